@@ -1,0 +1,35 @@
+"""Hand a coding agent what your team knows, at the moment it applies.
+
+The names in `__all__` are public. Every submodule is internal.
+"""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from os import PathLike
+    from typing import Any
+
+__all__ = ["evaluate", "rebuild"]
+__version__ = "0.1.0"
+
+
+def rebuild(base: "str | PathLike[str]" = ".") -> "dict[str, Any]":
+    """Compile the tree at or above `base`, and return what `jit rebuild --json` prints."""
+    from jit_context.build.indexer import build_all, summarise
+    from jit_context.index.tree import Tree
+
+    tree = Tree.at(str(base))
+    return summarise(tree, build_all(tree))
+
+
+def evaluate(payload: "dict[str, Any]", base: "str | PathLike[str] | None" = None) -> "dict[str, Any]":
+    """Return what `jit dry-run --json` prints for a host's hook payload. Nothing is sent, logged or remembered."""
+    from jit_context.hook.hosts import read_event
+    from jit_context.index.tree import Tree
+    from jit_context.insight.trial import try_event
+
+    tree = Tree.at(str(base or payload.get("cwd") or "."))
+    event = read_event({"cwd": tree.root, **payload})
+    if event is None:
+        raise ValueError(f"no entry fires on hook_event_name {payload.get('hook_event_name')!r}")
+    tree.check_every_file()
+    return try_event(tree, event)

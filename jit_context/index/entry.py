@@ -1,0 +1,106 @@
+"""An entry as the index holds it: checked, compiled, and without its body."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from jit_context.index.pattern import Pattern
+
+MOST_BYTES = 1_000_000
+CONTEXT_BYTES = 10_000  # what both hosts pass on whole
+MANUAL = "00-manual"
+
+
+class Entry:
+    """The index stores only the fields that differ from these defaults."""
+
+    id = ""  # the file, with a number added when a layer's own index gives one file several rules
+    file = ""  # from the tree's folder: `tools/00-manual/no-force.md`
+    digest = ""
+    title = ""
+    description = ""
+
+    action = "remind"  # or "block", or "ask"
+    once = False
+    shadow = False
+
+    keywords: list[str] = []
+    always = False
+    judged = False
+    document = False  # a map document: listed, never poured in, when Jev fails
+    tools: list[str] = []
+    match: "Pattern | None" = None
+    paths: "list[Pattern]" = []
+    require: list[str] = []
+    forbid: list[str] = []
+    field = "subject"
+    as_text = False
+
+    unless: "list[Pattern]" = []
+    command: "list[Pattern]" = []
+    after: "list[Pattern]" = []
+    until: "list[Pattern]" = []
+    on_write = False
+
+    confirm: list[str] = []
+    applies = ""
+    does_not_apply = ""
+    levels: list[str] = []
+    threshold = 0.6
+    ask_from = 0.45
+    skip_routine = False
+    shadow_in_auto = False
+    group = ""
+    label = ""
+
+    def __init__(self, fields: "dict[str, Any]") -> None:
+        self.__dict__ = fields
+        self.id = self.id or self.file
+
+    @property
+    def dimension(self) -> str:
+        return dimension_of(self.file)
+
+    @property
+    def name(self) -> str:
+        """The layer and file: `00-manual/no-force.md`."""
+        return self.file.partition("/")[2]
+
+    @property
+    def path(self) -> str:
+        return project_path(self.file)
+
+    @property
+    def can_refuse(self) -> bool:
+        return bool(self.tools and (self.action != "remind" or self.require or self.forbid))
+
+
+def dimension_of(file: str) -> str:
+    folder = file.partition("/")[0]
+    return "vocabulary" if folder == ".." else folder
+
+
+def project_path(file: str) -> str:
+    """A file of the tree, as seen from the project's root."""
+    return f".claude/{file[3:]}" if file.startswith("../") else f".claude/jit-context/{file}"
+
+
+def precedence(file: str) -> tuple[bool, bool]:
+    """Sorts the manual layer first, and map documents last."""
+    is_map = file.startswith("../") and not file.startswith("../jev-rules/")
+    return file.split("/", 2)[1] != MANUAL, is_map
+
+
+def split_frontmatter(text: str) -> tuple[list[str] | None, int, str]:
+    """The frontmatter's lines (None if there is none), the number of its first line, and the body.
+
+    Raises ValueError if the frontmatter is never closed.
+    """
+    lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    top = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    if lines[top].strip() != "---":
+        return None, 1, "\n".join(lines[top:]).rstrip()
+    for end in range(top + 1, len(lines)):
+        if lines[end].rstrip() == "---":
+            return lines[top + 1 : end], top + 2, "\n".join(lines[end + 1 :]).lstrip("\n").rstrip()
+    raise ValueError("the frontmatter is never closed")

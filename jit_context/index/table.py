@@ -1,0 +1,121 @@
+"""The index file: sorted lines of tab-separated cells, searched in place.
+
+    #jit-context  VERSION
+    #meta         JSON
+    #sieve        SIZE  SLOTS
+    KIND          KEY   ...
+    ~end
+
+The sieve has one character per slot, and rules out nearly every absent key without a search.
+"""
+
+import mmap
+
+from jit_context import system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+VERSION = 1
+HEAD = b"#jit-context\t%d\n#meta\t" % VERSION
+END = b"~end\n"
+EMPTY, CROWDED = b" !"
+FIRST_MARK, MARKS = 35, 89
+GRAMS = (6, 3)  # the lengths of the pieces of a literal that a pattern can be filed under
+_ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
+
+
+def escape(cell: str) -> str:
+    for plain, escaped in _ESCAPES:
+        cell = cell.replace(plain, escaped)
+    return cell
+
+
+def unescape(cell: str) -> str:
+    if "\\" not in cell:
+        return cell
+    pieces = cell.split("\\\\")
+    for plain, escaped in _ESCAPES[1:]:
+        pieces = [piece.replace(escaped, plain) for piece in pieces]
+    return "\\".join(pieces)
+
+
+class Table:
+    """One dimension's index. Raises ValueError for a file that is damaged or of another version."""
+
+    def __init__(self, data: "bytes | mmap.mmap" = HEAD + b"{}\n#sieve\t1\t \n" + END) -> None:
+        if data[: len(HEAD)] != HEAD or data[-len(END) :] != END:
+            raise ValueError("not an index of this version")
+        self._data = data
+        meta_end = data.find(b"\n", len(HEAD))
+        self.meta: dict[str, Any] = system.from_json(data[len(HEAD) : meta_end].decode())
+        size_start = meta_end + len(b"\n#sieve\t")
+        self._sieve = data.find(b"\t", size_start) + 1
+        self._slots = int(data[size_start : self._sieve - 1])
+        self._rows = self._sieve + self._slots + 1
+        self._counts: dict[str, int] = self.meta.get("rows", {})
+
+    @classmethod
+    def map(cls, descriptor: int) -> "Table":
+        if system.WINDOWS:  # where a mapped file cannot be replaced
+            return cls(system.os.read(descriptor, system.os.fstat(descriptor).st_size))
+        return cls(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
+
+    def count(self, kind: str) -> int:
+        return self._counts.get(kind, 0)
+
+    def sift(self, keys: "Iterable[str]") -> list[str]:
+        """The keys that may be in the index: all that are, and about one in a hundred that are not."""
+        data, start, slots, number = self._data, self._sieve, self._slots, int.from_bytes
+        return [
+            key
+            for key in keys
+            if (mark := data[start + (code := number(key.encode("utf-8", "replace"))) % slots]) != EMPTY
+            and (mark == CROWDED or mark == FIRST_MARK + code % MARKS)
+        ]
+
+    def rows(self, kind: str, key: str | None = None, most: int = 0) -> list[list[str]]:
+        """The remaining cells of every row of this kind, or of this kind and key. Cells are left escaped."""
+        if not self.count(kind):
+            return []
+        prefix = (f"{kind}\t" if key is None else f"{kind}\t{escape(key)}\t").encode(errors="replace")
+        data, size = self._data, len(prefix)
+        start = end = self._seek(prefix)
+        while data[end : end + size] == prefix:
+            end = data.find(b"\n", end) + 1
+            if end - start > 4096:
+                end = self._seek(prefix[:-1] + b"\n")
+        if most:  # rows are shorter than this, or fewer are returned
+            end = data.rfind(b"\n", start, min(end, start + most * 128)) + 1
+        return [line[size:].decode().split("\t") for line in data[start:end].split(b"\n")[:-1][: most or None]]
+
+    def _seek(self, prefix: bytes) -> int:
+        """Where the first row that does not sort before `prefix` starts."""
+        data, size = self._data, len(prefix)
+        low, high = self._rows, len(data) - len(END)
+        while low < high:
+            start = data.rfind(b"\n", low - 1, (low + high) // 2) + 1
+            if data[start : start + size] < prefix:
+                low = data.find(b"\n", start) + 1
+            else:
+                high = start
+        return low
+
+    def candidates(self, kind: str, text: str) -> list[list[str]]:
+        """The rows of the patterns that could match `text`, which is already folded.
+
+        A pattern is filed under a piece of a literal that all its matches contain, or under "" if it has none.
+        Whichever are fewer, the text's pieces or the patterns, are looked for among the others.
+        """
+        count = self.count(kind)
+        if not count:
+            return []
+        if count <= 2 * len(text):
+            if len(text) > 4096:
+                text = " ".join(set(text.split()))
+            return [row[1:] for row in self.rows(kind) if unescape(row[0]) in text]
+        words = set(text.split())
+        pieces = {word[at : at + size] for size in GRAMS for word in words for at in range(len(word) - size + 1)}
+        return [row for piece in ["", *self.sift(pieces)] for row in self.rows(kind, piece)]

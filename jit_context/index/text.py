@@ -1,0 +1,66 @@
+"""Normalise prompts and keywords alike."""
+
+_PUNCTUATION = bytes(code if code > 127 or chr(code).isalnum() or code == 45 else 32 for code in range(256))
+_NOT_PLURALS = frozenset(["as", "does", "has", "his", "ios", "is", "its", "news", "this", "was", "yes", "https"])
+
+
+def normalise(text: str) -> tuple[str, str]:
+    """The text's words, folded and single-spaced: with CamelCase split, and with it left joined.
+
+    A hyphen stays where it joins two words, because a part of such a word is only a near hit.
+    """
+    chunks = text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
+    hard = {chunk: _cut(chunk) for chunk in set(chunks) if not (chunk.isascii() and _is_plain(chunk))}
+    if not hard:
+        joined = " ".join(chunks).lower()
+        return joined, joined
+    split = " ".join(filter(None, [hard.get(chunk, chunk) for chunk in chunks])).lower()
+    return split.replace("^", " "), split.replace("^", "")
+
+
+def _is_plain(chunk: str) -> bool:
+    return (chunk[1:].islower() or len(chunk) == 1 or chunk.isdigit()) and chunk.isalnum()
+
+
+def _cut(chunk: str) -> str:
+    """Fold one run of characters, marking each CamelCase joint with `^`."""
+    if not chunk.isascii():
+        from jit_context.index.scripts import separate
+
+        chunk = separate(chunk)
+    words = [word for piece in chunk.replace("--", " ").split() if (word := piece.strip("-"))]
+    return " ".join(map(_mark_joints, words)).casefold()
+
+
+def _mark_joints(word: str) -> str:
+    if word[1:].islower():
+        return word
+    marked = [word[0]]
+    for at in range(1, len(word)):
+        char, before, after = word[at], word[at - 1], word[at + 1 : at + 3]
+        # `HTTPServer` has a joint before `Server`; `APIs` has none.
+        starts_word = after[:1].islower() and not (after[0] == "s" and not after[1:].islower())
+        if char.isupper() and (before.islower() or (before.isalnum() and starts_word)):
+            marked.append("^")
+        marked.append(char)
+    return "".join(marked)
+
+
+def keyword_forms(keyword: str) -> list[str]:
+    """What a keyword is filed under: `GitHub` as `git hub` and `github`."""
+    return [form for form in dict.fromkeys(form.replace("-", " ") for form in normalise(keyword)) if form]
+
+
+def base_forms(word: str) -> list[str]:
+    """What `word` may be a plural of, or a Korean word with a particle on."""
+    if not word.isascii():
+        from jit_context.index.scripts import without_particle
+
+        return without_particle(word)
+    if word[-1] != "s" or word[-2:] == "ss" or len(word) < 3 or word in _NOT_PLURALS:
+        return []
+    if word.endswith("ies"):
+        return [word[:-1], word[:-3] + "y"]
+    if word.endswith(("ses", "xes", "zes", "ches", "shes", "oes")):
+        return [word[:-1], word[:-2]]
+    return [word[:-1]]

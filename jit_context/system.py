@@ -1,0 +1,249 @@
+"""What the hook needs of the operating system, from built-in modules alone.
+
+`os`, `pathlib` and `json` together would double the hook's time. Paths are absolute strings with forward slashes.
+"""
+
+import _json
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import os as os
+    from collections.abc import Callable
+    from typing import Any
+elif sys.platform == "win32":
+    import os
+else:
+    import posix as os
+
+WINDOWS = sys.platform == "win32"
+_OPEN = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # never wait on a pipe posing as a file
+_NO_LINK = getattr(os, "O_NOFOLLOW", 0)
+_KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000
+
+
+def getenv(name: str) -> str:
+    environment: Any = os.environ
+    if WINDOWS:
+        return str(environment.get(name, ""))
+    return str(environment.get(name.encode(), b"").decode(errors="surrogateescape"))
+
+
+def home() -> str:
+    return absolute(getenv("HOME") or getenv("USERPROFILE") or "/")
+
+
+def user_folder(variable: str, default: str) -> str:
+    """Our folder under one of the XDG base folders."""
+    base = getenv(variable)
+    return absolute(f"{base if is_absolute(base) else f'{home()}/{default}'}/jit-context")
+
+
+def state_folder() -> str:
+    return user_folder("XDG_STATE_HOME", ".local/state")
+
+
+def is_absolute(path: str) -> bool:
+    return path[:1] in ("/", "\\") or path[1:3] in (":/", ":\\")
+
+
+def absolute(path: str, cwd: str = "") -> str:
+    """Join `path` to `cwd` and fold `.` and `..`, without asking the disk."""
+    if not is_absolute(path):
+        path = f"{cwd or os.getcwd()}/{path}"
+    drive, *names = path.replace("\\", "/").split("/")
+    kept: list[str] = []
+    for name in names:
+        if name == "..":
+            del kept[-1:]
+        elif name not in ("", "."):
+            kept.append(name)
+    return f"{drive}/{'/'.join(kept)}"
+
+
+def real(path: str, links: int = 40) -> str:
+    """`path` with every symlink resolved. It need not exist."""
+    if sys.platform == "win32":
+        return absolute(os.path.realpath(path))
+    done = ""
+    names = path.split("/")
+    for place, name in enumerate(names):
+        if name == "..":
+            done = done.rpartition("/")[0]
+        elif name not in ("", "."):
+            try:
+                target = os.readlink(f"{done}/{name}")
+            except (OSError, ValueError):
+                done += "/" + name
+                continue
+            onward = "/".join([target if target[0] == "/" else f"{done}/{target}", *names[place + 1 :]])
+            return real(onward, links - 1) if links else path
+    return done or "/"
+
+
+def parent(path: str) -> str:
+    """The folder above, or "" at the top."""
+    return path.rpartition("/")[0]
+
+
+def relative(path: str, folder: str) -> str | None:
+    """`path` as seen from `folder`, or None if it is not inside."""
+    prefix = folder.rstrip("/") + "/"
+    head = (path + "/")[: len(prefix)]
+    inside = head.lower() == prefix.lower() if WINDOWS else head == prefix
+    return path[len(prefix) :] if inside else None
+
+
+def _kind(path: str) -> int:
+    try:
+        return os.stat(path).st_mode & _KIND
+    except (OSError, ValueError):
+        return 0
+
+
+def exists(path: str) -> bool:
+    return _kind(path) != 0
+
+
+def is_folder(path: str) -> bool:
+    return _kind(path) == _FOLDER
+
+
+def signature(path: str | int) -> str:
+    """Changes whenever the file does. The inode and change time cannot be set, so no checkout can forge it."""
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return ""
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
+def open_file(path: str, flags: int = os.O_RDONLY) -> int:
+    """Open a regular file that is not a symlink. A new one is private to the user."""
+    descriptor = os.open(path, flags | _OPEN | _NO_LINK, 0o600)
+    if os.fstat(descriptor).st_mode & _KIND != _FILE:
+        os.close(descriptor)
+        raise OSError(0, "Not a regular file", path)
+    return descriptor
+
+
+def create_file(path: str, flags: int) -> int:
+    """`open_file` for writing, making the file and its folders if need be."""
+    try:
+        return open_file(path, flags | os.O_CREAT)
+    except FileNotFoundError:
+        make_folder(parent(path))
+        return open_file(path, flags | os.O_CREAT)
+
+
+def read(path: str, limit: int = 1 << 26) -> bytes:
+    descriptor = open_file(path)
+    try:
+        return os.read(descriptor, min(limit, os.fstat(descriptor).st_size))
+    finally:
+        os.close(descriptor)
+
+
+def read_text(path: str, limit: int = 1 << 26) -> str:
+    """The file's text, or "" if there is none to be had."""
+    try:
+        return read(path, limit).decode(errors="replace")
+    except (OSError, ValueError):
+        return ""
+
+
+def make_folder(path: str) -> None:
+    if not exists(parent(path) or "/"):
+        make_folder(parent(path))
+    try:
+        os.mkdir(path, 0o700)
+    except FileExistsError:
+        pass
+
+
+def replace(path: str, data: bytes, scratch: str = "") -> None:
+    """Write a whole file so that a reader sees the old bytes or the new."""
+    scratch = scratch or f"{path}.{os.getpid()}.tmp"
+    descriptor = create_file(scratch, os.O_WRONLY | os.O_TRUNC)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(data)
+        os.replace(scratch, path)
+    except OSError:
+        os.unlink(scratch)
+        raise
+
+
+def lock(descriptor: int, wait: bool = True) -> None:
+    """Hold the file until it is closed or this process ends. Raises OSError if it is held and `wait` is false."""
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
+    else:
+        os.lockf(descriptor, os.F_LOCK if wait else os.F_TLOCK, 0)
+
+
+def cached(name: str, key: str, make: "Callable[[], Any]") -> "Any":
+    """`make()`, kept in the user's state folder for as long as `key` stays the same."""
+    import marshal
+
+    path = f"{state_folder()}/cache/{name}"
+    try:
+        known, value = marshal.loads(read(path))
+        if known == key:
+            return value
+    except (OSError, ValueError, EOFError, TypeError):
+        pass
+    value = make()
+    try:
+        replace(path, marshal.dumps((key, value)))
+    except OSError:
+        pass
+    return value
+
+
+def digest(data: bytes | str) -> str:
+    """A short fingerprint, to notice change. It is not cryptographic."""
+    if isinstance(data, str):
+        data = data.encode(errors="surrogatepass")
+    return f"{int.from_bytes(data) % 0xC96C5795D7870F33:x}"
+
+
+def load_libraries() -> None:
+    """Make installed packages importable. The hook starts without `site`, which alone can cost more than it does."""
+    if sys.flags.no_site and "site" not in sys.modules:
+        import site
+
+        site.main()
+
+
+class _JsonSettings:
+    strict = False
+    object_hook = object_pairs_hook = array_hook = None
+    parse_float = parse_constant = float
+    parse_int = int
+
+
+_scan: "Any" = _json.make_scanner(_JsonSettings)  # type: ignore[arg-type]
+
+
+def from_json(text: str) -> "Any":
+    try:
+        return _scan(text.lstrip("\ufeff \t\r\n"), 0)[0]
+    except (StopIteration, SystemError, RecursionError) as error:
+        # The C scanner raises SystemError when `json`, which holds its usual error, is not loaded.
+        raise ValueError("not JSON") from error
+
+
+def to_json(value: object) -> str:
+    make: Any = _json.make_encoder
+    encode = make(None, str, _json.encode_basestring_ascii, None, ":", ",", False, False, True)
+    return "".join(encode(value, 0))
+
+
+def printable(text: str) -> str:
+    """One line that a terminal or a log shows as it is: control characters are spelt out."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
