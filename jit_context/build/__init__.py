@@ -1,0 +1,1 @@
+"""Frontmatter -> checked entries -> indexes."""

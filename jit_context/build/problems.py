@@ -1,0 +1,34 @@
+"""What the build has to say about a file."""
+
+from typing import Literal, NamedTuple
+
+Level = Literal["error", "warning", "note"]
+
+
+class Refusal(Exception):
+    """The entry cannot be honoured. The text says why, and how to mend it."""
+
+    def __init__(self, text: str, line: int = 1) -> None:
+        super().__init__(text)
+        self.line = line
+
+
+class Problem(NamedTuple):
+    """After an error, the entry is not in force. After a warning or a note, it is."""
+
+    level: Level
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+    @classmethod
+    def refusing(cls, file: str, refusal: Refusal) -> "Problem":
+        noun = "rule" if file.startswith(("tools/", "replies/")) else "entry"
+        return cls("error", file, refusal.line, f"{refusal} This {noun} is not in force.")
+
+
+def shorten(text: str, most: int = 60) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

@@ -1,0 +1,76 @@
+"""What each dimension's index holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from jit_context import system
+from jit_context.build import keywords
+from jit_context.build.examples import Example
+from jit_context.build.layers import read_layers
+from jit_context.build.problems import Problem
+from jit_context.build.settings import Settings, read_settings
+from jit_context.build.sheet import Sheet
+from jit_context.build.survey import Survey
+from jit_context.index.entry import Entry
+from jit_context.index.tree import Tree
+from jit_context.match.names import covers
+
+
+@dataclass
+class Compiled:
+    data: bytes
+    entries: list[Entry]
+    problems: list[Problem]
+    shared: dict[str, int]
+    examples: dict[str, list[Example]]
+
+
+def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callable[[], None]) -> Compiled:
+    settings = read_settings(tree) if dimension in ("vocabulary", "paths") else Settings()
+    reading = read_layers(tree, found, settings, advance)
+    sheet = Sheet()
+    shared = {}
+    if dimension == "vocabulary":
+        shared = keywords.add_keywords(sheet, reading, settings)
+        keywords.add_descriptions(sheet, reading.entries)
+    if dimension == "paths":
+        reading.problems += settings.problems
+        sheet.meta["vocabulary"] = settings.vocabulary_on_paths
+    for entry in reading.entries:
+        _add_entry(sheet, entry)
+    # The digest is of the file, and a layer's own index can change a rule without touching that.
+    guards = {entry.id: system.digest(repr(vars(entry))) for entry in reading.entries if entry.can_refuse}
+    for id, digest in guards.items():
+        sheet.add("guard", id, digest)
+    errors = [str(problem) for problem in reading.problems if problem.level == "error"]
+    for error in errors:
+        sheet.add("problem", error)
+    for name, lines in (("guards", list(guards.values())), ("problems", errors)):
+        if lines:
+            sheet.meta[name] = system.digest("\n".join(lines))
+    return Compiled(
+        sheet.render(), reading.entries, sorted(reading.problems, key=lambda p: p[1:3]), shared, reading.examples
+    )
+
+
+def _add_entry(sheet: Sheet, entry: Entry) -> None:
+    record = {name: value for name, value in vars(entry).items() if (name, value) != ("id", entry.file)}
+    sheet.add_record("entry", entry.id, record)
+    if entry.tools:
+        sheet.add_pattern(entry.field, entry.match, entry.id, "|".join(entry.tools))
+        if entry.field == "subject" and any(covers(entry.tools, {name}) for name in ("read", "edit", "write")):
+            sheet.meta["files"] = True
+    elif entry.dimension == "replies":
+        sheet.add_pattern("reply", entry.match, entry.id)
+    else:
+        for pattern in entry.paths:
+            if not pattern.get("exclude"):
+                sheet.add_pattern("path", pattern, entry.id)
+    if entry.after:
+        sheet.add("after", entry.id)
+    if entry.after or entry.field == "output":
+        sheet.add("waits", entry.id)
+    if entry.confirm and entry.action != "remind":
+        sheet.add("asks", entry.id)
+    if entry.can_refuse and (entry.shadow or entry.shadow_in_auto):
+        sheet.add("shadow" if entry.shadow else "auto", entry.id)
