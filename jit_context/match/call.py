@@ -1,0 +1,141 @@
+"""A tool call, taken apart only as far as some entry needs."""
+
+from jit_context import system
+from jit_context.match.names import names_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
+    from jit_context.match.event import Event
+    from jit_context.match.paths import Touch
+    from jit_context.match.shell.line import Line
+    from jit_context.match.tools import Subject
+
+_PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
+_CONTENT_KEYS = ("content", "new_string", "new_source")
+_PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+
+
+def strings(value: object, keys: tuple[str, ...] | None = None) -> list[str]:
+    """The strings in a JSON value, or only those under some keys."""
+    found, waiting = [], [("", value)]
+    while waiting:
+        key, item = waiting.pop()
+        if isinstance(item, str):
+            found += [item] if keys is None or key in keys else []
+        elif isinstance(item, dict):
+            waiting += reversed(item.items())
+        elif isinstance(item, list):
+            waiting += [(key, part) for part in reversed(item)]
+    return found
+
+
+class Call:
+    def __init__(self, tree: "Tree", event: "Event") -> None:
+        self.tree = tree
+        self.event = event
+        self.names = names_of(event.tool)
+        self.is_shell = "bash" in self.names
+        self.command = " ".join(strings(event.input.get("command")))
+        self.scanned: Line | None = None
+        self.touched: list[Touch] | None = None
+        self.fields: dict[str, list[Subject]] = {}
+        self.routine: bool | None = None
+
+    @property
+    def line(self) -> "Line":
+        if self.scanned is None:
+            from jit_context.match.shell.line import Line
+
+            self.scanned = Line(self.command, self.event.cwd)
+        return self.scanned
+
+    def bare_command(self) -> str:
+        """Every word that the scanner could find in the line is in this, less its quotes and backslashes."""
+        text = self.command
+        if "`" in text or "$" in text or ("{" in text and "," in text) or "printf" in text:
+            text = " ".join([text, *(str(run) for run in self.line.runs)])
+        joined = text.replace("\\\r\n", "").replace("\\\n", "")
+        return (joined if joined == text else f"{text} {joined}").replace("\\", "").replace('"', "").replace("'", "")
+
+    def texts(self) -> list[str]:
+        """The subject of a call that is neither a command nor about a file."""
+        given = self.event.input
+        for name, keys in (
+            ("webfetch", ("url",)),
+            ("skill", ("skill",)),
+            ("agent", ("subagent_type", "agent_type", "prompt", "message")),
+        ):
+            if name in self.names and (found := [text for key in keys for text in strings(given.get(key))]):
+                return found
+        return strings(given) or [""]
+
+    @property
+    def is_about_files(self) -> bool:
+        return not self.names.isdisjoint(("read", "edit", "write", "notebookedit", "glob", "grep"))
+
+    @property
+    def touches(self) -> "list[Touch]":
+        if self.touched is None:
+            self.touched = self._shell_touches() if self.is_shell else self._tool_touches()
+        return self.touched
+
+    def _touch(self, path: str, action: str, content: str | None = None) -> "Touch":
+        from jit_context.match.paths import Touch
+
+        touch = Touch(self.tree, system.absolute(path, self.event.cwd), action)
+        touch.content = content
+        return touch
+
+    def _shell_touches(self) -> "list[Touch]":
+        text, cwd = self.command, self.event.cwd
+        if not any(sign in text for sign in "/.$<>~*`\\\"';&|(") and not (
+            text.lstrip().startswith(("rm ", "touch ", "mv ", "cp ", "tee ", "sed "))
+            or any(system.exists(f"{cwd}/{word}") for word in text.split()[1:2000])
+        ):
+            return []
+        from jit_context.match.shell.files import touched
+
+        touches = []
+        for path, action, run in dict.fromkeys(touched(self.line)):
+            written = self.line.files.get(path)
+            in_place = " ".join(run.words[at] for at in run.roles.having("text")) if run.name == "sed" else None
+            touch = self._touch(path, action, (written.text if written else in_place) if action == "write" else None)
+            touch.run = run
+            touches.append(touch)
+        return touches
+
+    def _tool_touches(self) -> "list[Touch]":
+        given = self.event.input
+        if "apply_patch" in self.names:
+            return [self._touch(path, "write", "\n".join(added)) for path, added in _patched_files(self.command)]
+        paths = [path for key in _PATH_KEYS if isinstance(path := given.get(key), str) and 0 < len(path) < 4096]
+        if self.names & {"glob", "grep"}:
+            pattern = given.get("pattern" if "glob" in self.names else "glob")
+            paths = paths or ["."]
+            if isinstance(pattern, str) and 0 < len(pattern) < 4096 and pattern[0] != "!":
+                paths.append(pattern if system.is_absolute(pattern) else f"{paths[0]}/{pattern}")
+        if self.names & {"edit", "write", "notebookedit"}:
+            return [self._touch(path, "write", "\n".join(strings(given, _CONTENT_KEYS))) for path in paths]
+        return [self._touch(path, "read" if "read" in self.names else "") for path in paths if "://" not in path]
+
+    def programs(self) -> list[str]:
+        """For the log, which holds no other word of a command."""
+        if self.scanned:
+            names = [run.name for run in self.scanned.runs if not run.inside]
+        else:
+            names = [word.rpartition("/")[2] for word in self.command[:200].split()[:1] if "=" not in word]
+        return [name for name in dict.fromkeys(names) if 0 < len(name) < 40 and name.isprintable() and " " not in name][
+            :8
+        ]
+
+
+def _patched_files(patch: str) -> list[tuple[str, list[str]]]:
+    """Each file of a Codex patch, with its added lines."""
+    files: list[tuple[str, list[str]]] = []
+    for line in patch.split("\n"):
+        if line.lstrip().startswith(_PATCH_HEADS):
+            files.append((line.partition(": ")[2].strip()[:4096], []))
+        elif line.startswith("+") and files:
+            files[-1][1].append(line[1:])
+    return files

@@ -1,0 +1,94 @@
+"""The files that a command touches, and the text that it publishes."""
+
+from jit_context import system
+from jit_context.match.shell.line import Line, resolve
+from jit_context.match.shell.programs import is_assignment
+from jit_context.match.shell.run import Run
+
+_ACTIONS = {"read": "read", "postfile": "read", "shell": "read", "write": "write", "file": "", "dir": ""}
+_MOST_WORDS = 2000
+_LONGEST_PATH = 1024
+_MOST_GLOB_MATCHES = 100
+
+
+def touched(line: Line) -> list[tuple[str, str, Run]]:
+    """Each path, whether it is `read`, `write` or neither, and by which command."""
+    found: list[tuple[str, str, Run]] = []
+    budget = _MOST_WORDS  # for guesses; what is surely read or written always counts
+    for run in line.runs:
+        for sign, target in run.redirects:
+            if not (sign[-1] == "&" and target.strip("-0123456789") == "") and not target.startswith((">(", "<(")):
+                found.append((resolve(target, run.cwd), "write" if ">" in sign else "read", run))
+        for at, role in enumerate(run.roles.of):
+            word = run.roles.value(at)
+            if not word or word == "-" or len(word) > _LONGEST_PATH or "://" in word or word.startswith(("<(", ">(")):
+                continue
+            action = "" if run.inside and not line.failure else _ACTIONS.get(role, "")
+            if action:
+                found += [(path, action, run) for path in _with_glob(resolve(word, run.cwd))]
+            elif role == "dir":
+                found.append((run.cwd, "", run))
+            elif budget and (run.inside or role not in ("text", "post", "script", "inner", "sub")):
+                budget -= 1
+                is_program = role == "program" and "/" not in word
+                if not is_program and (path := _guess(word, run, surely_file=role == "file")):
+                    found.append((path, "", run))
+    return [touch for touch in found if not touch[0].startswith("/dev/")]
+
+
+def _guess(word: str, run: Run, surely_file: bool) -> str | None:
+    if word[0] == "-" or is_assignment(word):
+        word = word.partition("=")[2]
+    whole = resolve(word, run.cwd)
+    if word and system.exists(whole):
+        return whole
+    if len(word.split()) > 1 and not surely_file:
+        return None
+    # `read:src/a.php`, `src/a.php:12` and `tests/a.py::test_b` each hold one path.
+    pieces = [word] if system.is_absolute(word) and word[1:2] == ":" else word.lstrip("@").split(":")
+    for piece in filter(None, pieces):
+        path = resolve(piece, run.cwd)
+        if ("/" in piece and run.anchors) or (piece != word and system.exists(path)):
+            return path
+    return None
+
+
+def _with_glob(path: str) -> list[str]:
+    """The path, and the files that a star in its last part stands for."""
+    folder, _, name = path.rpartition("/")
+    if name.count("*") != 1:
+        return [path]
+    head, tail = name.split("*")
+    try:
+        names = sorted(system.os.listdir(folder or "/"))
+    except (OSError, ValueError):
+        return [path]
+    fitting = [one for one in names if one.startswith(head) and one.endswith(tail) and (head or one[0] != ".")]
+    return [path, *(f"{folder}/{one}" for one in fitting[:_MOST_GLOB_MATCHES])]
+
+
+def published(run: Run, line: Line) -> tuple[list[str], list[str]]:
+    """The texts that the command commits or posts, and the files that hold more."""
+    texts, files = [], []
+    for at in run.roles.having("post", "postfile"):
+        value, is_file = run.roles.value(at), run.roles.of[at] == "postfile"
+        if "api" in run.words[:3] and not is_file:
+            value = value.partition("=")[2]
+            value, is_file = value.removeprefix("@"), value.startswith("@")
+        if value.startswith("$(cat ") and value.endswith(")"):
+            value, is_file = value[6:-1], True
+        written = line.files.get(resolve(value, run.cwd)) if is_file else None
+        if not is_file:
+            texts.append(value)
+        elif value in ("-", "/dev/stdin") and run.stdin is not None:
+            texts.append(run.stdin)
+        elif value in ("-", "/dev/stdin"):
+            feeders = [run, *(other for other in line.runs if other.then == "|" and other.name == "cat")]
+            named = [target for sign, target in run.redirects if sign == "<"]
+            named += [feeder.words[place] for feeder in feeders for place in feeder.roles.having("read")]
+            files += [resolve(name, run.cwd) for name in named] or ["/dev/stdin"]
+        elif written and written.text is not None:
+            texts.append(written.text)
+        else:
+            files.append(resolve(value, run.cwd))
+    return texts, files
