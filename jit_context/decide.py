@@ -1,0 +1,120 @@
+"""Turn hits into one verdict, and word it for the agent. The strictest wins, and every refusing rule is named."""
+
+from jit_context.index.entry import CONTEXT_BYTES, precedence
+from jit_context.system import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.engine import Verdict
+    from jit_context.match.event import Event, Hit
+
+_REASON_BYTES = 24_000
+_LIST_BYTES = 2000  # kept for naming what does not fit
+_NOTICE_BYTES = 2500
+_LAST_LINE_BYTES = 80
+_LIST_HEAD = "[jit-context] These entries also apply, but did not fit. Read any that you need:"
+
+
+def decide(verdict: "Verdict", event: "Event", left_out: int = 0) -> None:
+    live = sorted((hit for hit in verdict.hits if not hit.held), key=_rank)
+    groups: set[str] = set()
+    for hit in live:
+        if hit.entry.group in groups and hit.action == "remind":
+            hit.held = f"another entry of the group {hit.entry.group} won"
+        elif hit.entry.group and not hit.shadow:
+            groups.add(hit.entry.group)
+    for hit in verdict.hits:
+        hit.outcome = "held" if hit.held else _outcome(hit, event)
+    acting = [hit for hit in live if not (hit.held or hit.shadow)]
+    refusing = [hit for outcome in ("refused", "asked", "sent back") for hit in acting if hit.outcome == outcome]
+    if refusing:
+        verdict.decision = {"refused": "deny", "asked": "ask", "sent back": "send back"}[refusing[0].outcome]
+        verdict.reason = _reason(refusing)
+    warnings = [hit.entry.title or hit.entry.name for hit in acting if hit.outcome == "warned"]
+    verdict.for_user += [f"Jev has doubts about this call: {title}" for title in warnings]
+    if event.kind != "reply":
+        verdict.context = _context([hit for hit in acting if hit not in refusing], verdict.for_agent, left_out)
+
+
+def _rank(hit: "Hit") -> tuple[tuple[bool, bool], bool, float]:
+    return precedence(hit.entry.file), not hit.sure, -(hit.score or hit.plain_fit)
+
+
+def _outcome(hit: "Hit", event: "Event") -> str:
+    if event.kind == "reply":
+        return "sent back"
+    if hit.action == "ask" and event.host == "codex":  # which discards a reply that asks
+        return "warned" if hit.from_jev else "refused"
+    return {"remind": "delivered", "ask": "asked", "block": "refused"}[hit.action]
+
+
+def _size(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def _clip(text: str, most: int) -> str:
+    return text if _size(text) <= most else text.encode(errors="replace")[: most - 3].decode(errors="ignore") + "…"
+
+
+def _heading(hit: "Hit", verb: str = "") -> str:
+    entry = hit.entry
+    title = _clip(entry.title or entry.file.rpartition("/")[2][:-3], 120)
+    return printable(f"[jit-context] {verb}{title} ({entry.path}, fired on: {_clip(hit.why, 80)})")
+
+
+def _reason(hits: "list[Hit]") -> str:
+    verbs = {"refused": "Refused: ", "asked": "Needs the user's approval: ", "sent back": "Before you finish: "}
+    room = _REASON_BYTES - sum(_size(_heading(hit)) + 40 for hit in hits)
+    blocks = []
+    for hit in hits:
+        heading = _heading(hit, verbs["asked" if hit.action == "ask" else hit.outcome])
+        retry = (
+            "Read this, then make the call again."
+            if hit.entry.once and hit.action == "block" and hit.entry.tools and not hit.violation
+            else ""
+        )
+        text = "\n".join(filter(None, [hit.detail, retry, hit.body()]))
+        text = _clip(text, room) if room > 100 else ""
+        room -= _size(text)
+        blocks.append(f"{heading}\n{text}".rstrip())
+        hit.size = _size(blocks[-1])
+    return "\n\n".join(blocks)
+
+
+def _context(hits: "list[Hit]", notices: list[str], left_out: int) -> str:
+    blocks = [_clip("[jit-context] " + "\n".join(notices), _NOTICE_BYTES)] if notices else []
+    room = CONTEXT_BYTES - sum(_size(block) + 2 for block in blocks)
+    texts = {hit: f"{_heading(hit)}\n{body}" for hit in hits if not hit.listed and (body := hit.body()) is not None}
+    all_fit = len(texts) == len(hits) and not left_out and sum(_size(text) + 2 for text in texts.values()) <= room
+    listed = []
+    for hit in hits:
+        size = _size(texts[hit]) + 2 if hit in texts else CONTEXT_BYTES
+        # The list gives way to the first entry, or a long one could never be delivered.
+        kept_back = 0 if all_fit else _LIST_BYTES if room < CONTEXT_BYTES else _LAST_LINE_BYTES
+        if size <= room - kept_back:
+            blocks.append(texts[hit])
+            room, hit.size = room - size, size
+        else:
+            too_long = hit in texts and size > CONTEXT_BYTES - _LAST_LINE_BYTES
+            hit.outcome = "named" if too_long else "listed"
+            listed.append(hit)
+    if listed or left_out:
+        blocks.append(_list(listed, left_out, room))
+    return "\n\n".join(blocks)
+
+
+def _list(hits: "list[Hit]", left_out: int, room: int) -> str:
+    lines = [_LIST_HEAD]
+    room -= len(_LIST_HEAD) + _LAST_LINE_BYTES
+    for hit in hits:
+        about = _clip(hit.entry.description or hit.entry.title, max(60, min(200, room // len(hits) - 60)))
+        line = printable(f"- {hit.entry.path}: {about}".removesuffix(": "))
+        if _size(line) < room:
+            lines.append(line)
+            room -= _size(line) + 1
+        else:
+            hit.outcome = "listed"
+            left_out += 1
+    if len(lines) == 1:
+        return f"[jit-context] {left_out} more entries apply, but did not fit."
+    return "\n".join(lines + [f"- and {left_out} more"] * bool(left_out))

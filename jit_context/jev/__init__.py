@@ -1,0 +1,1 @@
+"""Hits -> confirmed hits, by asking Jev, a small hosted yes/no model."""
