@@ -1,0 +1,47 @@
+"""Rebuilding and its report, for every command that changes entries."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from jit_context.build.indexer import build_all, summarise
+from jit_context.build.problems import Problem
+from jit_context.cli.output import plural, progress_bar, say
+from jit_context.hook.registration import follow_entries
+from jit_context.index.tree import Tree
+
+if TYPE_CHECKING:
+    from jit_context.sources.owned import Changes
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": None}
+_MOST_SHOWN = 40
+
+
+def rebuild(tree: Tree) -> dict[str, Any]:
+    """Build every index, and register the hooks that the entries now need."""
+    with progress_bar(long_from=2000) as update:
+        report = summarise(tree, build_all(tree, update))
+    return report | {"hooks": follow_entries(tree)}
+
+
+def has_failed(report: dict[str, Any], strict: bool = False) -> bool:
+    return any(problem["level"] in (("error", "note") if strict else ("error",)) for problem in report["problems"])
+
+
+def print_problems(report: dict[str, Any], levels: tuple[str, ...] = ("note", "warning", "error")) -> None:
+    for level in levels:
+        problems = [Problem(**problem) for problem in report["problems"] if problem["level"] == level]
+        shown = problems if level == "error" else problems[:_MOST_SHOWN]
+        for problem in shown:
+            say(f"{problem}" if level == "error" else f"{problem} ({level})", _COLOURS[level])
+        if len(shown) < len(problems):
+            say(f"... and {plural(len(problems) - len(shown), 'more ' + level)}. --json has them all.")
+    for message in report.get("hooks", []):
+        say(message)
+
+
+def print_changes(label: str, changes: Changes) -> None:
+    counts = [f"{len(files)} {name}" for name, files in vars(changes).items() if files]
+    say(f"{label}: {', '.join(counts) or 'nothing to do'}")
+    for file in changes.kept:
+        say(f"  kept {file}: someone has edited it. Delete it to let it go.", "yellow")

@@ -1,0 +1,133 @@
+import os
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from jit_context import system
+from jit_context.build.indexer import build_all, summarise
+from jit_context.cli import building
+from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say, say_block
+from jit_context.cli.rebuild import Strict
+from jit_context.errors import JitError
+from jit_context.index.tree import Tree
+from jit_context.insight.scenes import make_event
+from jit_context.insight.selftest import check_entries
+from jit_context.insight.trial import request_for, try_event
+from jit_context.jev.consent import mode_for
+
+_COLOURS = {
+    "refused": "red",
+    "asked": "yellow",
+    "sent back": "yellow",
+    "delivered": "green",
+    "ok": "green",
+    "failed": "red",
+}
+_VERDICTS = {"deny": "refused", "ask": "the user is asked", "send back": "sent back", "remind": "context is added"}
+
+
+def command(
+    prompt: Annotated[str | None, typer.Option(help="Try this prompt.")] = None,
+    file: Annotated[str | None, typer.Option(help="Try a call on this path.")] = None,
+    tool: Annotated[str | None, typer.Option(help="The tool that is called.")] = None,
+    command: Annotated[str | None, typer.Option(help="The command, or another tool's subject.")] = None,
+    reply: Annotated[str | None, typer.Option(help="Try this final reply.")] = None,
+    edited: Annotated[list[str] | None, typer.Option(help="A path edited earlier. May be repeated.")] = None,
+    content: Annotated[str | None, typer.Option(help="The text being written.")] = None,
+    output: Annotated[str | None, typer.Option(help="The call's result.")] = None,
+    show: Annotated[bool, typer.Option("--show", help="Print what the agent would get.")] = False,
+    jev: Annotated[bool, typer.Option("--jev", help="Ask Jev, and show each question and score.")] = False,
+    show_request: Annotated[bool, typer.Option("--show-request", help="Print what Jev would be sent.")] = False,
+    strict: Strict = False,
+    base: Base = None,
+    json: Json = False,
+) -> None:
+    """Show what a prompt, path, call or reply would fire. Alone, check every entry and run its examples."""
+    tree = find_tree(base)
+    given = {
+        "prompt": prompt,
+        "file": file,
+        "tool": tool,
+        "command": command,
+        "reply": reply,
+        "content": content,
+        "output": output,
+    }
+    scene = {key: text for key, text in given.items() if text is not None}
+    if len(scene) > 1 and scene.keys() & {"prompt", "reply"}:
+        raise JitError("Try one thing at a time: a prompt, a reply, or a call.")
+    if not scene and not edited:
+        raise typer.Exit(_check_all(tree, strict, json))
+    event = make_event(scene, _cwd(tree, base))
+    if event is None:
+        raise JitError("The host writes such prompts itself, so no entry fires on them.")
+    if jev and mode_for(tree) == "off":
+        raise JitError("Jev is off here, so nothing is sent. Run `jit jev shadow` or `jit jev enforce` first.")
+    request = request_for(tree, event, edited or []) if show_request else None
+    if request is not None and not (jev or json):
+        print(request or "Jev would not be asked: nothing here is in doubt.")
+        return
+    trial = try_event(tree, event, edited or [], "enforce" if jev else "off")
+    if json:
+        print_json(trial if request is None else trial | {"request": request})
+    else:
+        if request:
+            say_block(request)
+        _print_trial(trial, show)
+    raise typer.Exit(
+        bool(trial["not_in_force"]) or (strict and building.has_failed(summarise(tree, build_all(tree)), True))
+    )
+
+
+def _cwd(tree: Tree, base: Path | None) -> str:
+    return tree.root if base else system.absolute(os.getcwd())
+
+
+def _check_all(tree: Tree, strict: bool, json: bool) -> bool:
+    compiled = build_all(tree)
+    report = summarise(tree, compiled) | {"verdicts": check_entries(tree, compiled)}
+    failed = sum(verdict["verdict"] != "ok" for verdict in report["verdicts"])
+    if json:
+        print_json(report)
+    else:
+        for verdict in report["verdicts"]:
+            examples = f" ({plural(len(verdict['examples']), 'example')})" * bool(verdict["examples"])
+            say(f"{verdict['verdict']:8}{verdict['entry']}{examples}", _COLOURS[verdict["verdict"]])
+            for one in verdict["examples"]:
+                if not one["passed"]:
+                    say(f"        line {one['line']}: {one['key']}: {one['example']}: {one['found']}")
+        building.print_problems(report)
+        say(f"Checked {plural(len(report['verdicts']), 'entry')}: {failed or 'none'} to mend.", bold=True)
+    return bool(failed) or building.has_failed(report, strict)
+
+
+def _print_trial(trial: dict[str, Any], show: bool) -> None:
+    for seen in trial["commands"][:50]:
+        say(f"{'command':10}{seen}")
+    if trial["unparsed"]:
+        say(f"The line is matched as text, because {trial['unparsed']}.", "yellow")
+    for hit in trial["hits"]:
+        certainty = ("sure" if hit["sure"] else "ambiguous") if trial["event"] == "prompt" else ""
+        facts = [
+            f"on {hit['trigger']}",
+            certainty,
+            "in shadow" * hit["shadow"],
+            f"{hit['bytes']:,} bytes" * bool(hit["bytes"]),
+        ]
+        say(f"{hit['outcome']:10}{hit['entry']} ({', '.join(filter(None, facts))})", _COLOURS.get(hit["outcome"]))
+        asked = [f"Jev: {hit['question']} -> {'no answer' if hit['score'] is None else format(hit['score'], '.2f')}"]
+        for line in filter(None, [hit["held_by"], *hit["detail"].split("\n"), *asked * bool(hit["question"])]):
+            say(f"{'':10}{line}")
+    for mention in trial["mentions"]:
+        say(f"{'mention':10}{mention['entry']}: dismissed as a mention, in {mention['why']}")
+    for line in trial["notices"] + trial["not_in_force"]:
+        say(line, "yellow")
+    verdict = _VERDICTS.get(trial["verdict"])
+    say(
+        f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes." if verdict else "Verdict: nothing fires.",
+        bold=True,
+    )
+    if show and verdict:
+        say()
+        say_block("\n\n".join(filter(None, [trial["reason"], trial["context"]])))

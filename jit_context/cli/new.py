@@ -1,0 +1,71 @@
+import os
+import shlex
+import subprocess
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from jit_context.cli import building
+from jit_context.cli.output import Base, find_tree, say
+from jit_context.errors import JitError
+from jit_context.sources import manual
+from jit_context.sources.draft import render
+
+
+class Dimension(StrEnum):
+    vocabulary = "vocabulary"
+    paths = "paths"
+    tools = "tools"
+    replies = "replies"
+
+
+def _option(help: str) -> object:
+    return typer.Option(help=help, show_default=False)
+
+
+def command(
+    dimension: Dimension,
+    name: Annotated[str, typer.Argument(help="The file's name, such as no-force-push.")],
+    keywords: Annotated[str, _option("Words and phrases, with commas between. The default is the name.")] = "",
+    match: Annotated[str, _option("A regex. For tools, a substring, or a regex after ~.")] = "",
+    globs: Annotated[str, _option("Globs as in .gitignore, with commas between.")] = "",
+    tool: Annotated[str, _option("Tool names, joined by |. The default is Bash.")] = "",
+    require: Annotated[str, _option("Flags that the command must have, joined by |.")] = "",
+    forbid: Annotated[str, _option("Flags that the command must not have, joined by |.")] = "",
+    mode: Annotated[str, _option("remind, block, ask, once, repeat or shadow.")] = "",
+    title: Annotated[str, _option("What the entry is called.")] = "",
+    description: Annotated[str, _option("When it applies.")] = "",
+    base: Base = None,
+) -> None:
+    """Write an entry into 00-manual. Its body comes from stdin, or from your editor."""
+    tree = find_tree(base)
+    file = manual.new_file(tree, dimension, name)
+    words = file.rpartition("/")[2][:-3].replace("-", " ").replace("_", " ")
+    fields = {
+        "title": title or words[0].upper() + words[1:],
+        "description": description,
+        "keywords": keywords or (words if dimension == "vocabulary" and not description else ""),
+        "tool": tool or ("Bash" if dimension == "tools" else ""),
+        "match": match,
+        "globs": globs,
+        "require": require,
+        "forbid": forbid,
+        "mode": mode,
+    }
+    manual.check(tree, file, render(fields, ""))
+    piped = "" if sys.stdin.isatty() else sys.stdin.buffer.read(2_000_000).decode("utf-8-sig", "surrogateescape")
+    manual.check(tree, file, text := render(fields, piped))
+    path = manual.write(tree, file, text)
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("vi" if sys.stdin.isatty() else "")
+    if editor and not piped.strip():
+        try:
+            subprocess.run([*shlex.split(editor), path], check=True)
+        except (OSError, ValueError, subprocess.CalledProcessError) as error:
+            raise JitError(f"{editor} did not run through. Write the body in {path} yourself.") from error
+    report = building.rebuild(tree)
+    report["problems"] = [problem for problem in report["problems"] if problem["file"] == file]
+    building.print_problems(report)
+    say(f"Wrote {os.path.relpath(path)}. Try it with `jit dry-run`.")
+    raise typer.Exit(building.has_failed(report))

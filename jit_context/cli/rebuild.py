@@ -1,0 +1,31 @@
+from typing import Annotated
+
+import typer
+
+from jit_context.build.keywords import MOST_SHARING
+from jit_context.cli import building
+from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on patterns that are not plain POSIX.")]
+
+
+def command(base: Base = None, strict: Strict = False, json: Json = False) -> None:
+    """Compile every layer into the indexes. Exits 1 if an entry was refused; the rest are still indexed."""
+    report = building.rebuild(find_tree(base))
+    if json:
+        print_json(report)
+    else:
+        building.print_problems(report)
+        if shared := sorted(report["shared_keywords"].items(), key=lambda item: -item[1]):
+            say(
+                f"Ambiguous: more than {MOST_SHARING} entries share each of these. Prefer more telling keywords.",
+                "yellow",
+            )
+            for keyword, count in shared[:20]:
+                say(f"  {keyword}: {count} entries")
+            if shared[20:]:
+                say(f"  ... and {len(shared) - 20} more. --json has them all.")
+        counts = ", ".join(f"{count:,} {dimension}" for dimension, count in reversed(report["entries"].items()))
+        refused = f" Refused {report['refused']}." if report["refused"] else ""
+        say(f"Indexed {plural(sum(report['entries'].values()), 'entry')}: {counts}.{refused}", bold=True)
+    raise typer.Exit(building.has_failed(report, strict))

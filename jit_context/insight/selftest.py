@@ -1,0 +1,50 @@
+"""A verdict on every entry, with its own examples run."""
+
+from typing import Any
+
+from jit_context.build.examples import Example
+from jit_context.build.rows import Compiled
+from jit_context.index.entry import Entry
+from jit_context.index.tree import Tree
+from jit_context.insight.scenes import make_event, scene_for
+from jit_context.insight.trial import set_scene
+from jit_context.match.call import Call
+from jit_context.match.triggers import match
+
+
+def check_entries(tree: Tree, compiled: dict[str, Compiled]) -> list[dict[str, Any]]:
+    verdicts = []
+    for result in compiled.values():
+        for entry in result.entries:
+            examples = [_run(tree, entry, example) for example in result.examples[entry.id]]
+            passed = all(example["passed"] is not False for example in examples)
+            verdicts.append({"entry": entry.file, "verdict": "ok" if passed else "failed", "examples": examples})
+        refused = dict.fromkeys(problem.file for problem in result.problems if problem.level == "error")
+        verdicts += [{"entry": file, "verdict": "refused", "examples": []} for file in refused]
+    return sorted(verdicts, key=lambda verdict: str(verdict["entry"]))
+
+
+def _run(tree: Tree, entry: Entry, example: Example) -> dict[str, Any]:
+    """`passed` is None where only Jev could tell."""
+    event = make_event(scene_for(entry, example.scene), tree.root)
+    session = set_scene(tree, tree.root, example.edited)
+    call = Call(tree, event) if event and event.tool else None
+    hit = next((hit for hit in match(tree, event, session, call) if hit.entry.id == entry.id), None) if event else None
+    if hit is None:
+        fired, found = entry.always, "it is always delivered" if entry.always else "its trigger did not fire"
+    elif hit.held:
+        fired, found = False, f"held back ({hit.held})"
+    elif entry.can_refuse:
+        fired = hit.action != "remind"
+        found = "it is refused" if fired else "it is let through"
+    else:
+        fired, found = True, "it fired"
+    unknown = entry.judged and example.fires and not fired
+    return {
+        "key": "fires" if example.fires else "quiet",
+        "line": example.line,
+        "example": example.scene.get("subject")
+        or str(example.scene | {"edited": example.edited} if example.edited else example.scene),
+        "passed": None if unknown else fired == example.fires,
+        "found": "only Jev could tell" if unknown else found,
+    }

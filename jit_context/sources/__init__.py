@@ -1,0 +1,1 @@
+"""Whatever writes entries: `jit new`, shipped layers, generators and importers."""

@@ -1,0 +1,78 @@
+"""Start a tree, and add an entry to its manual layer."""
+
+import re
+from pathlib import Path
+
+from jit_context import system
+from jit_context.build import keywords
+from jit_context.build.entries import compile_entry
+from jit_context.build.form import Form
+from jit_context.build.frontmatter import read_document
+from jit_context.build.layers import Reading
+from jit_context.build.problems import Refusal
+from jit_context.build.settings import read_settings
+from jit_context.build.sheet import Sheet
+from jit_context.build.survey import is_readme
+from jit_context.errors import JitError
+from jit_context.index.entry import MANUAL
+from jit_context.index.tree import DIMENSIONS, Tree
+
+
+def project_root(base: Path | None) -> str:
+    """Where a tree is, or belongs: in the folder given, or else at the top of the checkout."""
+    start = system.absolute(str(base or "."))
+    if not system.is_folder(start):
+        raise JitError(f"{start} is not a folder. Give the project's folder.")
+    if base:
+        return start.removesuffix("/.claude/jit-context")
+    for folder in (Path(start), *Path(start).parents):
+        if (folder / ".git").exists() or ((folder / ".claude/jit-context").is_dir() and folder != Path.home()):
+            return folder.as_posix()
+    return start
+
+
+def make_tree(root: str) -> Tree:
+    tree = Tree(root)
+    for dimension in DIMENSIONS:
+        Path(tree.folder, dimension, MANUAL).mkdir(parents=True, exist_ok=True)
+    _ignore(Path(tree.folder, ".gitignore"), ["/*/00-index.tsv", ".discovery/"])
+    _ignore(Path(root, ".claude/.gitignore"), ["settings.local.json"])
+    return tree
+
+
+def _ignore(path: Path, patterns: list[str]) -> None:
+    present = path.read_bytes() if path.exists() else b""
+    if missing := [pattern.encode() for pattern in patterns if pattern.encode() not in present.split()]:
+        path.write_bytes(present + b"\n" * (present[-1:] not in (b"", b"\n")) + b"\n".join(missing) + b"\n")
+
+
+def new_file(tree: Tree, dimension: str, name: str) -> str:
+    file = f"{dimension}/{MANUAL}/{name.removesuffix('.md')}.md"
+    if not re.fullmatch(r"\w[\w. -]{0,99}(/\w[\w. -]{0,99})*", name) or is_readme(file):
+        raise JitError(f'"{name}" will not do as a name. Use letters, digits and hyphens, such as no-force-push.')
+    if Path(tree.folder, file).exists():
+        raise JitError(f"{file} is there already. Edit it, or choose another name.")
+    return file
+
+
+def check(tree: Tree, file: str, text: str) -> None:
+    """Raises JitError for an entry that the build would refuse."""
+    settings = read_settings(tree)
+    try:
+        fields, body = read_document(text.encode(errors="surrogateescape"))
+        entry = compile_entry(Form(file, fields), body, "", settings)
+    except Refusal as refusal:
+        raise JitError(f"{refusal} Nothing was written.") from refusal
+    reading = Reading([entry], keyword_lines={file: 1})
+    if entry.keywords:
+        keywords.add_keywords(Sheet(), reading, settings)
+    if not reading.entries:
+        raise JitError(f"{reading.problems[0].message} Nothing was written.")
+
+
+def write(tree: Tree, file: str, text: str) -> Path:
+    path = Path(tree.folder, file)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8", newline="\n") as opened:
+        opened.write(text)
+    return path
