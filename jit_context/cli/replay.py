@@ -1,0 +1,49 @@
+from typing import Annotated, Any
+
+import typer
+
+from jit_context.cli import summaries
+from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+from jit_context.cli.summaries import MOST_ROWS, Since, Transcripts
+from jit_context.insight.replay import replay
+from jit_context.insight.snapshot import Snapshot
+
+
+def command(
+    paths: Transcripts = None,
+    entry: Annotated[str, typer.Option(help="Show only this entry or layer, with more samples.", metavar="NAME")] = "",
+    since: Since = "",
+    base: Base = None,
+    json: Json = False,
+) -> None:
+    """Try today's entries on past sessions. Nothing is sent, logged or remembered."""
+    tree = Snapshot(find_tree(base).root)
+    with summaries.open_history(tree.root, paths, since) as history:
+        result = replay(tree, history, entry, samples=10 if entry else 3)
+    message = "" if result["sessions"] else summaries.no_transcripts(paths, since)
+    if json:
+        print_json(result | {"message": message})
+        return
+    if message:
+        say(message)
+    else:
+        _print(result)
+    summaries.print_skipped(result["skipped"])
+
+
+def _print(result: dict[str, Any]) -> None:
+    events, sessions = plural(sum(result["events"].values()), "event"), plural(result["sessions"], "session")
+    say(f"Replayed {events} of {sessions}. {plural(len(result['entries']), 'entry')} would have fired.")
+    for row in result["entries"][:MOST_ROWS]:
+        summaries.heading(row["entry"] + " (in shadow)" * row["shadow"])
+        counts = ", ".join(f"{outcome} {count:,}" for outcome, count in row["outcomes"].items())
+        say(f"  {counts}, in {plural(row['sessions'], 'session')}", "red" if "refused" in row["outcomes"] else "green")
+        for sample in row["samples"]:
+            say(f"  {sample['time']}  {sample['outcome']}: {sample['text']}")
+    summaries.print_rest(len(result["entries"]))
+    summaries.print_names("Never fired", result["never_fired"])
+    summaries.print_names("Not in force", result["not_in_force"])
+    summaries.print_names("Notices", result["notices"])
+    if any("for Jev" in row["outcomes"] for row in result["entries"]):
+        say()
+        say('"for Jev" counts what Jev would have been asked about. A replay does not ask it.')

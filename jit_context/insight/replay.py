@@ -1,0 +1,140 @@
+"""Run today's entries over past sessions, and count what each would have done."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from jit_context import engine
+from jit_context.engine import Verdict
+from jit_context.errors import JitError
+from jit_context.hook.session import Session
+from jit_context.index.pattern import new_event
+from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.insight.figures import all_entries, local_time
+from jit_context.insight.transcripts.history import History
+from jit_context.insight.transcripts.lines import ODD_SHAPE
+from jit_context.jev.redact import redact
+from jit_context.match.call import Call
+from jit_context.match.event import Event, Hit
+
+OUTCOMES = ("refused", "asked", "sent back", "for Jev", "delivered", "listed")
+_FOR_JEV = "it needs Jev, which is off"
+_SAMPLE_LENGTH = 200
+_MOST_SEARCHED = 20_000  # bytes of a sample's text, for its trigger
+_TRIES_PER_SAMPLE = 20  # to find one that differs from the others
+_MOST_NOTICES = 20
+
+
+@dataclass
+class _Tally:
+    outcomes: Counter[str] = field(default_factory=Counter)
+    sessions: int = 0
+    last_session: Session | None = None
+    shadow: bool = False
+    samples: dict[tuple[str, int], dict[str, str]] = field(default_factory=dict)
+
+
+def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> dict[str, Any]:
+    """Every entry takes part even when one is named, because entries compete for room and in groups."""
+    wanted = _named(tree, name)
+    tools, replies = tree.table("tools"), tree.table("replies")
+    history.wants_results = bool(tools.count("output") or tools.count("after") or replies.count("after"))
+    tallies = {file: _Tally() for file in wanted}
+    events: Counter[str] = Counter()
+    notices: set[str] = set()
+    sessions = 0
+    for moments in history.sessions():
+        session, before = Session(), events.total()
+        for when, event in moments:
+            try:
+                verdict = _run(tree, event, session)
+            except ODD_SHAPE:
+                history.skipped["broken_lines"] += 1
+                continue
+            if when < history.since:
+                continue  # it was run all the same, for what the session had been given by then
+            events[event.kind] += 1
+            if len(notices) < _MOST_NOTICES:
+                notices.update(verdict.for_user)
+            for hit in verdict.hits:
+                outcome = "for Jev" if hit.held == _FOR_JEV else "listed" if hit.outcome == "named" else hit.outcome
+                if outcome != "held" and (tally := tallies.get(hit.entry.file)):
+                    tally.outcomes[outcome] += 1
+                    tally.sessions += tally.last_session is not session
+                    tally.last_session, tally.shadow = session, hit.shadow
+                    if tally.outcomes[outcome] <= _TRIES_PER_SAMPLE * samples:
+                        _sample(tally, outcome, hit, event, when, samples)
+        sessions += events.total() > before
+    fired = [_row(file, tally, samples) for file, tally in tallies.items() if tally.outcomes]
+    return {
+        "transcripts": history.files,
+        "bytes": history.size,
+        "sessions": sessions,
+        "events": dict(events),
+        "entries": sorted(fired, key=lambda row: [-row["outcomes"].get(outcome, 0) for outcome in OUTCOMES]),
+        "never_fired": [file for file, tally in tallies.items() if not tally.outcomes],
+        "not_in_force": [problem for dimension in DIMENSIONS for problem in tree.listed(dimension, "problem")],
+        "notices": [redact(notice, 500) for notice in sorted(notices)],
+        "skipped": dict(history.skipped),
+    }
+
+
+def _run(tree: Tree, event: Event, session: Session) -> Verdict:
+    new_event()
+    session.agent = event.agent
+    if event.forgets:
+        session.forget()
+    return engine.run(tree, event, session)
+
+
+def _named(tree: Tree, name: str) -> list[str]:
+    """A name is a file's, with as many of its folders as it takes, or a folder's."""
+    part = name.replace("\\", "/").rpartition(".claude/jit-context/")[2].strip("/").removesuffix(".md")
+    files = [file for file in all_entries(tree) if not name or f"/{part}/" in f"/{file.removesuffix('.md')}/"]
+    if name and not files:
+        raise JitError(f'No entry in force is called "{name}". `jit list` shows them, and those that are not.')
+    return files
+
+
+def _sample(tally: _Tally, outcome: str, hit: Hit, event: Event, when: float, most: int) -> None:
+    if sum(kept == outcome for kept, _ in tally.samples) < most:
+        subject = _subject(hit, event)
+        if (outcome, key := hash(subject)) not in tally.samples:
+            tally.samples[outcome, key] = {
+                "outcome": outcome,
+                "time": local_time(when),
+                "host": event.host,
+                "session": event.session[:100],
+                "trigger": hit.why,
+                "text": _excerpt(redact(subject, _MOST_SEARCHED), hit.why),
+            }
+
+
+def _subject(hit: Hit, event: Event) -> str:
+    if hit.entry.dimension == "paths":
+        return hit.detail
+    if event.kind == "start" or hit.entry.always:
+        return "(the start of a context)"
+    if event.kind != "tool":
+        return event.text
+    call = Call(hit.tree, event)
+    if call.is_shell:
+        return call.command
+    return " ".join([event.tool, *([touch.shown for touch in call.touches] or call.texts())])
+
+
+def _excerpt(text: str, trigger: str) -> str:
+    """The part of a long text where the trigger stands, if it stands there as it was written."""
+    at = text.lower().find(trigger.partition(",")[0].lower())
+    start = at - _SAMPLE_LENGTH // 4 if at > _SAMPLE_LENGTH // 2 and len(text) > _SAMPLE_LENGTH else 0
+    return "…" * bool(start) + text[start : start + _SAMPLE_LENGTH] + "…" * (len(text) > start + _SAMPLE_LENGTH)
+
+
+def _row(file: str, tally: _Tally, most: int) -> dict[str, Any]:
+    return {
+        "entry": file,
+        "shadow": tally.shadow,
+        "sessions": tally.sessions,
+        "outcomes": {outcome: tally.outcomes[outcome] for outcome in OUTCOMES if tally.outcomes[outcome]},
+        "samples": sorted(tally.samples.values(), key=lambda sample: OUTCOMES.index(sample["outcome"]))[:most],
+    }

@@ -1,0 +1,80 @@
+"""Claude Code's transcript rows, as hook payloads."""
+
+import re
+from collections.abc import Iterator
+
+from jit_context.insight.transcripts.lines import Json, Transcript, UnknownLine, text_of
+
+_BOOKKEEPING = frozenset(
+    """
+    agent-name ai-title api-request api-request-blob api-request-route api-request-shape atis-latch call-started
+    cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link progress queue-operation
+    summary tag tools-used worktree-state
+    """.split()  # noqa: SIM905
+)
+# Rows under the user's name for which no hook runs. A built-in command starts with its name, a skill's does not.
+_NOT_PROMPTS = ("<command-name>", "<local-command-", "<bash-", "[Request interrupted")
+_SKILL = re.compile(
+    r"<command-message>[^<]*</command-message>\s*<command-name>([^<]*)</command-name>\s*(?:<command-args>(.*)<)?", re.S
+)
+
+
+class ClaudeReader:
+    def __init__(self, transcript: Transcript) -> None:
+        self.cwd = transcript.cwd
+        self._is_subagent = bool(transcript.agent)
+        self._calls: dict[str, Json] = {}
+        self._sent_back = False
+
+    def payloads(self, row: Json) -> Iterator[Json]:
+        kind = row["type"]
+        if kind in _BOOKKEEPING:
+            return
+        self.cwd = row.get("cwd") or self.cwd
+        if kind == "assistant":
+            yield from self._assistant(row)
+        elif kind == "user":
+            yield from self._user(row)
+        elif kind == "system":
+            if row.get("subtype") == "compact_boundary":
+                yield {"hook_event_name": "SessionStart", "source": "compact"}
+        elif kind == "attachment":
+            if row["attachment"].get("type") == "queued_command":  # typed while the agent was at work
+                yield from self._prompt(text_of(row["attachment"]["prompt"]))
+        else:
+            raise UnknownLine
+
+    def _assistant(self, row: Json) -> Iterator[Json]:
+        message = row["message"]
+        content = message["content"]
+        for block in [] if isinstance(content, str) else content:
+            if block["type"] == "tool_use":
+                call = self._calls[block["id"]] = {"tool_name": block["name"], "tool_input": block["input"]}
+                yield {"hook_event_name": "PreToolUse", **call}
+        if message.get("stop_reason") == "end_turn" and not self._is_subagent and (text := text_of(content)):
+            yield {"hook_event_name": "Stop", "last_assistant_message": text, "stop_hook_active": self._sent_back}
+
+    def _user(self, row: Json) -> Iterator[Json]:
+        content = row["message"]["content"]
+        results = [] if isinstance(content, str) else [block for block in content if block["type"] == "tool_result"]
+        for block in results:
+            call, text = self._calls.pop(block["tool_use_id"], None), text_of(block.get("content"))
+            if call is None or "toolDenialKind" in row or text.startswith("<tool_use_error>"):
+                continue  # it never ran
+            if block.get("is_error"):
+                yield {"hook_event_name": "PostToolUseFailure", **call, "error": text}
+            else:
+                yield {"hook_event_name": "PostToolUse", **call, "tool_response": row.get("toolUseResult", text)}
+        if results or row.get("isCompactSummary"):
+            return
+        if row.get("isMeta"):
+            self._sent_back |= text_of(content).startswith("Stop hook feedback:")
+        else:
+            yield from self._prompt(text_of(content))
+
+    def _prompt(self, text: str) -> Iterator[Json]:
+        if text and not self._is_subagent and not text.startswith(_NOT_PROMPTS):
+            self._sent_back = False
+            if skill := _SKILL.match(text):
+                text = f"{skill[1]} {skill[2] or ''}".strip()
+            yield {"hook_event_name": "UserPromptSubmit", "prompt": text}

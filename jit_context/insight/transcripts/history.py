@@ -1,0 +1,129 @@
+"""A project's past sessions, streamed as events in the order in which they happened."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from operator import itemgetter
+from pathlib import Path
+
+from jit_context.hook.hosts import read_event
+from jit_context.insight.transcripts.claude import ClaudeReader
+from jit_context.insight.transcripts.codex import CodexReader
+from jit_context.insight.transcripts.lines import (
+    ODD_SHAPE,
+    Json,
+    Transcript,
+    UnknownLine,
+    read_head,
+    read_lines,
+    time_of,
+)
+from jit_context.insight.transcripts.places import Checkouts, find_files
+from jit_context.match.event import Event
+
+Moments = Iterator[tuple[float, Event]]
+Progress = Callable[[int, int], None]  # bytes read so far, and their total
+SKIPPED = ("unknown_lines", "broken_lines", "copied_lines", "unread_files", "compressed_files")
+_PROGRESS_BYTES = 500_000
+
+
+class _Seen:
+    """A set of ids at eight bytes each. Python's own would take ten times that, for millions of rows."""
+
+    def __init__(self) -> None:
+        self._buckets: defaultdict[bytes, bytearray] = defaultdict(bytearray)
+
+    def is_new(self, id: str) -> bool:
+        mark = hash(id).to_bytes(8, signed=True)
+        bucket = self._buckets[mark[-2:]]
+        if mark in bucket:
+            return False
+        bucket += mark
+        return True
+
+
+class History:
+    """Files that are given are taken to be this project's, wherever their sessions ran."""
+
+    def __init__(self, root: str, given: Sequence[Path], since: float, progress: Progress) -> None:
+        self.since = since
+        self.skipped = Counter(dict.fromkeys(SKIPPED, 0))
+        self.wants_results = False
+        self._checkouts = Checkouts(root)
+        self._progress = progress
+        self._seen = _Seen()
+        self._read = self._shown = 0
+        sessions: dict[tuple[str, str], list[Transcript]] = {}
+        for transcript in sorted(self._heads(given), key=lambda one: (one.started, one.changed)):
+            sessions.setdefault((transcript.host, transcript.session), []).append(transcript)
+        self._sessions = [
+            files
+            for files in sessions.values()
+            if any(file.changed >= since for file in files) and (given or self._checkouts.top_of(files[0].cwd))
+        ]
+        self.files = sum(map(len, self._sessions))
+        self.size = sum(file.size for files in self._sessions for file in files)
+
+    def _heads(self, given: Sequence[Path]) -> Iterator[Transcript]:
+        for path in find_files(given):
+            try:
+                if path.suffix == ".zst":
+                    self.skipped["compressed_files"] += 1
+                elif transcript := read_head(path):
+                    yield transcript
+                elif given:
+                    self.skipped["unread_files"] += 1
+            except OSError:
+                self.skipped["unread_files"] += 1
+
+    def sessions(self) -> Iterator[Moments]:
+        """Subagents are woven in by time, because an edit by one wakes `after` rules for all."""
+        for files in self._sessions:
+            top = self._checkouts.top_of(files[0].cwd) or self._checkouts.guess_top(files[0].cwd)
+            yield heapq.merge(*(self._events(file, top) for file in files), key=itemgetter(0))
+
+    def _events(self, file: Transcript, top: str) -> Moments:
+        when = file.started
+        # This comes before the file is opened, so only the files of agents that were at work together are open.
+        start = {"hook_event_name": "SubagentStart" if file.agent else "SessionStart", "cwd": file.cwd}
+        yield from ((when, event) for event in self._as_events([start], file, top))
+        reader = ClaudeReader(file) if file.host == "claude" else CodexReader(file)
+        try:
+            for size, record in read_lines(file.path):
+                self._advance(size)
+                if record is None:
+                    self.skipped["broken_lines"] += 1
+                    continue
+                try:
+                    payloads = [{"cwd": reader.cwd} | payload for payload in reader.payloads(record)]
+                    events = self._as_events(payloads, file, top) if payloads else []
+                    if events and "uuid" in record and not self._seen.is_new(record["uuid"]):
+                        self.skipped["copied_lines"] += 1  # a fork repeats the rows of the session that it left
+                        continue
+                except UnknownLine:
+                    self.skipped["unknown_lines"] += 1
+                    continue
+                except ODD_SHAPE:
+                    self.skipped["broken_lines"] += 1
+                    continue
+                for event in events:
+                    when = time_of(record, when)
+                    yield when, event
+        except OSError:
+            self.skipped["unread_files"] += 1
+
+    def _as_events(self, payloads: list[Json], file: Transcript, top: str) -> list[Event]:
+        events = []
+        for payload in payloads:
+            if self.wants_results or not payload["hook_event_name"].startswith("PostToolUse"):
+                self._checkouts.move(payload, top)
+                if event := read_event(payload):
+                    event.host, event.session, event.agent = file.host, file.session, file.agent
+                    events.append(event)
+        return events
+
+    def _advance(self, size: int) -> None:
+        self._read += size
+        if self._read - self._shown > _PROGRESS_BYTES:
+            self._shown = self._read
+            self._progress(self._read, self.size)
