@@ -143,10 +143,10 @@ def _distinct(tree: Tree, phrases: _Topics, most: int) -> list[_Topic]:
 
 
 def _bare_folder(tree: Tree, inside: str) -> str:
-    """The folder of a path that fires no entry, if that folder is still there and is the team's own."""
-    path = f"{tree.root}/{inside}"
-    folder = inside if system.is_folder(path) else system.parent(inside)
-    if not (folder.isprintable() and system.is_folder(f"{tree.root}/{folder}")) or _UNTENDED & {*folder.split("/")}:
+    """The folder of a file that fires no entry, if that folder is still there and is the team's own."""
+    path, folder = f"{tree.root}/{inside}", system.parent(inside)
+    is_tended = folder.isprintable() and _UNTENDED.isdisjoint(folder.split("/"))
+    if not is_tended or system.is_folder(path) or not system.is_folder(f"{tree.root}/{folder}"):
         return ""
     event = Event("tool")
     event.tool, event.input, event.cwd = "Edit", {"file_path": path}, tree.root

@@ -3,8 +3,33 @@
 from functools import lru_cache
 
 from jit_context.index.entry import Entry
-from jit_context.index.table import Table
+from jit_context.index.table import Table, unescape
 from jit_context.index.tree import Tree
+
+_KEYS_PER_CHARACTER = 10  # above this, cutting a text into pieces is quicker than looking for each key in it
+_LONGEST_SCANNED = 4096
+
+
+class _KeptTable(Table):
+    """Gives the same answers. A hook makes a few look-ups and ends, so the plain table keeps nothing."""
+
+    def __init__(self, table: Table) -> None:
+        vars(self).update(vars(table))
+        self._kept_rows = lru_cache(20_000)(table.rows)
+        self._filed: dict[str, dict[str, list[list[str]]]] = {}
+
+    def rows(self, kind: str, key: str | None = None, most: int = 0) -> list[list[str]]:
+        return self._kept_rows(kind, key, most)
+
+    def candidates(self, kind: str, text: str) -> list[list[str]]:
+        if self.count(kind) > _KEYS_PER_CHARACTER * len(text) or len(text) > _LONGEST_SCANNED:
+            return super().candidates(kind, text)
+        if kind not in self._filed:
+            self._filed[kind] = {}
+            for key, *cells in self.rows(kind):
+                self._filed[kind].setdefault(unescape(key), []).append(cells)
+        filed = self._filed[kind]
+        return [row for key in filed if key in text for row in filed[key]]
 
 
 class Snapshot(Tree):
@@ -17,4 +42,6 @@ class Snapshot(Tree):
         return self._body(entry)
 
     def table(self, dimension: str) -> Table:
-        return self.tables.get(dimension) or super().table(dimension)
+        if dimension not in self.tables:
+            self.tables[dimension] = _KeptTable(super().table(dimension))
+        return self.tables[dimension]
