@@ -9,6 +9,7 @@ from pathlib import Path
 from jit_context import system
 from jit_context.hook.registered import MARK
 
+PYTHON = Path(sys.executable).as_posix()
 LAUNCHER = Path(__file__).with_name("launch.py").as_posix()
 TEAM_MARK = ": jit-context-team;"
 _RECORDED = '"${XDG_DATA_HOME:-$HOME/.local/share}/jit-context/launch"'
@@ -18,15 +19,24 @@ def _say(message: str) -> str:
     return "echo " + shlex.quote(json.dumps({"systemMessage": f"jit-context: {message}"}))
 
 
-def _exec(arguments: str = "") -> str:
-    python, launcher = shlex.quote(Path(sys.executable).as_posix()), shlex.quote(LAUNCHER)
+def _exec(python: str, launcher: str, arguments: str = "") -> str:
+    python, launcher = shlex.quote(python), shlex.quote(launcher)
     return f"[ -x {python} ] && [ -r {launcher} ] && exec {python} -I -S {launcher}{arguments}"
 
 
-def direct_command() -> str:
+def direct_command(python: str = PYTHON, launcher: str = LAUNCHER) -> str:
     """For a file of this machine alone."""
     gone = "its Python or its files are gone, so no rule is in force. Install it again, then run jit init."
-    return f"{MARK} {_exec()}; {_say(gone)}"
+    return f"{MARK} {_exec(python, launcher)}; {_say(gone)}"
+
+
+def recorded_paths(command: str) -> tuple[str, str] | None:
+    """The interpreter and launcher of a direct command, if it is exactly one that we would write."""
+    with suppress(ValueError, IndexError):
+        words = shlex.split(command)
+        if command == direct_command(words[4], words[9]):
+            return words[4], words[9]
+    return None
 
 
 def portable_command(via: str) -> str:
@@ -46,7 +56,7 @@ def team_command() -> str:
 def record_launcher() -> None:
     """Leave word of this installation for portable commands, which then need not search for it."""
     path = system.user_folder("XDG_DATA_HOME", ".local/share") + "/launch"
-    text = _exec(' --via="$via"') + "\n"
+    text = _exec(PYTHON, LAUNCHER, ' --via="$via"') + "\n"
     with suppress(OSError):
         if system.read_text(path) != text:
             system.replace(path, text.encode())

@@ -17,6 +17,7 @@ MOST_PAYLOAD_BYTES = 32_000_000
 
 
 def main(arguments: list[str]) -> None:
+    system.owns_process = True
     try:
         reply = _answer(arguments)
     except BaseException as error:
@@ -51,9 +52,9 @@ def _answer(arguments: list[str]) -> dict[str, object]:
     if event is None:
         return {}
     parts = tuple(word for word in arguments if word in PARTS) or PARTS
-    via = next((word[6:] for word in arguments if word.startswith("--via=")), "settings")
-    session = StoredSession(event, via, data)
-    if via != "settings" and not sys.flags.no_site:
+    via = next((word[6:] for word in arguments if word.startswith("--via=")), "")
+    session = StoredSession(event, via or "settings", data)
+    if via and not sys.flags.no_site:  # a portable command had to search for `jit`; next time it need not
         from jit_context.hook.commands import record_launcher
 
         record_launcher()

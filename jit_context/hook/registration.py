@@ -83,12 +83,12 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _hook(host: str, scope: str, path: Path) -> Hook:
-    is_shared = host == "codex" or (scope == "local" and _is_tracked(path))
+    is_shared = host == "codex" or (scope == "local" and is_tracked(path))
     via = "user" if (host, scope) == ("codex", "user") else "settings"
     return {"type": "command", "command": commands.portable_command(via) if is_shared else commands.direct_command()}
 
 
-def _is_tracked(path: Path) -> bool:
+def is_tracked(path: Path) -> bool:
     asking = ["git", "-c", "core.fsmonitor=", "-C", str(path.parent), "ls-files", "--error-unmatch", path.name]
     return bool(path.exists() and shutil.which("git")) and subprocess.run(asking, capture_output=True).returncode == 0
 

@@ -1,0 +1,29 @@
+import shlex
+from typing import Annotated
+
+import typer
+
+from jit_context import system
+from jit_context.cli.output import Base, Json, print_json, say
+from jit_context.index.tree import Tree
+from jit_context.jev.routing import choose, start
+
+
+def command(
+    task: Annotated[str, typer.Argument(help="What the agent should do.")],
+    print_: Annotated[bool, typer.Option("-p", "--print", help="Pass -p on, for an answer with no session.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the choice, and start nothing.")] = False,
+    base: Base = None,
+    json: Json = False,
+) -> None:
+    """Start your cheap agent for work that Jev is sure is mechanical and low-risk, and your usual one otherwise."""
+    folder = system.absolute(str(base or "."))
+    route = choose(Tree.find(folder) or Tree(folder), task, print_)
+    if json:
+        print_json(route._asdict())
+    elif dry_run:
+        say(f"{route.agent}: {route.why}")
+        say(shlex.join(route.command))
+    if not dry_run:
+        typer.echo(f"jit: starting the {route.agent} agent: {system.printable(route.why)}", err=True)
+        start(route, folder)
