@@ -17,6 +17,7 @@ else:
     import posix as os
 
 WINDOWS = sys.platform == "win32"
+owns_process = False  # true in the hook; in any other process, signals may be someone else's
 _OPEN = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # never wait on a pipe posing as a file
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 _KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000

@@ -13,8 +13,8 @@ class FakeJev(ThreadingHTTPServer):
 
     daemon_threads = True
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.scores, self.choice, self.faults = {}, None, []
         self.requests, self.bodies, self.headers, self.errors = [], [], [], []

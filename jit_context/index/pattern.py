@@ -75,19 +75,18 @@ def has_pieces(pieces: list[str], text: str) -> bool:
 
 
 def _run(source: str, text: str, seconds: float) -> bool:
-    # Only the hook runs without `site`. In any other process the alarm may be someone else's.
-    if sys.platform != "win32" and sys.flags.no_site and len(text) <= _LONGEST_UNDER_ALARM:
+    if sys.platform != "win32" and system.owns_process and len(text) <= _LONGEST_UNDER_ALARM:
         if source not in _compiled:
             _compiled[source] = _compile_built_in(source)
         if _compiled[source]:
             import _signal as signal  # type: ignore[import-not-found]
 
-            signal.signal(signal.SIGALRM, _time_is_up)
-            signal.setitimer(signal.ITIMER_REAL, seconds)
+            signal.signal(signal.SIGVTALRM, _time_is_up)
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)  # processor time, so a busy machine is no time-out
             try:
                 return _compiled[source].search(text) is not None
             finally:
-                signal.setitimer(signal.ITIMER_REAL, 0)
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
     system.load_libraries()
     import regex
 

@@ -3,7 +3,7 @@
 from jit_context import system
 from jit_context.match.shell.line import Line, resolve
 from jit_context.match.shell.programs import is_assignment
-from jit_context.match.shell.run import Run
+from jit_context.match.shell.run import Run, is_phrase
 
 _ACTIONS = {"read": "read", "postfile": "read", "shell": "read", "write": "write", "file": "", "dir": ""}
 _MOST_WORDS = 2000
@@ -42,7 +42,7 @@ def _guess(word: str, run: Run, surely_file: bool) -> str | None:
     whole = resolve(word, run.cwd)
     if word and system.exists(whole):
         return whole
-    if len(word.split()) > 1 and not surely_file:
+    if is_phrase(word) and not surely_file:
         return None
     # `read:src/a.php`, `src/a.php:12` and `tests/a.py::test_b` each hold one path.
     pieces = [word] if system.is_absolute(word) and word[1:2] == ":" else word.lstrip("@").split(":")

@@ -2,7 +2,7 @@
 
 from jit_context import system
 from jit_context.match.shell.programs import base_name, is_assignment
-from jit_context.match.shell.run import MENTIONS, Run, cut_loosely
+from jit_context.match.shell.run import MENTIONS, Run, cut_loosely, is_phrase
 from jit_context.match.shell.scanner import DEEPEST, Command, Part, Source, Unparsable, Word, scan, unescape
 
 _MOST_WORK = 4_000_000  # characters, as variables and functions can multiply a short line without end
@@ -171,7 +171,7 @@ class Line:
         passed = [] if not roles.known and roles.starts else list(stdin.sources)
         for at, role in enumerate(roles.of):
             flow = carried[at] if at < len(carried) else Flow()
-            if self.files and role in ("read", "any", "program", "shell"):
+            if self.files and (role in ("read", "program", "shell") or (role == "any" and not roles.is_checker)):
                 flow = self.files.get(resolve(roles.value(at), run.cwd), flow)
             if role == "shell" or (role == "program" and flow.text is not None and "/" in words[at]):
                 self._run_as_shell(flow, run, scope)
@@ -185,7 +185,7 @@ class Line:
                 passed += flow.sources
             if role in ("any", "value", "flag") or (role == "assignment" and roles.starts):
                 text = words[at].partition("=")[2] if role in ("flag", "assignment") else roles.value(at)
-                if len(text.split(None, 1)) > 1:
+                if is_phrase(text):
                     self._cut(text, run, anchors=True)
         self._spend(len(passed))
         if scripts := roles.having("script"):
@@ -210,7 +210,7 @@ class Line:
             self._exported = []
             if stdin.text:
                 self._cut(stdin.text, run, anchors=False)
-        run.output = _literal_output(run)
+        run.output = _literal_output(run, self.files)
         return Flow(run.output, [*passed, run])
 
     def _with_arguments(self, scope: _Scope, arguments: list[str]) -> _Scope:
@@ -341,7 +341,7 @@ def _braces(text: str) -> list[str]:
     return [head + item + tail for item in inner.split(",")] if closed and "," in inner else [text]
 
 
-def _literal_output(run: Run) -> str | None:
+def _literal_output(run: Run, files: dict[str, Flow]) -> str | None:
     arguments = run.words[run.roles.starts[-1] + 1 :] if run.roles.starts else []
     if run.name == "echo":
         options = arguments.pop(0) if arguments[:1] in (["-e"], ["-n"], ["-E"], ["-en"], ["-ne"]) else ""
@@ -357,6 +357,8 @@ def _literal_output(run: Run) -> str | None:
             return "".join(head * (at % len(rest) == 0) + word + rest[at % len(rest)] for at, word in enumerate(given))
     if run.name == "tee" or (run.name == "cat" and arguments in ([], ["-"])):
         return run.stdin
+    if run.name == "cat" and len(arguments) == 1:
+        return files.get(resolve(arguments[0], run.cwd), Flow()).text
     return None
 
 

@@ -91,6 +91,11 @@ class Roles:
         """It runs nothing that it is given, but for what is marked as a script."""
         return self.program is not None and not {"any", "sub", "run"}.intersection(self.program.operands[:1])
 
+    @property
+    def is_checker(self) -> bool:
+        """A test runner, linter or formatter."""
+        return self.program is not None and "routine" in self.program.traits
+
     def _arguments(self, at: int) -> int | None:
         """Returns where a wrapped command starts."""
         words, options_ended = self.words, False
@@ -182,7 +187,7 @@ class Roles:
                 roles[at] = "write" if at == operands[-1] else "read"
             elif role == "test":
                 roles[at] = "file" if words[at - 1] in ("-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L") else "text"
-            elif role == "shell" and program.has("inert", self.flags):
+            elif role in ("shell", "write") and program.has("inert", self.flags):
                 roles[at] = "file"
             elif role == "shell" and "script" in roles:
                 roles[at] = "any"

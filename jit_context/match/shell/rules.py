@@ -2,7 +2,7 @@
 
 from jit_context.index.pattern import search
 from jit_context.match.shell.programs import Roles, base_name, is_flag, look_up
-from jit_context.match.shell.run import MASK, MENTIONS, Run
+from jit_context.match.shell.run import MASK, MENTIONS, Run, is_phrase
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _first_words(wanted: list[str], run: Run) -> list[int]:
         return list(range(len(run.words)))[:1] if all(map(is_flag, wanted)) else run.roles.starts[-1:]
     places = []
     for at, word in enumerate(run.words):
-        if head not in word or (run.pieces and len(word.split(None, 1)) > 1):
+        if head not in word or (run.pieces and is_phrase(word)):
             continue
         cut = run.hidden_from(at)
         place = _phrase_at(word, head) if len(wanted) == 1 else _ending_at(word.removesuffix(".exe"), head)
@@ -180,7 +180,7 @@ def _regex_in(pattern: "Pattern", run: Run) -> Found | None:
     masked = run.masked()
     if run.inside and not run.anchors:
         return Found([run], run.loose) if any(search(pattern, MASK + " " + text) for text in _loosely(run)) else None
-    for start, words in _spellings(masked, run.roles, "anchored" in pattern):
+    for start, words in _spellings(masked, run.roles, _guessed_starts(pattern, run)):
         if search(pattern, " ".join(words)) or (run.redirects and search(pattern, run.with_redirects(words))):
             is_operand = run.roles.known and not run.inside and not _names(pattern, run) and _is_operand(pattern, run)
             return Found([run], str(run), start, is_operand)
@@ -195,12 +195,20 @@ def _loosely(run: Run) -> tuple[str, str]:
     return run.loose, " ".join(run.words)
 
 
-def _spellings(words: list[str], roles: Roles, anchored: bool) -> "Iterator[tuple[int, list[str]]]":
+def _guessed_starts(pattern: "Pattern", run: Run) -> list[int]:
+    """The arguments of an unknown program at which a command might start."""
+    places = run.roles.having("any")
+    if "anchored" not in pattern:
+        return [at for at in places if look_up(base_name(run.words[at]))]
+    if run.inside and not look_up(base_name(run.words[0])):  # then it may as well be a sentence
+        return [at for at in places if run.words[at - 1] == "--"]
+    return places
+
+
+def _spellings(words: list[str], roles: Roles, guessed: list[int]) -> "Iterator[tuple[int, list[str]]]":
     """The command with and without its wrappers, assignments, folder and global options, the barest first."""
     if not words:
         yield 0, words
-    guessed = roles.having("any")
-    guessed = guessed if anchored else [at for at in guessed if look_up(base_name(words[at]))]
     for start in dict.fromkeys([*roles.starts[::-1][:_LOOK_AHEAD], *range(len(words))[:1], *guessed]):
         tail = words[start : None if start < _LOOK_AHEAD or start in roles.starts[-1:] else start + _LOOK_AHEAD]
         name = base_name(tail[0])
@@ -251,7 +259,7 @@ def _reaches_into_mention(pattern: "Pattern", run: Run) -> bool:
             words[at] = words[at][:cut] + " ".join(MASK if is_flag(w) else w for w in words[at][cut:].split(" "))
     if search(pattern, " ".join(mentions)):
         return False
-    texts = [run.with_redirects(spelling) for _, spelling in _spellings(words, run.roles, False)]
+    texts = [run.with_redirects(spelling) for _, spelling in _spellings(words, run.roles, [])]
     if run.typed and not any(is_flag(word) for text in mentions for word in text.split()):
         texts.append(run.typed[0].source.text[run.typed[0].start : run.typed[-1].end])
     return any(search(pattern, text) for text in texts)

@@ -56,6 +56,11 @@ class Run:
         return self.loose or self.with_redirects(self.words)
 
 
+def is_phrase(word: str) -> bool:
+    """It is more than one word to whoever reads it next."""
+    return " " in word or "\n" in word or "\t" in word or "'" in word or '"' in word or ";" in word
+
+
 def cut_loosely(text: str, inside: Run, anchors: bool) -> list[Run]:
     """The commands that text for an unknown program might hold, be it shell, SQL or Python."""
     pieces = []
