@@ -1,6 +1,6 @@
 """The one pipeline: match, confirm, decide. Hooks, `dry-run`, `replay` and the Python API all run it."""
 
-from jit_context.match.triggers import PARTS, match, match_rules, track_edits
+from jit_context.match.triggers import PARTS, match, track_edits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -74,6 +74,7 @@ def _match(tree: "Tree", event: "Event", session: "Session", parts: tuple[str, .
 
 def _home_rules(home: "Tree", event: "Event", session: "Session", own: "list[Hit]") -> "list[Hit]":
     from jit_context.match.call import Call
+    from jit_context.match.tools import match_rules
 
     same = {(hit.entry.id, hit.entry.digest) for hit in own}
     hits = [hit for hit in match_rules(Call(home, event), session) if hit.action != "remind"]

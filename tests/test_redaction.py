@@ -45,7 +45,8 @@ def test_secrets_are_taken_out(template):
     assert "X9k2" not in redacted and "[REDACTED]" in redacted
 
 
-def test_an_aws_key_id_is_taken_out():
+def test_an_aws_key_id_and_a_password_in_a_sentence_are_taken_out():
+    assert redact("password: swordfish is mine", 100) == "password: [REDACTED] is mine"
     assert redact("AKIA" + "Q7" * 8, 100) == "[REDACTED]"
 
 
@@ -56,6 +57,7 @@ def test_an_aws_key_id_is_taken_out():
         'TOKEN="$(cat a)" make',
         "mkdir -p a && mysql -p shop",
         "fix the token parser",
+        "Auth: how logins work",
     ],
 )
 def test_references_and_ordinary_text_survive(text):

@@ -40,14 +40,21 @@ def new_event() -> None:
     _lost[0] = 0.0
 
 
+def could_match(pattern: "Pattern", text: str, by_words: bool = False) -> bool:
+    """The text holds a regex's literals; or with `by_words`, their words, for text that may yet be rearranged."""
+    folded = fold(text)
+    if by_words:
+        return all(any(all(word in folded for word in one.split()) for one in choice) for choice in pattern["needs"])
+    return all(any(literal in folded for literal in choice) for choice in pattern["needs"])
+
+
 def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
     """Raises TimeoutError for a pattern that backtracks badly."""
     if "regex" not in pattern:
         return fold(pattern["text"]) in fold(text) if any_case else pattern["text"] in text
     if "simple" in pattern and not any_case:
         return any(has_pieces(pieces, text) for pieces in pattern["simple"])
-    folded = fold(text)
-    if not all(any(literal in folded for literal in choice) for choice in pattern["needs"]):
+    if not could_match(pattern, text):
         return False
     seconds = SEARCH_SECONDS + len(text) / 2e6
     started = time.monotonic()

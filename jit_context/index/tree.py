@@ -134,12 +134,12 @@ class Tree:
             return None
 
     def own_folder(self, name: str) -> str:
-        """Make a git-ignored folder of ours in the tree. Raises OSError if a symlink would lead elsewhere."""
+        """Make a folder of the tree that we write in. Raises OSError if a symlink would lead elsewhere."""
         path = f"{self.folder}/{name}"
         if system.real(path) != f"{self.real_root.rstrip('/')}/.claude/jit-context/{name}":
             raise OSError(0, "It is behind a symlink", path)
         if not system.exists(path):
             system.make_folder(path)
-        if not system.exists(f"{self.folder}/.discovery/.gitignore"):
+        if name.startswith(".discovery") and not system.exists(f"{self.folder}/.discovery/.gitignore"):
             system.replace(f"{self.folder}/.discovery/.gitignore", b"*\n")
         return path

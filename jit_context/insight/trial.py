@@ -5,13 +5,12 @@ from typing import Any
 
 from jit_context import engine
 from jit_context.hook.session import Session
-from jit_context.index.pattern import fold, new_event, search
-from jit_context.index.table import unescape
+from jit_context.index.pattern import new_event, search
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.scenes import make_event
 from jit_context.match.call import Call
 from jit_context.match.event import Event, Hit
-from jit_context.match.names import covers
+from jit_context.match.tools import candidates
 from jit_context.match.triggers import match, track_edits
 
 
@@ -65,10 +64,11 @@ def _mentions(call: Call, hits: list[Hit]) -> list[dict[str, str]]:
     """The rules whose text is on the line, but only as a mention."""
     from jit_context.match.shell.rules import explain_mention
 
-    rows = call.tree.table("tools").candidates("subject", fold(call.bare_command()))
-    ids = {unescape(row[0]) for row in rows if covers(row[1].split("|"), call.names)} - {hit.entry.id for hit in hits}
+    ids = set(candidates(call)) - {hit.entry.id for hit in hits}
     found = []
-    for entry in map(call.tree.entry, sorted(ids)):
+    for entry in (
+        entry for entry in map(call.tree.entry, sorted(ids)) if "bash" in entry.tools and entry.field == "subject"
+    ):
         try:
             if entry.match and search(entry.match, call.command) and (why := explain_mention(entry.match, call.line)):
                 found.append({"entry": entry.file, "why": why})

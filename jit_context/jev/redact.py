@@ -13,6 +13,7 @@ _NAME = (
 )
 # A reference such as $TOKEN is no secret, and a shell operator is not part of one.
 _VALUE = r"""(?:"(?!\$)[^"\n]{1,500}"|'[^'\n]{1,500}'|(?!["']?[$`]|\[REDACTED)["']?[^\s"';|&<>(),]+)"""
+_PROSE = r"(?<!password: )(?<!passphrase: )[a-z]{1,12} [a-z]"  # as in "Auth: how logins work"
 _RULES = [
     re.compile(rule, flags)
     for rule, flags in (
@@ -34,7 +35,7 @@ _RULES = [
         (rf"(\b(?:mysql|mariadb|sshpass)\w*\b[^\n;|&]{{0,300}}?\s-p(?:(?<=sshpass -p) )?){_VALUE}", 0),
         (rf"(\bcurl\b[^\n;|&]{{0,300}}?\s(?:-u|--user)[ =][\"']?[^\s:]{{1,100}}:){_VALUE}", 0),
         (rf"((?<![\w-])--?[\w-]{{0,40}}?{_NAME}[\w-]{{0,20}}[ =])(?!-){_VALUE}", re.I),
-        (rf"""({_NAME}[\w-]{{0,30}}["']?[ \t]{{0,5}}(?:=>|:=|=(?!=)|:(?!:))[ \t]{{0,5}}){_VALUE}""", re.I),
+        (rf"""({_NAME}[\w-]{{0,30}}["']?[ \t]{{0,5}}(?:=>|:=|=(?!=)|:(?!:| {_PROSE}))[ \t]{{0,5}}){_VALUE}""", re.I),
     )
 ]
 

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from jit_context.match.event import Event
     from jit_context.match.paths import Touch
     from jit_context.match.shell.line import Line
-    from jit_context.match.tools import Subject
+    from jit_context.match.subjects import Subject
 
 _PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
 _CONTENT_KEYS = ("content", "new_string", "new_source")

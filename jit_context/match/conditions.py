@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from jit_context.match.call import Call
     from jit_context.match.paths import Touch
     from jit_context.match.shell.run import Run
-    from jit_context.match.tools import Subject
+    from jit_context.match.subjects import Subject
 
 
 def _listed(patterns: "list[Pattern]") -> str:

@@ -29,6 +29,11 @@ class Touch:
     def shown(self) -> str:
         return self.path if self.inside is None else self.inside or "."
 
+    def for_jev(self) -> dict[str, str]:
+        if self.inside is None:
+            return {"path": self.path.rpartition("/")[2], "place": "outside the project"}
+        return {"path": self.shown}
+
     def resolved_forms(self) -> list[str]:
         """Also with symlinks resolved, so that a link is no way round a rule."""
         target = system.real(self.path)
@@ -87,17 +92,11 @@ def match_paths(tree: "Tree", dimension: str, touches: list[Touch]) -> list[Hit]
                 continue
             if pattern:
                 hit = hits[id] = Hit(tree, entry, pattern["text"])
-                hit.detail, hit.about = touch.shown, about_path(touch)
+                hit.detail, hit.about = touch.shown, touch.for_jev()
                 hit.subjects = touch.forms
                 if entry.on_write and touch.action != "write":
                     hit.held = "on: write, and this is no edit"
     return list(hits.values())
-
-
-def about_path(touch: Touch) -> dict[str, str]:
-    if touch.inside is None:
-        return {"path": touch.path.rpartition("/")[2], "place": "outside the project"}
-    return {"path": touch.shown}
 
 
 def mentioned_paths(tree: "Tree", prompt: str, cwd: str) -> list[Touch]:

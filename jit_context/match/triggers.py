@@ -9,10 +9,10 @@ if TYPE_CHECKING:
     from jit_context.match.call import Call
     from jit_context.match.event import Event
     from jit_context.match.paths import Touch
-    from jit_context.match.tools import Subject
 
 PARTS = ("prompt", "path", "tool")
 _MOST_ALWAYS = 200
+_PROMPT_END = 1_000_000
 
 
 def match(
@@ -29,8 +29,10 @@ def match(
         hits += [Hit(tree, tree.entry(id), "always") for id in always]
     if event.kind == "prompt":
         hits += _prompt(tree, event, session, parts)
-    elif event.kind == "reply" and "tool" in parts:
-        hits += _reply(tree, event, session)
+    elif event.kind == "reply" and "tool" in parts and tree.table("replies").count("reply") and not event.again:
+        from jit_context.match.replies import match_reply
+
+        hits += match_reply(tree, event.text, session)
     elif call and event.kind == "tool" and "path" in parts:
         hits += _touched(tree, call, session)
     for hit in hits:
@@ -41,7 +43,9 @@ def match(
                 hit.held = silenced(hit.entry, hit.subjects or [event.text])
             except TimeoutError:
                 tree.notices.append(f"{hit.entry.file}: `unless` took too long, so it was ignored. Simplify it.")
-    if call and event.kind in ("tool", "result") and "tool" in parts:
+    if call and event.kind in ("tool", "result") and "tool" in parts and tree.table("tools").count("entry"):
+        from jit_context.match.tools import match_rules
+
         hits += match_rules(call, session)
     return _first_of_each(hits)
 
@@ -59,7 +63,11 @@ def _prompt(tree: "Tree", event: "Event", session: "Session", parts: tuple[str, 
     if "prompt" in parts:
         from jit_context.match.vocabulary import match_keywords
 
-        hits = match_keywords(tree, event.text, lambda id: session.seen(tree, id))
+        text = event.text
+        if len(text) > 2 * _PROMPT_END:
+            text = f"{text[:_PROMPT_END]} … {text[-_PROMPT_END:]}"
+            tree.notices.append("Only the first and last million characters of this prompt were searched for keywords.")
+        hits = match_keywords(tree, text, lambda id: session.seen(tree, id))
         hits += _judged(tree, event.text, session)
         about = {"request": event.text}
         for hit in hits:
@@ -86,13 +94,11 @@ def _touched(tree: "Tree", call: "Call", session: "Session") -> list[Hit]:
         call.is_shell and (">" in call.command or " -i" in call.command)
     )
     if may_edit and session.jev_mode(tree) != "off" and tree.table("vocabulary").count("judged"):
-        from jit_context.match.paths import about_path
-
         edited = [
             touch for touch in call.touches if touch.action == "write" and not (call.is_shell and touch.inside is None)
         ]
         if new := [touch for touch in edited if not session.get(session.own(f"judged {touch.path}"))][:8]:
-            paths = "\n".join(about_path(touch)["path"] for touch in new)
+            paths = "\n".join(touch.for_jev()["path"] for touch in new)
             for hit in _judged(tree, paths, session):
                 hit.about, hit.subjects, hit.plain_fit = {"edited_path": paths}, [paths], False
                 hits.append(hit)
@@ -104,7 +110,7 @@ def _touched(tree: "Tree", call: "Call", session: "Session") -> list[Hit]:
 def _paths(tree: "Tree", touches: "list[Touch]", session: "Session") -> list[Hit]:
     if not touches:
         return []
-    from jit_context.match.paths import about_path, match_paths
+    from jit_context.match.paths import match_paths
 
     hits = match_paths(tree, "paths", touches)
     if tree.table("paths").meta.get("vocabulary"):
@@ -113,71 +119,9 @@ def _paths(tree: "Tree", touches: "list[Touch]", session: "Session") -> list[Hit
         hits += match_paths(tree, "vocabulary", touches)
         for touch in touches:
             for hit in match_keywords(tree, touch.shown, lambda id: session.seen(tree, id)):
-                hit.about, hit.subjects = about_path(touch), touch.forms
+                hit.about, hit.subjects = touch.for_jev(), touch.forms
                 hits.append(hit)
     return hits
-
-
-def _reply(tree: "Tree", event: "Event", session: "Session") -> list[Hit]:
-    table = tree.table("replies")
-    if event.again or not table.count("reply"):
-        return []
-    from jit_context.index.pattern import fold, search
-    from jit_context.index.table import unescape
-    from jit_context.match.conditions import asleep, is_awake
-
-    hits = []
-    for id in sorted({unescape(row[0]) for row in table.candidates("reply", fold(event.text))}):
-        entry = tree.entry(id)
-        try:
-            if not entry.match or search(entry.match, event.text):
-                hit = Hit(tree, entry, entry.match["text"] if entry.match else f"after {entry.after[0]['text']}")
-                hit.held, hit.about = asleep(entry, is_awake(entry, session)), {"reply": event.text}
-                hits.append(hit)
-        except TimeoutError:
-            tree.notices.append(f"{entry.file}: its pattern took too long, so it was skipped. Simplify it.")
-    return hits
-
-
-def match_rules(call: "Call", session: "Session") -> list[Hit]:
-    if not call.tree.table("tools").count("entry"):
-        return []
-    from jit_context.match.tools import match_tools, timed_out
-
-    hits = []
-    for hit, subjects in match_tools(call):
-        try:
-            if subjects:
-                _settle(hit, subjects, call, session)
-        except TimeoutError:
-            timed_out(hit)
-        hits.append(hit)
-    return hits
-
-
-def _settle(hit: Hit, subjects: "list[Subject]", call: "Call", session: "Session") -> None:
-    from jit_context.match.tools import judge
-
-    entry = hit.entry
-    if entry.unless or entry.paths or entry.command or entry.after:
-        from jit_context.match.conditions import holding
-
-        reasons = [holding(entry, subject, call, session) for subject in subjects]
-        subjects = [subject for subject, reason in zip(subjects, reasons, strict=True) if not reason]
-        if not subjects:
-            hit.held = reasons[0]
-            return
-    judge(hit, subjects)
-    if entry.until:
-        commands = " or ".join(f"`{pattern['text']}`" for pattern in entry.until)
-        hit.detail += f"\nUntil: {commands} has succeeded, run alone or followed by &&"
-    if entry.confirm:
-        from jit_context.match.routine import describe, is_routine
-
-        if entry.skip_routine and is_routine(call):
-            hit.held = "routine"
-        else:
-            hit.about = describe(call, entry, subjects)
 
 
 def track_edits(call: "Call", session: "Session") -> None:

@@ -1,7 +1,8 @@
 """The files that a command touches, and the text that it publishes."""
 
 from jit_context import system
-from jit_context.match.shell.line import Line, resolve
+from jit_context.match.shell.expand import resolve
+from jit_context.match.shell.line import Line
 from jit_context.match.shell.programs import is_assignment
 from jit_context.match.shell.run import Run, is_phrase
 

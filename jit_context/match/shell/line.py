@@ -1,29 +1,16 @@
-"""Follow a scanned line as a shell would: fill in what is literal, and trace where text flows."""
+"""Follow a scanned line as a shell would, and trace where its text flows."""
 
-from jit_context import system
+from jit_context.match.shell.expand import Flow, Scope, literal_output, resolve
 from jit_context.match.shell.programs import base_name, is_assignment
 from jit_context.match.shell.run import MENTIONS, Run, cut_loosely, is_phrase
-from jit_context.match.shell.scanner import DEEPEST, Command, Part, Source, Unparsable, Word, scan, unescape
+from jit_context.match.shell.scanner import scan
+from jit_context.match.shell.syntax import Command, Source, Unparsable, Word
 
-_MOST_WORK = 4_000_000  # characters, as variables and functions can multiply a short line without end
 _WORK_PER_COMMAND = 150
 _MOST_VALUES = 16
+_LOOSELY_READ = 20_000  # characters from each end of a line that cannot be parsed
 _DECLARERS = ("export", "declare", "local", "readonly", "typeset")
-
-
-class Flow:
-    """Text on its way: its value, if the line spells it out, and the commands whose mentions may be in it."""
-
-    def __init__(self, text: str | None = None, sources: list[Run] | None = None) -> None:
-        self.text = text
-        self.sources = sources or []
-
-
-class _Scope:
-    def __init__(self, cwd: str, variables: dict[str, list[Flow]], depth: int = 0) -> None:
-        self.cwd = cwd
-        self.variables = variables  # each with every value that it might have
-        self.depth = depth
+_TO_FILE = (">", ">>", ">|", "1>", "&>")
 
 
 class Line:
@@ -37,57 +24,54 @@ class Line:
         self.failure = ""
         self._functions: dict[str, list[Command]] = {}
         self._exported: list[Run] = []
-        self._work = 0
+        self._top = Scope(cwd, self._substitution)
         try:
-            self._script(text, _Scope(cwd, {}), Flow())
+            self._script(text, self._top, Flow())
         except Unparsable as error:
             self.failure = str(error)
-            self.runs = cut_loosely(text[:20_000], Run([], cwd), anchors=True)
+            ends = text if len(text) < 2 * _LOOSELY_READ else f"{text[:_LOOSELY_READ]}\n{text[-_LOOSELY_READ:]}"
+            self.runs = cut_loosely(ends, Run([], cwd), anchors=True)
 
-    def _spend(self, amount: int) -> None:
-        self._work += amount
-        if self._work > _MOST_WORK:
-            raise Unparsable("it expands to too much")
-
-    def _within(self, scope: _Scope, shared: bool = False) -> _Scope:
-        if scope.depth >= DEEPEST:
-            raise Unparsable(f"it nests more than {DEEPEST} deep")
-        self._spend(len(scope.variables))
-        return _Scope(scope.cwd, scope.variables if shared else dict(scope.variables), scope.depth + 1)
-
-    def _script(self, text: str, scope: _Scope, stdin: Flow) -> Flow:
-        self._spend(len(text))
+    def _script(self, text: str, scope: Scope, stdin: Flow) -> Flow:
         self.sources.append(source := Source(text))
-        return self._commands(scan(source, scope.depth), scope, stdin)
+        commands = scan(source, scope.depth)
+        scope.spend(len(text))
+        return self._commands(commands, scope, stdin)
 
-    def _commands(self, commands: list[Command], scope: _Scope, stdin: Flow, sure: bool = True) -> Flow:
+    def _substitution(self, commands: list[Command], scope: Scope) -> Flow:
+        first = len(self.runs)
+        output = self._commands(commands, scope, Flow())
+        for run in self.runs[first:]:
+            run.telling = False
+        return output
+
+    def _commands(self, commands: list[Command], scope: Scope, stdin: Flow, sure: bool = True) -> Flow:
+        """`sure` is false in a branch or a loop, where an assignment may not happen."""
         outputs: list[Flow] = []
         before, piped = ";", stdin
         for command in commands:
             first = len(self.runs)
-            certain = sure and before not in ("&&", "||")
-            output = (self._compound if command.kind else self._simple)(command, scope, piped, certain)
-            made = [run for run in self.runs[first:] if run.telling]
-            if made:
+            follow = self._compound if command.kind else self._simple
+            output = follow(command, scope, piped, sure and before not in ("&&", "||"))
+            if made := [run for run in self.runs[first:] if run.telling]:
                 made[0].before, made[-1].then = before, command.then or ";"
             if command.negated or command.kind not in ("", "(", "{"):
                 for run in made:
                     run.telling = False
             before = command.then
             piped = output if before == "|" else stdin
-            if before != "|":
-                outputs.append(output)
+            outputs += [output] * (before != "|")
         if len(outputs) == 1:
             return outputs[0]
         texts = [output.text for output in outputs if output.text is not None]
         sources = [run for output in outputs for run in output.sources]
         return Flow("".join(texts) if texts and len(texts) == len(outputs) else None, sources)
 
-    def _compound(self, command: Command, scope: _Scope, stdin: Flow, certain: bool) -> Flow:
-        carrier = Run([], scope.cwd)  # for its redirects and its loop's words
+    def _compound(self, command: Command, scope: Scope, stdin: Flow, sure: bool) -> Flow:
+        carrier = Run([], scope.cwd)  # of its redirects
         carrier.telling = False
         stdin = self._redirect(command, carrier, scope, stdin)
-        listed = [self._expand(word, scope, {}) for word in command.words]
+        listed = [scope.expand(word) for word in command.words]
         for word in command.words:
             word.source.hidden.append((word.start, word.end))
         if command.kind == "function":
@@ -95,275 +79,184 @@ class Line:
         elif command.kind in ("for", "select") and listed:
             values = [Flow(field, flow.sources) for fields, flow in listed[2:] for field in fields]
             scope.variables[command.words[0].typed] = values
-        inner = self._within(scope, shared=command.kind != "(")
-        output = self._commands(command.body, inner, stdin, certain and command.kind in ("(", "{"))
-        scope.cwd = scope.cwd if command.kind in ("(", "function") else inner.cwd
+        inner = scope.nested(shared=command.kind != "(")
+        output = self._commands(command.body, inner, stdin, sure and command.kind in ("(", "{"))
+        if command.kind not in ("(", "function"):
+            scope.cwd = inner.cwd
         if carrier.redirects:
             self.runs.append(carrier)
         return self._write(carrier, output)
 
-    def _simple(self, command: Command, scope: _Scope, stdin: Flow, certain: bool) -> Flow:
+    def _simple(self, command: Command, scope: Scope, stdin: Flow, sure: bool) -> Flow:
         """Once for each value of a variable in it that may have several."""
         names = [part.name for word in command.words for part in word.parts if part.name in scope.variables]
         name = max(names, key=lambda name: len(scope.variables[name]), default="")
         values = scope.variables.get(name, [])
         if len(values) < 2:
-            return self._once(command, scope, stdin, certain, {})
-        if len(values) > _MOST_VALUES:
-            values = [*values[:_MOST_VALUES], Flow(" ".join(value.text or "" for value in values[_MOST_VALUES:]))]
-        outputs = [self._once(command, scope, stdin, False, {name: value}) for value in values]
-        return Flow(None, [run for output in outputs for run in output.sources])
+            return self._once(command, scope, stdin, sure)
+        if rest := values[_MOST_VALUES:]:
+            values = [*values[:_MOST_VALUES], Flow(" ".join(value.text or "" for value in rest))]
+        sources, outer = [], scope.chosen
+        for value in values:
+            scope.chosen = outer | {name: value}
+            sources += self._once(command, scope, stdin, False).sources
+        scope.chosen = outer
+        return Flow(None, sources)
 
-    def _once(self, command: Command, scope: _Scope, stdin: Flow, certain: bool, chosen: dict[str, Flow]) -> Flow:
+    def _once(self, command: Command, scope: Scope, stdin: Flow, sure: bool) -> Flow:
         words: list[str] = []
         typed: list[Word] = []
         carried: list[Flow] = []
         assigning = True
         for word in command.words:
-            is_value = is_assignment(word.typed) and (assigning or words[0] in _DECLARERS)
+            is_value = is_assignment(word.typed) and (assigning or "".join(words[:1]) in _DECLARERS)
             assigning = assigning and is_value
-            fields, flow = self._expand(word, scope, chosen, split=not is_value)
+            fields, flow = scope.expand(word, split=not is_value)
             words += fields
             typed += [word] * len(fields)
             carried += [flow] * len(fields)
-        run = self._start(words, scope, stdin)
+        run = _start(words, scope, stdin)
         run.typed = typed
-        stdin = self._redirect(command, run, scope, stdin, chosen)
-        self._assign(run, carried, scope, certain)
+        stdin = self._redirect(command, run, scope, stdin)
+        if not run.roles.starts or run.name in _DECLARERS:
+            _assign(run, carried, scope, sure)
+            self._exported += [run] * (run.name == "export")
         return self._write(run, self._follow(run, carried, scope, stdin))
 
-    def _start(self, words: list[str], scope: _Scope, stdin: Flow) -> Run:
-        self._spend(_WORK_PER_COMMAND + 4 * len(words))
-        run = Run(words, scope.cwd)
-        if stdin.text and any(base_name(words[at]) == "xargs" for at in run.roles.starts[:-1]):
-            self._spend(len(stdin.text))
-            given = [word.replace("{}", stdin.text.strip()) for word in words]
-            run = Run(given if given != words else words + stdin.text.split(), scope.cwd)
-        for at in run.roles.having("dir"):
-            run.cwd = resolve(run.roles.value(at), run.cwd)
-        if run.name in ("cd", "pushd"):
-            target = [run.words[at] for at in run.roles.operands] or ["~"]
-            if target != ["-"] and "$" not in target[0].removeprefix("$HOME"):
-                scope.cwd = resolve(target[0], scope.cwd)
-            run.cwd = scope.cwd
-        return run
-
-    def _assign(self, run: Run, carried: list[Flow], scope: _Scope, certain: bool) -> None:
-        if run.roles.starts and run.name not in _DECLARERS:
-            return
-        for at, word in enumerate(run.words):
-            if is_assignment(word):
-                name, _, value = word.partition("=")
-                run.roles.offsets[at] = len(name) + 1
-                earlier = scope.variables.get(name.rstrip("+"), [])
-                if name.endswith("+") and earlier:
-                    value = f"{earlier[-1].text}{' ' * run.typed[at].typed.endswith(')')}{value}"
-                kept = [] if certain else earlier[-_MOST_VALUES + 1 :]
-                scope.variables[name.rstrip("+")] = [*kept, Flow(value, carried[at].sources)]
-        if run.name == "export":
-            self._exported.append(run)
-
-    def _follow(self, run: Run, carried: list[Flow], scope: _Scope, stdin: Flow) -> Flow:
+    def _follow(self, run: Run, carried: list[Flow], scope: Scope, stdin: Flow) -> Flow:
         """Record the command and whatever it runs in turn. Returns its output."""
         self.runs.append(run)
         roles, words = run.roles, run.words
         run.stdin = stdin.text
-        passed = [] if not roles.known and roles.starts else list(stdin.sources)
-        for at, role in enumerate(roles.of):
-            flow = carried[at] if at < len(carried) else Flow()
-            if self.files and (role in ("read", "program", "shell") or (role == "any" and not roles.is_checker)):
-                flow = self.files.get(resolve(roles.value(at), run.cwd), flow)
-            if role == "shell" or (role == "program" and flow.text is not None and "/" in words[at]):
-                self._run_as_shell(flow, run, scope)
-            elif role in ("any", "program", "script", "inner") or (
-                role == "assignment" and not roles.known and roles.starts
-            ):
-                self._expose(flow.sources, anchors=role != "any")
-                if flow.text is not None and role == "any":
-                    self._cut(flow.text, run, anchors=False)
-            else:
-                passed += flow.sources
-            if role in ("any", "value", "flag") or (role == "assignment" and roles.starts):
-                text = words[at].partition("=")[2] if role in ("flag", "assignment") else roles.value(at)
-                if is_phrase(text):
-                    self._cut(text, run, anchors=True)
-        self._spend(len(passed))
+        passed_on = self._arguments(run, carried, scope)
         if scripts := roles.having("script"):
-            return self._nested(" ".join(map(roles.value, scripts)), run, scope, stdin)
+            return self._subscript(" ".join(map(roles.value, scripts)), run, scope, stdin)
         for start, end in roles.inner:
-            inner = self._start(words[start:end], scope, Flow())
+            inner = _start(words[start:end], scope, Flow())
             inner.telling = False
-            self._follow(inner, [], self._within(scope), Flow())
+            self._follow(inner, [], scope.nested(), Flow())
         if run.name in self._functions:
-            inner_scope = self._with_arguments(scope, [run.name, *words[roles.starts[-1] + 1 :]])
-            for at in range(roles.starts[-1] + 1, len(words)):
-                roles.of[at] = "inner"
-            return self._commands(self._functions[run.name], inner_scope, stdin)
-        if (
-            roles.program
-            and roles.program.operands[0] == "shell"
-            and all(words[at] == "-" or "-s" in roles.flags for at in roles.operands)
-        ):
+            start = roles.starts[-1]
+            roles.of[start + 1 :] = ["inner"] * (len(words) - start - 1)
+            return self._commands(self._functions[run.name], scope.with_arguments(words[start:]), stdin)
+        if roles.reads_script_from_stdin:
             self._run_as_shell(stdin, run, scope)
         elif roles.starts and not roles.known:
             self._expose([*stdin.sources, *self._exported], anchors=False)
             self._exported = []
-            if stdin.text:
-                self._cut(stdin.text, run, anchors=False)
-        run.output = _literal_output(run, self.files)
-        return Flow(run.output, [*passed, run])
+            self._cut(stdin.text or "", run, anchors=False)
+        else:
+            passed_on += stdin.sources
+        scope.spend(len(passed_on))
+        run.output = literal_output(run, self.files)
+        return Flow(run.output, [*passed_on, run])
 
-    def _with_arguments(self, scope: _Scope, arguments: list[str]) -> _Scope:
-        inner = self._within(scope)
-        inner.variables |= {str(number): [Flow(word)] for number, word in enumerate(arguments[:10])}
-        inner.variables["@"] = inner.variables["*"] = [Flow(" ".join(arguments[1:]))]
-        return inner
+    def _arguments(self, run: Run, carried: list[Flow], scope: Scope) -> list[Run]:
+        """Follow the text in and behind each word. Returns the sources of what may come out again."""
+        roles, passed_on = run.roles, []
+        for at, role in enumerate(roles.of):
+            word, flow = roles.value(at), carried[at] if at < len(carried) else Flow()
+            is_setting = role == "assignment" and bool(roles.starts)
+            if self.files and (role in ("read", "program", "shell") or (role == "any" and not roles.is_checker)):
+                flow = self.files.get(resolve(word, run.cwd), flow)
+            if role == "shell" or (role == "program" and flow.text is not None and "/" in word):
+                self._run_as_shell(flow, run, scope)
+            elif role in ("any", "program", "script", "inner") or (is_setting and not roles.known):
+                self._expose(flow.sources, anchors=role != "any")
+                if role == "any" and flow.text:
+                    self._cut(flow.text, run, anchors=False)
+            else:
+                passed_on += flow.sources
+            text = word.partition("=")[2] if role == "flag" else word
+            if (role in ("any", "value", "flag") or is_setting) and is_phrase(text):
+                self._cut(text, run, anchors=True)
+        return passed_on
 
-    def _nested(self, text: str, run: Run, scope: _Scope, stdin: Flow) -> Flow:
+    def _subscript(self, text: str, run: Run, scope: Scope, stdin: Flow) -> Flow:
         arguments = [run.words[at] for at in run.roles.operands if run.roles.of[at] == "any"]
-        inner = self._with_arguments(scope, arguments) if arguments else self._within(scope, shared=run.name == "eval")
-        inner.variables |= {
-            run.words[at].partition("=")[0]: [Flow(run.roles.value(at))] for at in run.roles.having("assignment")
-        }
-        inner.cwd = run.cwd
-        run.telling = False
+        inner = scope.with_arguments(arguments) if arguments else scope.nested(shared=run.name == "eval")
+        for at in run.roles.having("assignment"):
+            inner.variables[run.words[at].partition("=")[0]] = [Flow(run.roles.value(at))]
+        inner.cwd, run.telling = run.cwd, False
         return self._script(text, inner, stdin)
 
-    def _run_as_shell(self, flow: Flow, run: Run, scope: _Scope) -> None:
+    def _run_as_shell(self, flow: Flow, run: Run, scope: Scope) -> None:
         if flow.text is None:
             self._expose(flow.sources, anchors=True)
         elif flow.text.startswith("#!") and "sh" not in flow.text.partition("\n")[0]:
             self._cut(flow.text, run, anchors=False)
         else:
-            self._nested(flow.text, run, scope, Flow())
+            self._subscript(flow.text, run, scope, Flow())
 
     def _expose(self, sources: list[Run], anchors: bool) -> None:
+        """What these commands were given reaches a program that might run it, so it is a mention no more."""
         for source in sources:
-            if not source.flows_on and source.roles.flags.isdisjoint(_NAMES_ONLY.get(source.name, ())):
+            program = source.roles.program
+            if not source.flows_on and not (program and program.has("mute", source.roles.flags)):
                 source.flows_on = True
-                texts = [" ".join(map(source.roles.value, source.roles.having(*MENTIONS))), source.stdin or ""]
-                self._cut("\n".join([source.output] if source.output else texts), source, anchors)
+                given = " ".join(map(source.roles.value, source.roles.having(*MENTIONS)))
+                self._cut(source.output or f"{given}\n{source.stdin or ''}", source, anchors)
 
     def _cut(self, text: str, run: Run, anchors: bool) -> None:
-        self._spend(len(text) + _WORK_PER_COMMAND * sum(map(text.count, "\n;|&")))
+        self._top.spend(len(text) + _WORK_PER_COMMAND * sum(map(text.count, "\n;|&")))
         self.runs += cut_loosely(text, run, anchors)
 
-    def _redirect(
-        self, command: Command, run: Run, scope: _Scope, stdin: Flow, chosen: dict[str, Flow] | None = None
-    ) -> Flow:
+    def _redirect(self, command: Command, run: Run, scope: Scope, stdin: Flow) -> Flow:
         """Note the redirects, and return what the command is fed."""
         for sign, word in command.redirects:
-            fields, flow = self._expand(word, scope, chosen or {}, split=False)
+            (target,), flow = scope.expand(word, split=False)
             if "<<" in sign:
                 run.heredocs.append(word)
-                stdin = Flow(fields[0] + "\n" * sign.endswith("<<<"), flow.sources)
-                continue
-            run.redirects.append((sign, fields[0]))
-            if sign.endswith("<"):
-                stdin = flow if flow.sources else self.files.get(resolve(fields[0], run.cwd), Flow())
+                stdin = Flow(target + "\n" * sign.endswith("<<<"), flow.sources)
+            else:
+                run.redirects.append((sign, target))
+                if sign.endswith("<"):
+                    stdin = flow if flow.sources else self.files.get(resolve(target, run.cwd), Flow())
         return stdin
 
     def _write(self, run: Run, output: Flow) -> Flow:
+        """Note what goes into files, and return what is left for the next command."""
         if any(word.startswith(">(") for word in [*run.words, *(target for _, target in run.redirects)]):
             self._expose(output.sources, anchors=True)
-        redirected = [(sign, target) for sign, target in run.redirects if sign in (">", ">>", ">|", "1>", "&>")]
-        for sign, target in redirected + [
-            (">", run.words[at]) for at in run.roles.having("write") if run.name == "tee"
-        ]:
+        redirected = [(sign, target) for sign, target in run.redirects if sign in _TO_FILE]
+        teed = [(">", run.words[at]) for at in run.roles.having("write")] if run.name == "tee" else []
+        for sign, target in redirected + teed:
             path = resolve(target, run.cwd)
             earlier = self.files.get(path, Flow("")) if sign == ">>" else Flow("")
             text = None if output.text is None or earlier.text is None else earlier.text + output.text
-            self._spend(len(text or "") + len(earlier.sources))
+            self._top.spend(len(earlier.text or "") + len(earlier.sources))
             self.files[path] = Flow(text, earlier.sources + output.sources)
         return Flow("") if redirected else output
 
-    def _expand(self, word: Word, scope: _Scope, chosen: dict[str, Flow], split: bool = True) -> tuple[list[str], Flow]:
-        """The word's fields, and what flows in through its substitutions."""
-        parts = word.parts
-        if len(parts) == 1 and parts[0].kind == "text":
-            return _braces(parts[0].text) if split and not parts[0].quoted else [parts[0].text], Flow()
-        fields: list[list[str]] = [[]]
-        carried = Flow()
-        for part in parts:
-            flow = self._value(part, scope, chosen)
-            carried.sources += flow.sources
-            if part.kind == "process":
-                carried.text = flow.text
-            text = flow.text if flow.text is not None and part.kind != "process" else _stand_in(part, flow)
-            self._spend(len(text) + len(flow.sources))
-            spreads = not part.quoted or part.name == "@" or part.text.endswith("[@]}")
-            if split and spreads and part.kind in ("variable", "command") and flow.text is not None:
-                for number, piece in enumerate(f"x{text}x".split()):
-                    fields += [[]] * bool(number)
-                    fields[-1] = [*fields[-1], piece[not number :]]
-                fields[-1][-1] = fields[-1][-1][:-1]
-            else:
-                fields[-1].append(text)
-        whole = ["".join(field) for field in fields]
-        return [field for field in whole if field] or [""] * (not split or any(part.quoted for part in parts)), carried
 
-    def _value(self, part: Part, scope: _Scope, chosen: dict[str, Flow]) -> Flow:
-        if part.kind == "text":
-            return Flow(part.text)
-        if part.kind in ("command", "process"):
-            first = len(self.runs)
-            output = self._commands(part.commands, self._within(scope), Flow())
-            for run in self.runs[first:]:
-                run.telling = False
-            if output.text is None:
-                return output
-            return Flow(output.text if part.kind == "process" else output.text.rstrip("\n"), output.sources)
-        expanded = [self._expand(word, scope, chosen, split=False) for word in part.words]
-        if values := scope.variables.get(part.name):
-            return chosen.get(part.name, values[-1])
-        literal = part.kind == "array" or (part.name and expanded)
-        text = " ".join(fields[0] for fields, _ in expanded) if literal else None
-        return Flow(text, [run for _, flow in expanded for run in flow.sources])
+def _start(words: list[str], scope: Scope, stdin: Flow) -> Run:
+    """The command, with what `xargs` would add, in the folder where it works."""
+    scope.spend(_WORK_PER_COMMAND + 4 * len(words))
+    run = Run(words, scope.cwd)
+    if stdin.text and any(base_name(words[at]) == "xargs" for at in run.roles.starts[:-1]):
+        scope.spend(len(stdin.text) * (1 + sum(word.count("{}") for word in words)))
+        filled = [word.replace("{}", stdin.text.strip()) for word in words]
+        run = Run(filled if filled != words else words + stdin.text.split(), scope.cwd)
+    folders = [run.roles.value(at) for at in run.roles.having("dir")]
+    changes_folder = run.name in ("cd", "pushd")
+    for folder in folders[:8] or ["~"] * changes_folder:
+        resolved = resolve(folder, run.cwd)
+        if folder != "-" and resolved.count("$") <= run.cwd.count("$"):  # or it holds a value that is not known
+            run.cwd = resolved[:4096]
+    if changes_folder:
+        scope.cwd = run.cwd
+    return run
 
 
-_NAMES_ONLY = dict.fromkeys(("grep", "rg", "ag"), ("-l", "-L", "-c", "-q", "--files-with-matches", "--count"))
-
-
-def _stand_in(part: Part, flow: Flow) -> str:
-    """How a value that is not known is shown. A substitution's mentions stay hidden."""
-    if part.kind == "variable":
-        return part.text
-    opener = "$(" if part.kind == "command" else part.text[:2]
-    return opener + " | ".join(" ".join(run.masked()) for run in flow.sources if run.words)[:2000] + ")"
-
-
-def _braces(text: str) -> list[str]:
-    """The simplest brace expansion: one pair, with commas."""
-    if text.count("{") != 1 or text.count(",") > 64:
-        return [text]
-    head, _, rest = text.partition("{")
-    inner, closed, tail = rest.partition("}")
-    return [head + item + tail for item in inner.split(",")] if closed and "," in inner else [text]
-
-
-def _literal_output(run: Run, files: dict[str, Flow]) -> str | None:
-    arguments = run.words[run.roles.starts[-1] + 1 :] if run.roles.starts else []
-    if run.name == "echo":
-        options = arguments.pop(0) if arguments[:1] in (["-e"], ["-n"], ["-E"], ["-en"], ["-ne"]) else ""
-        text = " ".join(arguments)
-        return (unescape(text) if "e" in options else text) + "\n" * ("n" not in options)
-    if run.name == "printf" and arguments:
-        head, *rest = unescape(arguments[0]).split("%s")
-        given = arguments[1:]
-        if not rest and not given:
-            return head
-        if rest and len(given) < 100 and "%" not in head + "".join(rest):
-            given += [""] * (-len(given) % len(rest))
-            return "".join(head * (at % len(rest) == 0) + word + rest[at % len(rest)] for at, word in enumerate(given))
-    if run.name == "tee" or (run.name == "cat" and arguments in ([], ["-"])):
-        return run.stdin
-    if run.name == "cat" and len(arguments) == 1:
-        return files.get(resolve(arguments[0], run.cwd), Flow()).text
-    return None
-
-
-def resolve(path: str, cwd: str) -> str:
-    for name, folder in (("~", ""), ("$HOME", ""), ("${HOME}", ""), ("$PWD", cwd), ("${PWD}", cwd), ("$(pwd)", cwd)):
-        if path.startswith(name) and path[len(name) : len(name) + 1] in ("", "/"):
-            return system.absolute((folder or system.home()) + path[len(name) :])
-    return system.absolute(path or ".", cwd)
+def _assign(run: Run, carried: list[Flow], scope: Scope, sure: bool) -> None:
+    for at, word in enumerate(run.words[: len(carried)]):
+        if is_assignment(word):
+            target, _, value = word.partition("=")
+            run.roles.offsets[at] = len(target) + 1
+            name = target.rstrip("+")
+            earlier = scope.variables.get(name, [])
+            if name != target and earlier:  # `+=`, which adds an item to an array
+                value = f"{earlier[-1].text}{' ' * run.typed[at].typed.endswith(')')}{value}"
+                scope.spend(len(value))
+            kept = [] if sure else earlier[1 - _MOST_VALUES :]
+            scope.variables[name] = [*kept, Flow(value, carried[at].sources)]

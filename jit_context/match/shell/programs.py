@@ -15,7 +15,7 @@ class Program:
         self.traits: dict[str, list[str]] = {"long": []} if parent and "long" in parent.traits else {}
         for item in rest.split():
             label, _, listed = item.partition(":")
-            if listed and label not in ("first", "inplace", "inert", "runs", "unless"):
+            if listed and label not in ("first", "inplace", "inert", "mute", "runs", "unless"):
                 self.options.update(dict.fromkeys(listed.split(","), label))
             else:
                 self.traits[label] = listed.split(",")
@@ -96,6 +96,11 @@ class Roles:
         """A test runner, linter or formatter."""
         return self.program is not None and "routine" in self.program.traits
 
+    @property
+    def reads_script_from_stdin(self) -> bool:
+        is_shell = self.program is not None and self.program.operands[0] == "shell"
+        return is_shell and ("-s" in self.flags or all(self.words[at] in ("-", "/dev/stdin") for at in self.operands))
+
     def _arguments(self, at: int) -> int | None:
         """Returns where a wrapped command starts."""
         words, options_ended = self.words, False
@@ -160,7 +165,7 @@ class Roles:
             while end < len(words) and words[end] not in (";", "+"):
                 end += 1
             self.inner.append((at + 1, end))
-            self.of[at + 1 : end] = ["inner"] * (end - at - 1)
+            self.of[at + 1 : end + 1] = ["inner"] * len(words[at + 1 : end + 1])
             return end
         if role == "script":
             while end < len(words) and is_flag(words[end]):  # `bash -c -e CODE`
@@ -194,6 +199,6 @@ class Roles:
             elif program.has("inplace", self.flags) and (role == "read" or (role == "any" and at != operands[0])):
                 roles[at] = "write"
         for at in self.having("text") if "runs" in program.traits else ():
-            squeezed = words[at].replace(" ", "")
-            if any(squeezed.endswith(sign) if sign[0] == "/" else sign in squeezed for sign in program.traits["runs"]):
+            signs = [sign.replace("_", " ") for sign in program.traits["runs"]]
+            if any(sign in words[at] + "$" for sign in signs):
                 roles[at] = "any"

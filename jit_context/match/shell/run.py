@@ -4,10 +4,13 @@ from jit_context.match.shell.programs import Roles, base_name
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.match.shell.scanner import Word
+    from collections.abc import Callable
+
+    from jit_context.match.shell.syntax import Word
 
 MASK = "…"
 MENTIONS = ("text", "post")
+NOT_RUN = ("read", "write", "file", "dir", "postfile", "value")
 _AS_SPACES = str.maketrans(dict.fromkeys("\"'`(),[]", " "))
 _AS_NEWLINES = str.maketrans(dict.fromkeys(";|&", "\n"))
 
@@ -20,7 +23,7 @@ class Run:
     flows_on = False  # into a program that might run it, so nothing in it is a mere mention
     inside: "Run | None" = None  # the command whose argument or input this was cut from
     loose = ""  # for such a command, its text as it was
-    anchors = True
+    anchors = True  # false for input, where `^` finds no command
 
     def __init__(self, words: list[str], cwd: str) -> None:
         self.words = words
@@ -45,9 +48,15 @@ class Run:
             return self.roles.offsets.get(at, 0)
         return None
 
-    def masked(self) -> list[str]:
-        cuts = map(self.hidden_from, range(len(self.words)))
-        return [word if cut is None else word[:cut] + MASK for word, cut in zip(self.words, cuts, strict=True)]
+    def masked(self, hide: "Callable[[str], str]" = lambda _: MASK) -> list[str]:
+        cuts = zip(self.words, map(self.hidden_from, range(len(self.words))), strict=True)
+        return [word if cut is None else word[:cut] + hide(word[cut:]) for word, cut in cuts]
+
+    def mentions(self) -> list[str]:
+        return [word[cut:] for at, word in enumerate(self.words) if (cut := self.hidden_from(at)) is not None]
+
+    def as_typed(self) -> str:
+        return self.typed[0].source.text[self.typed[0].start : self.typed[-1].end] if self.typed else ""
 
     def with_redirects(self, words: list[str]) -> str:
         return " ".join([*words, *(f"{sign}{'' if sign[-1] == '&' else ' '}{to}" for sign, to in self.redirects)])

@@ -1,7 +1,9 @@
 """Parse a line of bash into commands, in one pass. Nothing is expanded here."""
 
+from jit_context.match.shell.syntax import DEEPEST, Command, Part, Source, Unparsable, Word
+
 MOST_CHARACTERS = 1_000_000
-DEEPEST = 32
+MOST_WORDS = 50_000
 
 _BLANKS = " \t\r"
 _ENDS_WORD = frozenset(" \t\r\n;&|<>()")
@@ -11,56 +13,6 @@ _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">|", ">&", "<&", "<>", "&>", "<"
 _CONNECTORS = (";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n")
 _CLOSERS = {"{": "}", "if": "fi", "while": "done", "until": "done", "for": "done", "select": "done"}
 _ANSI = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
-
-
-class Unparsable(Exception):
-    pass
-
-
-class Source:
-    """Some shell text, and the spans of it that are known to be mentions."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.hidden: list[tuple[int, int]] = []
-
-
-class Part:
-    """Of a word: `text`; a `variable`, with a default; a `command` substitution; a `process` one; or an `array`."""
-
-    words: "list[Word]" = []  # a default, or an array's items
-    commands: "list[Command]" = []
-    name = ""
-
-    def __init__(self, kind: str, text: str, quoted: bool) -> None:
-        self.kind = kind
-        self.text = text  # for all but `text`, as it was typed
-        self.quoted = quoted
-
-
-class Word:
-    def __init__(self, parts: list[Part], source: Source, start: int, end: int) -> None:
-        self.parts = parts
-        self.source = source
-        self.start = start
-        self.end = end
-
-    @property
-    def typed(self) -> str:
-        return self.source.text[self.start : self.end]
-
-
-class Command:
-    """Simple if it has no `kind`. Otherwise it has a body, and its words are a loop's list or a function's name."""
-
-    kind = ""
-    body: "list[Command]" = []
-    negated = False
-    then = ""  # the connector after it
-
-    def __init__(self) -> None:
-        self.words: list[Word] = []
-        self.redirects: list[tuple[str, Word]] = []
 
 
 def scan(source: Source, depth: int = 0) -> list[Command]:
@@ -91,6 +43,7 @@ class _Scanner:
         self.at = 0
         self.end = len(source.text)
         self.depth = depth
+        self.words = 0
         self.heredocs: list[tuple[Word, bool]] = []  # awaiting their bodies; true where tabs are stripped
 
     def take(self, *options: str) -> str:
@@ -289,6 +242,9 @@ class _Scanner:
     def word(self, ends: frozenset[str] = _ENDS_WORD) -> Word:
         start, text = self.at, self.text
         parts: list[Part] = []
+        self.words += 1
+        if self.words > MOST_WORDS:
+            raise Unparsable(f"it has more than {MOST_WORDS:,} words")
         while char := self.peek():
             here = self.at
             if char in "<>" and ends is _ENDS_WORD and self.take("<(", ">("):
