@@ -1,0 +1,63 @@
+"""The entries that one generator or importer drafts, and what it has to say about them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from jit_context.build.problems import Refusal
+from jit_context.build.survey import is_readme
+from jit_context.errors import JitError
+from jit_context.index.tree import Tree
+from jit_context.sources import manual, owned
+from jit_context.sources.draft import Frontmatter, render, slug
+
+
+@dataclass
+class Batch:
+    tree: Tree
+    owner: str  # the command, as in `generate modules`
+    layer: str
+    texts: dict[str, str] = field(default_factory=dict)  # by `dimension/name.md`
+    notes: list[dict[str, str]] = field(default_factory=list)
+    changes: owned.Changes = field(default_factory=owned.Changes)
+
+    def add(self, dimension: str, name: str, fields: Frontmatter, body: str) -> str:
+        """Returns the entry's file. Raises Refusal for an entry that the build would refuse."""
+        stem = file_stem(name)
+        file, number = f"{dimension}/{stem}.md", 1
+        while file in self.texts:
+            number += 1
+            file = f"{dimension}/{stem}-{number}.md"
+        text = render(fields, body)
+        placed = file.replace("/", f"/{self.layer}/", 1)
+        try:
+            manual.check(self.tree, placed, text)
+        except JitError as error:
+            raise Refusal(str(error).removesuffix(" Nothing was written.")) from error
+        self.texts[file] = text
+        return placed
+
+    def note(self, kind: str, file: str, message: str) -> None:
+        self.notes.append({"kind": kind, "file": file, "message": message})
+
+    @contextmanager
+    def reading(self, file: str) -> Iterator[None]:
+        """A file that is refused is noted, and the others go on."""
+        try:
+            yield
+        except Refusal as refusal:
+            self.note("left out", file, f"Line {refusal.line}: {refusal}" if refusal.line > 1 else str(refusal))
+
+    def write(self, dry_run: bool = False) -> "Batch":
+        self.changes = owned.sync(self.tree, self.owner, self.layer, self.texts, dry_run)
+        return self
+
+    def report(self) -> dict[str, Any]:
+        about = {"name": self.owner.partition(" ")[2], "layer": self.layer, "entries": len(self.texts)}
+        return about | vars(self.changes) | {"notes": self.notes}
+
+
+def file_stem(name: str) -> str:
+    stem = slug(name)
+    return stem + "-notes" * is_readme(f"{stem}.md")  # the build skips a README

@@ -1,0 +1,51 @@
+"""Which words name one thing, and which would turn up in any prompt."""
+
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+from jit_context.index.terms import EVERYDAY, stem
+from jit_context.index.text import normalise
+
+_MOST_SHARING = 3
+
+
+@cache
+def _common_stems() -> frozenset[str]:
+    lines = Path(__file__).with_name("common.txt").read_text("utf-8").splitlines()
+    return frozenset(map(stem, {*EVERYDAY, *(word for line in lines if line[:1] != "#" for word in line.split())}))
+
+
+def words_of(text: str) -> list[str]:
+    return normalise(text)[0].replace("-", " ").split()
+
+
+def is_distinctive(name: str) -> bool:
+    """Some word of it is not part of everyday talk about code."""
+    words = words_of(name)
+    return any(
+        stem(word) not in _common_stems()
+        and not re.fullmatch(r"v?\d+", word)
+        and (len(word) > 2 or not (word.isascii() and word.isalpha()))
+        for word in words
+    )
+
+
+def phrases(title: str) -> list[str]:
+    """`PostgreSQL` and `event store`, out of "Use PostgreSQL for the event store"."""
+    found = []
+    for clause in re.split(r"[,:;()/&–—]|\s-\s", title):
+        words = re.findall(r"\w+(?:[.-]\w+)*[+#]*", clause)
+        marked = " ".join("|" if word.lower() in EVERYDAY or word[-1] in "+#" else word for word in words)
+        for run in map(str.split, marked.split("|")):
+            found += [" ".join(run)] * (1 < len(run) <= 4)
+            # In a longer run, a lower-case word is as likely to be an adjective as a name.
+            found += [word for word in run if is_distinctive(word) and (len(run) == 1 or not word.islower())]
+    return list(dict.fromkeys(found))
+
+
+def unshared(lists: list[list[str]]) -> list[list[str]]:
+    """Each list, without the keywords that many of them have."""
+    uses = Counter(keyword for keywords in lists for keyword in {keyword.lower() for keyword in keywords})
+    return [[keyword for keyword in keywords if uses[keyword.lower()] <= _MOST_SHARING] for keywords in lists]

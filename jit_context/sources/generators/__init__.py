@@ -1,0 +1,1 @@
+"""Generators: entries drawn from what a repository already holds."""

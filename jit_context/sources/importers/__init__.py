@@ -1,0 +1,1 @@
+"""Importers: entries converted from other tools' rules, and from instruction files."""

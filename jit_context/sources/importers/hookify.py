@@ -1,0 +1,130 @@
+"""hookify's rules. Each is a list of conditions that must all hold, on case-blind Python regexes."""
+
+import re
+from typing import NamedTuple
+
+from jit_context.build.form import Form
+from jit_context.build.problems import Refusal, shorten
+from jit_context.sources.draft import Frontmatter
+from jit_context.sources.importers.rules import Rule
+from jit_context.sources.importers.spellings import as_globs, as_texts
+
+_TEXT = "content"
+_SUBJECTS = {"bash": "command", "file": _TEXT, "all": _TEXT, "stop": "reason", "prompt": "user_prompt"}
+_SAME_FIELD = {"new_text": _TEXT, "new_string": _TEXT}
+_LITERAL = {"contains": "{}", "not_contains": "{}", "equals": "^{}$", "starts_with": "^{}", "ends_with": "{}$"}
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<\w+>|\(\?i\)|\.", re.S)
+_BY_HAND = "Write this entry by hand."
+
+
+class _Condition(NamedTuple):
+    field: str
+    operator: str
+    text: str
+
+    @property
+    def is_negative(self) -> bool:
+        return self.operator == "not_contains"
+
+    def regex(self, many_lines: bool = False) -> str:
+        if self.operator in _LITERAL:
+            return _LITERAL[self.operator].format(re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", self.text))
+        # Python's dot stops at the end of a line, and ours does not.
+        ours = {r"\A": "^", r"\Z": "$", "(?i)": "", ".": r"[^\n]" if many_lines else "."}
+        return _TOKEN.sub(lambda token: "(" if token[0][:3] == "(?P" else ours.get(token[0], token[0]), self.text)
+
+
+def convert(rule: Rule) -> None:
+    form = rule.form
+    if "enabled" in form and not form.switch("enabled"):
+        rule.note("left alone", "It is switched off.")
+        return
+    event = form.choice("event", _SUBJECTS) or "all"
+    blocks = form.choice("action", ("warn", "block")) == "block"
+    conditions = _conditions(form, event)
+    fields = {condition.field for condition in conditions}
+    rule.body = rule.body or f"The hookify rule {rule.name} applies here."
+    if event == "stop":
+        _on_stop(rule, conditions, blocks)
+    elif event == "prompt" or fields == {"user_prompt"}:
+        _on_prompt(rule, conditions, blocks)
+    else:
+        tools = "Bash" if "command" in fields else "WebFetch" if "url" in fields else "Edit|Write|MultiEdit"
+        about = {"tool": form.text("tool_matcher") or tools, "mode": "block" * blocks}
+        rule.write("tools", {**about, **_on_call(conditions)})
+    rule.note("loads twice", "hookify still applies it. Delete it once you are happy with the entry.")
+
+
+def _conditions(form: Form, event: str) -> list[_Condition]:
+    if "conditions" not in form:
+        if "pattern" not in form:
+            raise Refusal("It has no trigger. Give it a `pattern` or `conditions`.")
+        return [_Condition(_SUBJECTS[event], "regex_match", form.text("pattern"))]
+    conditions = []
+    for item in form.fields["conditions"].value:
+        if not isinstance(item, dict) or not all(item.get(key) for key in ("field", "pattern")):
+            raise form.refuse("conditions", "each needs a `field` and a `pattern`. Add them.")
+        field, operator = str(item["field"]), str(item.get("operator", "regex_match"))
+        if operator not in ("regex_match", *_LITERAL):
+            raise form.refuse("conditions", f'"{shorten(operator)}" is no operator. Use {", ".join(_LITERAL)}.')
+        conditions.append(_Condition(_SAME_FIELD.get(field, field), operator, str(item["pattern"])))
+    return conditions
+
+
+def _allow_only(conditions: list[_Condition], *fields: str) -> None:
+    if other := next((condition.field for condition in conditions if condition.field not in fields), None):
+        raise Refusal(f"Its condition on `{shorten(other)}` has no equivalent here. {_BY_HAND}")
+
+
+def _matching(conditions: list[_Condition], many_lines: bool) -> Frontmatter:
+    """`match` and `unless`, for conditions on one subject. Only regexes ignore case."""
+    wanted = [condition for condition in conditions if not condition.is_negative]
+    regexes = [condition.regex(many_lines) for condition in wanted]
+    whole = "^" + "".join(f"(?=.*({regex}))" for regex in regexes) if len(regexes) > 1 else "".join(regexes)
+    case = "(?i)" * any(condition.operator == "regex_match" for condition in wanted)
+    unless = [f"~{condition.regex()}" for condition in conditions if condition.is_negative]
+    return {"match": f"~{case}{whole or '.*'}", "unless": unless}
+
+
+def _on_call(conditions: list[_Condition]) -> Frontmatter:
+    first = conditions[0].field
+    if first in ("command", "url"):
+        _allow_only(conditions, first)
+        # Several conditions may each hold in a different command of one line.
+        whole_line = first == "command" and len(conditions) > 1
+        return {**_matching(conditions, whole_line), "scope": "text" * whole_line}
+    _allow_only(conditions, "file_path", _TEXT)
+    on_path = sorted((one for one in conditions if one.field == "file_path"), key=lambda one: one.is_negative)
+    on_text = [condition for condition in conditions if condition.field == _TEXT]
+    if not on_text:
+        return _matching(on_path, False)
+    wanted = sum(not condition.is_negative for condition in on_path)
+    if wanted > 1:
+        raise Refusal(f"It has several conditions on `file_path` beside one on the text. {_BY_HAND}")
+    globs = ["!" * one.is_negative + glob for one in on_path for glob in as_globs(one.regex())]
+    return {"field": _TEXT, **_matching(on_text, True), "globs": ["**"] * bool(globs and not wanted) + globs}
+
+
+def _on_stop(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:
+    unrun = [one for one in conditions if one.field == "transcript" and one.is_negative]
+    others = [condition for condition in conditions if condition not in unrun]
+    _allow_only(others, "reason")
+    commands = [command.strip() for condition in unrun for command in condition.text.split("|")]
+    fields = {**_matching(others, True), "after": "**" * bool(commands), "until": commands}
+    rule.write("replies", {**fields, "mode": "block" * blocks})
+    if commands:
+        rule.note(
+            "changed", f"The transcript is not searched. It fires after edits, until {' or '.join(commands)} runs."
+        )
+    if not blocks:
+        rule.note("changed", "It only warned. The entry sends the agent back, once a turn.")
+
+
+def _on_prompt(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:
+    _allow_only(conditions, "user_prompt")
+    wanted = [condition for condition in conditions if not condition.is_negative]
+    if len(wanted) != 1:
+        raise Refusal(f"Keywords can say one condition on the prompt, and it has {len(wanted)}. {_BY_HAND}")
+    keywords = ", ".join(as_texts(wanted[0].regex()))
+    rule.write("vocabulary", {"keywords": keywords, "mode": "repeat", "unless": _matching(conditions, True)["unless"]})
+    rule.note("changed", f"It fires on whole words, anywhere in the prompt{', and only reminds' * blocks}.")
