@@ -24,16 +24,24 @@ from jit_context.match.event import Event, Hit
 from jit_context.match.triggers import match
 from jit_context.sources.draft import slug
 
+_FILLER = EVERYDAY | frozenset(
+    """
+    across actually ago ahead almost although anymore anyone anyway anywhere away came come enough even ever
+    everyone everywhere five four gave goes gone half however itself later least less maybe nobody nothing often
+    perhaps pls probably quite rather said seen shouldn since somehow someone sometimes somewhere soon sorry ten though
+    three today tomorrow took twice unless wasn went yeah yesterday
+    """.split()  # noqa: SIM905
+)
 # Every project says these. They count only beside a telling word, as in `flaky test`.
 _GENERIC = frozenset(
     """
-    able actually ahead app better bit branch break broken bug build case class clean commit continue correct current
-    data debug delete different end error example explain fail failed failing failure feature fine finish fixed folder
-    function great happen hello hey idea implement improve investigate issue later line list little logic lot main
-    maybe mean merge method missing morning move name nice nothing open page part pass passing perfect problem proceed
-    project push quick read refactor remove rename repo result return review running script second seem simple slow
-    small sorry sound start step stop stuff task test text today tomorrow type understand value version wait wrong yeah
-    yesterday
+    able app better big bit branch break broken bug build case class clean commit continue correct current data day
+    debug delete different empty end error example explain fail failed failing failure feature fine finish fixed folder
+    full function great happen hello hey hour idea implement improve investigate issue line list little logic long lot
+    main mean merge method minute missing month morning move name nice number open page part pass passing people
+    perfect person place problem proceed project push quick read real refactor remove rename repo result return review
+    running script second seem showing simple slow small sound start step stop stuff task test text type understand
+    value version wait week whole wrong year
     """.split()  # noqa: SIM905
 )
 _NOT_PROSE = re.compile(rf"```.*?(?:```|\Z)|{re.escape(MASK)}|<[^<>\s]+>|(?<!\S)\S*[/\\@]\S*", re.S)
@@ -123,7 +131,7 @@ def _is_telling(word: str) -> bool:
     """Numbers, hashes and ids are not."""
     digits = sum(map(str.isdigit, word))
     is_word = word[0].isalpha() and digits < 3 and (2 if word.isascii() and word.islower() else 1) < len(word) <= 30
-    return is_word and EVERYDAY.isdisjoint([word.lower(), *base_forms(word.lower())])
+    return is_word and _FILLER.isdisjoint([word.lower(), *base_forms(word.lower())])
 
 
 def _distinct(tree: Tree, phrases: _Topics, most: int) -> list[_Topic]:
