@@ -69,7 +69,7 @@ def write_tree(root, entries):
 
 
 def _event(root, name, **fields):
-    return {"session_id": "benchmark", "cwd": str(root), "hook_event_name": name, **fields}
+    return {"session_id": f"benchmark-{Path(root).name}", "cwd": str(root), "hook_event_name": name, **fields}
 
 
 def _call(root, tool, **given):

@@ -130,7 +130,7 @@ def test_an_existing_tree_with_its_own_indexes_works_unchanged(project):
     own = {
         "vocabulary": "billing\tnote.md\ncredit note\tnote.md\n",
         "paths": "^src/\tnote.md\n^lib/\tnote.md\n",
-        "tools": "Bash\tmake\tnote.md\tonce,remind\t\t\t?\r\nBash\t~^npm\tnote.md\tblock\t\t\r\nBash\tx\tgone.md\tblock\r\n",
+        "tools": "Bash\tmake\tnote.md\tonce,remind\t\t\t?\r\nBash\t~^npm\tnote.md\tblock\r\nBash\tx\tgone.md\r\n",
     }
     for dimension, rows in own.items():
         project.write(f".claude/jit-context/{dimension}/01-oss/00-index.tsv", rows)

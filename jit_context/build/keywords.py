@@ -10,10 +10,9 @@ from jit_context.build.sheet import Sheet
 from jit_context.index import pattern
 from jit_context.index.entry import Entry
 from jit_context.index.terms import terms
-from jit_context.index.text import base_forms, keyword_forms, normalise
+from jit_context.index.text import MOST_WORDS, base_forms, keyword_forms, normalise
 
 MOST_SHARING = 5
-_MOST_WORDS = 32
 _LONGEST_POSTING = 200  # a word in more descriptions than this says little about any of them
 
 
@@ -48,9 +47,11 @@ def add_keywords(sheet: Sheet, reading: Reading, settings: Settings) -> dict[str
             sheet.add(
                 "word", form, id, "shared" if len(entries) > MOST_SHARING else "sure" if sure else "weak", keyword
             )
+        # The sieve knows each keyword, each start of one (`credit `), and each word in one (` note`).
         sheet.keys.add(form)
         if " " in form:
             sheet.keys.update(form[: gap.end()] for gap in re.finditer(" ", form))
+        sheet.keys.update(" " + word for word in form.split())
     return {form: len(entries) for form, entries in sorted(users.items()) if len(entries) > MOST_SHARING}
 
 
@@ -64,8 +65,8 @@ def _fault(keyword: str, forms: list[str], settings: Settings) -> str:
     if not forms or (len(forms[-1]) <= 2 and re.search(r"[+#*]", keyword)):
         left = f'only "{forms[-1]}"' if forms else "nothing"
         return f"is {left} once punctuation is dropped, so it is left out. Spell it in letters."
-    if forms[0].count(" ") >= _MOST_WORDS:
-        return f"has more than {_MOST_WORDS} words, so it is left out. Shorten it."
+    if forms[0].count(" ") >= MOST_WORDS:
+        return f"has more than {MOST_WORDS} words, so it is left out. Shorten it."
     try:
         if settings.blacklist and pattern.search(settings.blacklist, forms[-1]):
             return "is blacklisted, so it is left out. Use a more telling word, or change config.env."

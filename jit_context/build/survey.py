@@ -121,5 +121,7 @@ def survey(tree: Tree, dimension: str) -> Survey:
     result.paths = sorted(walk.seen, key=lambda path: walk.seen[path][0])
     result.signatures = [walk.seen[path][1] for path in result.paths]
     must = sum(rank == 0 for rank, _ in walk.seen.values())
-    result.watched = min(len(result.paths), must + _WATCHED_EXTRA)
+    likely = sum(rank < 4 for rank, _ in walk.seen.values())  # all but the files of generated layers
+    is_small = len(result.paths) <= must + _WATCHED_EXTRA
+    result.watched = len(result.paths) if is_small else min(likely, must + _WATCHED_EXTRA)
     return result

@@ -29,10 +29,10 @@ class Session:
         self.jev = jev
 
     def get(self, key: str) -> str:
-        return unescape(self.values.get(escape(key), ""))
+        return self.values.get(key, "")
 
     def set(self, key: str, value: str) -> None:
-        self.values[escape(key)] = escape(value)
+        self.values[key] = value
 
     def own(self, key: str) -> str:
         """The key for this agent alone, until it next loses its context."""
@@ -85,23 +85,20 @@ class StoredSession(Session):
         is_plain = event.session.replace("-", "").isalnum() and event.session.isascii() and len(event.session) < 80
         self._path = event.session and f"{self._folder}/{event.session if is_plain else system.digest(event.session)}"
         self._descriptor: int | None = None
-        self._unsaved: dict[str, str] = {}
-        self._known = 0
         self._trouble = ""
         try:
-            self._load(system.read(self._path))
+            self._saved = system.read(self._path)
         except OSError:
-            pass
+            self._saved = b""
 
-    def _load(self, data: bytes) -> None:
-        whole = data[: data.rfind(b"\n") + 1]
-        self._known += len(whole)
-        self.values.update(line.partition("\t")[::2] for line in whole.decode(errors="replace").split("\n"))
-        self.values |= self._unsaved
-
-    def set(self, key: str, value: str) -> None:
-        super().set(key, value)
-        self._unsaved[escape(key)] = escape(value)
+    def get(self, key: str) -> str:
+        """The file is searched, not parsed, so that a long session costs no more than a short one."""
+        if key in self.values:
+            return self.values[key]
+        head = f"\n{escape(key)}\t".encode(errors="replace")
+        start = self._saved.rfind(head)
+        end = self._saved.find(b"\n", start + 1)
+        return unescape(self._saved[start + len(head) : end].decode(errors="replace")) if 0 <= start < end else ""
 
     def lock(self) -> None:
         if self._path and self._descriptor is None:
@@ -109,23 +106,27 @@ class StoredSession(Session):
             try:
                 self._descriptor = system.create_file(self._path, os.O_RDWR | os.O_APPEND)
                 system.lock(self._descriptor)
-                os.lseek(self._descriptor, self._known, 0)
-                self._load(os.read(self._descriptor, max(0, os.fstat(self._descriptor).st_size - self._known)))
+                os.lseek(self._descriptor, len(self._saved), 0)
+                self._saved += os.read(self._descriptor, max(0, os.fstat(self._descriptor).st_size - len(self._saved)))
             except OSError as error:
                 self._trouble = error.strerror or "unwritable"
 
     def save(self) -> None:
-        if self._unsaved:
+        if self.values:
             self.lock()
-        if self._descriptor is not None:
-            lines = "".join(f"\n{key}\t{value}" for key, value in self._unsaved.items())
-            try:
-                if lines:  # the first newline ends a line that a full disk cut short
-                    system.os.write(self._descriptor, (lines + "\n").encode(errors="replace"))
-            except OSError:
-                pass
-            system.os.close(self._descriptor)
-            self._descriptor, self._unsaved = None, {}
+        if self._descriptor is None:
+            return
+        # The first newline ends a line that a full disk cut short.
+        lines = "".join(f"\n{escape(key)}\t{escape(value)}" for key, value in self.values.items()) + "\n"
+        try:
+            if self.values:
+                data = lines.encode(errors="replace")
+                self._saved += data[: system.os.write(self._descriptor, data)]
+                self.values = {}
+        except OSError as error:
+            self._trouble = error.strerror or "unwritable"
+        system.os.close(self._descriptor)
+        self._descriptor = None
 
     def jev_mode(self, tree: "Tree") -> str:
         if not self.jev:

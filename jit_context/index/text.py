@@ -1,25 +1,28 @@
 """Normalise prompts and keywords alike."""
 
+MOST_WORDS = 32  # in one keyword
 _PUNCTUATION = bytes(code if code > 127 or chr(code).isalnum() or code == 45 else 32 for code in range(256))
 _NOT_PLURALS = frozenset(["as", "does", "has", "his", "ios", "is", "its", "news", "this", "was", "yes", "https"])
 
 
-def normalise(text: str) -> tuple[str, str]:
-    """The text's words, folded and single-spaced: with CamelCase split, and with it left joined.
+def mark(text: str) -> str:
+    """The text's words, folded and single-spaced, with `^` at each CamelCase joint.
 
     A hyphen stays where it joins two words, because a part of such a word is only a near hit.
     """
     chunks = text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
-    hard = {chunk: _cut(chunk) for chunk in set(chunks) if not (chunk.isascii() and _is_plain(chunk))}
-    if not hard:
-        joined = " ".join(chunks).lower()
-        return joined, joined
-    split = " ".join(filter(None, [hard.get(chunk, chunk) for chunk in chunks])).lower()
-    return split.replace("^", " "), split.replace("^", "")
+    hard = {
+        chunk: _cut(chunk)
+        for chunk in set(chunks)
+        if not (chunk.isascii() and chunk.isalnum() and (chunk[1:].islower() or len(chunk) == 1 or chunk.isdigit()))
+    }
+    return " ".join(filter(None, map(hard.get, chunks, chunks)) if hard else chunks).lower()
 
 
-def _is_plain(chunk: str) -> bool:
-    return (chunk[1:].islower() or len(chunk) == 1 or chunk.isdigit()) and chunk.isalnum()
+def normalise(text: str) -> tuple[str, str]:
+    """With CamelCase split, and with it left joined."""
+    marked = mark(text)
+    return marked.replace("^", " "), marked.replace("^", "")
 
 
 def _cut(chunk: str) -> str:
@@ -33,7 +36,7 @@ def _cut(chunk: str) -> str:
 
 
 def _mark_joints(word: str) -> str:
-    if word[1:].islower():
+    if word[1:].islower() or word.isupper():
         return word
     marked = [word[0]]
     for at in range(1, len(word)):

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 _PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
 _CONTENT_KEYS = ("content", "new_string", "new_source")
+_PATH_SIGNS = frozenset("/.$<>~*`\\'\"{")
+_AS_WORDS = str.maketrans(";&|()=:@,", " " * 9)
+_MAKE_FILES = ("cp", "mv", "rm", "tee", "touch", "mkdir")  # whose operands need not be there yet
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
@@ -83,16 +86,21 @@ class Call:
     def _touch(self, path: str, action: str, content: str | None = None) -> "Touch":
         from jit_context.match.paths import Touch
 
+        path = system.home() + path[1:] if path.startswith("~/") else path
         touch = Touch(self.tree, system.absolute(path, self.event.cwd), action)
         touch.content = content
         return touch
 
+    def _could_hold_path(self) -> bool:
+        """So that a line with no path in it need not be scanned."""
+        text = self.command.replace("2>&1", " ").replace(">/dev/null", " ").replace("> /dev/null", " ")
+        if not _PATH_SIGNS.isdisjoint(text):
+            return True
+        words = set(text.translate(_AS_WORDS).split())
+        return not words.isdisjoint(_MAKE_FILES) or any(system.exists(f"{self.event.cwd}/{word}") for word in words)
+
     def _shell_touches(self) -> "list[Touch]":
-        text, cwd = self.command, self.event.cwd
-        if not any(sign in text for sign in "/.$<>~*`\\\"';&|(") and not (
-            text.lstrip().startswith(("rm ", "touch ", "mv ", "cp ", "tee ", "sed "))
-            or any(system.exists(f"{cwd}/{word}") for word in text.split()[1:2000])
-        ):
+        if not self._could_hold_path():
             return []
         from jit_context.match.shell.files import touched
 

@@ -2,7 +2,7 @@
 
 from jit_context.index.entry import precedence
 from jit_context.index.table import unescape
-from jit_context.index.text import base_forms, normalise
+from jit_context.index.text import MOST_WORDS, base_forms, mark
 from jit_context.match.event import Hit
 
 TYPE_CHECKING = False
@@ -38,38 +38,46 @@ def match_keywords(tree: "Tree", text: str, seen: "Callable[[str], bool]") -> li
 
 def _phrases(table: "Table", text: str) -> dict[str, bool]:
     """The text's words and runs of words that may be keywords, each with whether it stands there exactly."""
-    split, joined = normalise(text)
-    found: dict[str, bool] = {}
-    for form in (split,) if split == joined else (split, joined):
+    marked = mark(text)
+    tokens = set(marked.split())
+    compounds = [token for token in tokens if "^" in token or "-" in token]
+    exact = tokens.difference(compounds)
+    hyphenated: set[str] = set()
+    for compound in compounds:
+        for word in compound.split("-"):
+            parts = word.split("^")  # `GitHubClient` is also `github`, `hubclient` and `githubclient`
+            readings = [*parts, *map(str.__add__, parts, parts[1:]), "".join(parts)]
+            (hyphenated if "-" in compound else exact).update(readings)
+    words = exact | hyphenated
+    bases = {word: forms for word in words if (word[-1] == "s" or word > "z") and (forms := base_forms(word))}
+    used = {key[1:] for key in table.sift([" " + word for word in words.union(*bases.values())])}
+    found = {word: word in exact for word in table.sift(used)}
+    bases = {word: forms for word, forms in bases.items() if not used.isdisjoint(forms)}
+    openers = {key[:-1] for key in table.sift([word + " " for word in used])}
+    for form in {marked.replace("^", " "), marked.replace("^", "")} if openers else ():
         spaced = form.replace("-", " ")
-        words = spaced.split()
-        distinct = set(words)
-        bases = {word: forms for word in distinct if (word[-1] == "s" or word > "z") and (forms := base_forms(word))}
-        found |= {base: found.get(base, False) for base in table.sift({b for forms in bases.values() for b in forms})}
-        whole = set(form.split()) if "-" in form else distinct
-        found |= {word: found.get(word) or word in whole for word in table.sift(distinct)}
-        for phrase, exact in _longer(table, words, distinct, bases):
-            found[phrase] = found.get(phrase) or (exact and (spaced == form or _stands_alone(phrase, spaced, form)))
-    if split != joined:
-        found |= dict.fromkeys(table.sift(_camel_pairs(split, joined)), True)
+        for phrase, as_written in _longer(table, spaced.split(), openers, used.union(bases), bases):
+            found[phrase] = found.get(phrase) or (
+                as_written and (spaced == form or _stands_alone(phrase, spaced, form))
+            )
     return found
 
 
 def _longer(
-    table: "Table", words: list[str], distinct: set[str], bases: dict[str, list[str]]
+    table: "Table", words: list[str], openers: set[str], used: set[str], bases: dict[str, list[str]]
 ) -> list[tuple[str, bool]]:
     """Grow phrases a word at a time, for as long as the sieve knows a keyword that starts so."""
-    openers = {key[:-1] for key in table.sift([word + " " for word in distinct])}
-    growing = [(word, at + 1) for at, word in enumerate(words[:-1]) if word in openers] if openers else []
+    words.append("")
+    growing = [(word, at) for at, word in enumerate(words, 1) if word in openers and words[at] in used]
     found = []
-    while growing:
-        growing = [(f"{phrase} {words[at]}", at + 1) for phrase, at in growing if at < len(words)]
-        phrases = {phrase for phrase, _ in growing}
-        found += [(phrase, True) for phrase in table.sift(phrases)]
-        parted = [phrase.rpartition(" ") for phrase in phrases]
-        near = [f"{head} {base}" for head, _, last in parted if last in bases for base in bases[last]]
-        found += [(phrase, False) for phrase in table.sift(near)]
-        openers = {key[:-1] for key in table.sift([phrase + " " for phrase in phrases]) if key.count(" ") < 32}
+    for _ in range(MOST_WORDS):
+        growing = [(f"{phrase} {words[at]}", at + 1) for phrase, at in growing if words[at] in used]
+        if not growing:
+            break
+        phrases = {phrase: words[at - 1] for phrase, at in growing}
+        near = [phrase[: -len(last)] + base for phrase, last in phrases.items() for base in bases.get(last, ())]
+        found += [(phrase, True) for phrase in table.sift(phrases)] + [(phrase, False) for phrase in table.sift(near)]
+        openers = {key[:-1] for key in table.sift([phrase + " " for phrase in phrases])}
         growing = [item for item in growing if item[0] in openers]
     return found
 
@@ -81,17 +89,3 @@ def _stands_alone(phrase: str, spaced: str, hyphenated: str) -> bool:
         if hyphenated[at] == hyphenated[at + len(phrase) + 1] == " ":
             return True
     return False
-
-
-def _camel_pairs(split: str, joined: str) -> set[str]:
-    """`github` out of `GitHubClient`: neighbouring parts of one CamelCase word, joined again."""
-    parts = iter(split.replace("-", " ").split())
-    pairs = set()
-    for word in joined.replace("-", " ").split():
-        last = next(parts)
-        covered = len(last)
-        while covered < len(word):
-            part = next(parts)
-            pairs.add(last + part)
-            last, covered = part, covered + len(part)
-    return pairs

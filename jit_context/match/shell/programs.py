@@ -1,9 +1,8 @@
 """Give each word of a command its role, from the table in `programs.txt`, which explains the roles."""
 
-from jit_context import system
-
-_rows: dict[str, str] = {}
-_programs: "dict[str, Program]" = {}
+with open(__file__.removesuffix(".py") + ".txt", "rb") as _file:
+    _TABLE = _file.read().decode().replace("\n", "\n ")
+_programs: "dict[str, Program | None]" = {}
 
 
 class Program:
@@ -25,18 +24,23 @@ class Program:
 
 
 def look_up(name: str, parent: Program | None = None) -> Program | None:
-    if not _rows:
-        for line in system.read_text(system.real(system.absolute("../programs.txt", __file__))).split("\n"):
-            if line and line[0] != "#":
-                names, _, row = line.partition("|")
-                _rows.update(dict.fromkeys(names.split(), row))
-        if not _rows:
-            raise FileNotFoundError("programs.txt is missing")
     if parent:
-        name = f"{parent.name}:{name}" if f"{parent.name}:{name}" in _rows else f"{parent.name}:*"
-    if name in _rows and name not in _programs:
-        _programs[name] = Program(name, _rows[name], parent)
-    return _programs.get(name)
+        return _find(f"{parent.name}:{name}", parent) or _find(f"{parent.name}:*", parent)
+    return None if ":" in name[1:] else _find(name, None)
+
+
+def _find(name: str, parent: Program | None) -> Program | None:
+    """A line names few programs, so the table is searched and not parsed."""
+    if len(_programs) > 10_000:  # only in a long replay
+        _programs.clear()
+    if name not in _programs:
+        _programs[name], at = None, -1
+        while len(name.split()) == 1 and (at := _TABLE.find(f" {name} ", at + 1)) >= 0:
+            names, _, row = _TABLE[_TABLE.rfind("\n", 0, at) : _TABLE.find("\n", at)].partition("|")
+            if name in names.split() and "#" not in names:
+                _programs[name] = Program(name, row, parent)
+                break
+    return _programs[name]
 
 
 def base_name(word: str) -> str:
