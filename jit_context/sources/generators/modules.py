@@ -87,7 +87,7 @@ def _without_prefix(folder: str, prefixes: Counter[str]) -> list[str]:
 
 @lru_cache(maxsize=1)
 def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
-    """The modules, and the files that could not be read, each with the reason."""
+    """The modules, and the files that gave none, each with the reason."""
     with_code = {
         place.as_posix()
         for folder, names in project.folders.items()
@@ -112,6 +112,9 @@ def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
     for (folder, file), sections in blurbs.items():
         if folder not in modules and (module := _summarise(folder, file, sections, uses)):
             modules[folder] = module
+    idle = [file for (folder, file), parts in blurbs.items() if folder not in modules and any(p.text for p in parts)]
+    if idle:
+        refused[idle[0]] = f"It only repeats its folder's name or a template ({len(idle):,} in all). Say what is there."
     return list(modules.values()), refused
 
 

@@ -34,6 +34,14 @@ class _Condition(NamedTuple):
         return _TOKEN.sub(lambda token: "(" if token[0][:3] == "(?P" else ours.get(token[0], token[0]), self.text)
 
 
+def requote(text: str) -> str:
+    """hookify takes a pattern's quotes off and undoes no escapes, as our single quotes do."""
+    quoted = r"""^([ \t-]*pattern:[ \t]*)(["'])(.*)\2[ \t]*$"""
+    head, close, body = text.lstrip().partition("\n---")
+    head = re.sub(quoted, lambda line: line[1] + "'" + line[3].replace("'", "''") + "'", head, flags=re.M)
+    return head + close + body
+
+
 def convert(rule: Rule) -> None:
     form = rule.form
     if "enabled" in form and not form.switch("enabled"):

@@ -39,8 +39,11 @@ def import_rules(tree: Tree, dry_run: bool) -> list[Batch]:
             file, folder = found[0], found[1] or ""
             name = folder + found[found.lastindex or 0]
             with batch.reading(file):
-                fields, body = read_document(project.read(file).encode())
-                if not any(owned.files_of(tree, *_split_place(file))):
+                text = project.read(file)
+                fields, body = read_document((hookify.requote(text) if source == "hookify" else text).encode())
+                if any(owned.files_of(tree, *_split_place(file))):
+                    batch.note("left alone", file, "It has been split into entries already.")
+                else:
                     convert(rules.Rule(batch, Form(file, fields), name, folder, body))
                 converted.add(file_stem(name))
                 if project.is_ignored(file) and any(Path(entry).stem == file_stem(name) for entry in batch.texts):

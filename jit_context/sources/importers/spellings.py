@@ -69,7 +69,7 @@ def as_globs(regex: str) -> list[str]:
             raise Refusal(f'"{shorten(regex)}" has an anchor in its middle. Write this entry by hand.')
         at_root = text.startswith(_START) and text[1:2] != _GAP
         head = "/" if at_root else "**/" if path.startswith("/") else "**/*"
-        tail = "" if text.endswith(_END) and text[-2:-1] != _GAP else "*"
+        tail = "" if text.endswith(_END) and text[-2:-1] != _GAP else "**" if path.endswith("/") else "*"
         # A gap may stay within one name, or cross folders.
         globs.append((head + path.lstrip("/") + tail).replace(_GAP, "{*,*/**/*}"))
     return globs
