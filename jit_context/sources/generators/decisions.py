@@ -15,7 +15,7 @@ _RECORD = re.compile(r"(^|/)((adrs?|([\w-]+[-_])?decisions?([-_](records|log))?)
 _NO_RECORD = re.compile(r"(^|/)(_?index|readme|([^/]*[-_])?template)\.md$", re.I)
 _GLOSSARY = re.compile(r"(^|/)(glossary|terminology|ubiquitous[-_]language)\.md$", re.I)
 _NOT_IN_FORCE = re.compile(r"^\W*status\W+(superseded|superceded|deprecated|rejected|withdrawn|obsolete)", re.I | re.M)
-_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d+)(?!-\d\d-|\w)[-_.: ]*", re.I)
+_NUMBER = re.compile(r"(?:adr[-_ ]?)?(\d+)(?!-\d\d-|[^\W_])[-_.: ]*", re.I)
 _DEFINITION = re.compile(r"(?:(\*\*|__)(.{1,60}?):?\1|([^:\n]{1,60})(?=\n?: ))\s*[-:–—]?\s*(\S.*)", re.S)
 _MOST_CHARACTERS = 1500
 

@@ -22,7 +22,7 @@ ALWAYS: Trigger = ("vocabulary", {"always": "true"})
 # "Use pnpm" has to reach an agent that is about to use npm, so a program stands for its whole family.
 _FAMILIES = [
     "npm pnpm yarn bun npx",
-    "pip uv poetry pipenv pdm",
+    "pip uv poetry pipenv pdm python python3 pytest",
     "pytest tox nox unittest",
     "jest vitest playwright",
     "ruff black mypy flake8 pyright",
