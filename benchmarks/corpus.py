@@ -97,6 +97,7 @@ def named_events(root):
         ),
         "file path": (_call(root, "Read", file_path=f"{root}/src/Billing/Totals.php"), "billing.md"),
         "quiet Bash call": (_call(root, "Bash", command="npm test -- --watch=false 2>&1 | tail -n 20"), ""),
+        "Bash call with paths": (_call(root, "Bash", command="grep -n total src/Cart/*.php > out.txt"), ""),
         "refusal": (_call(root, "Bash", command="git fetch && git push --force origin main"), "deny"),
         "regex hit": (_call(root, "Bash", command="cd infra && terraform destroy"), "deny"),
         "session start": (_event(root, "SessionStart", source="startup"), ""),

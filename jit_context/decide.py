@@ -93,7 +93,7 @@ def _context(hits: "list[Hit]", notices: list[str], left_out: int) -> str:
         kept_back = 0 if all_fit else _LIST_BYTES if room < CONTEXT_BYTES else _LAST_LINE_BYTES
         if size <= room - kept_back:
             blocks.append(texts[hit])
-            room, hit.size = room - size, size
+            room, hit.size = room - size, size - 2
         else:
             too_long = hit in texts and size > CONTEXT_BYTES - _LAST_LINE_BYTES
             hit.outcome = "named" if too_long else "listed"

@@ -20,17 +20,19 @@ else:
 
 SITE = __file__[: -len("/jit_context/hook/loader.py")]
 _PACKAGES = {"jit_context", "index", "build", "match", "shell", "jev", "hook", "sources", "insight", "cli"}
+_COMPILED = f".{sys.implementation.cache_tag}.pyc"
+_BINARY = getattr(os, "O_BINARY", 0)
 _usual_import = builtins.__import__
 
 
 def _code(folder: str, stem: str) -> "CodeType":
     source = os.stat(f"{folder}/{stem}.py")
-    header = b"".join(number.to_bytes(4, "little") for number in (0, int(source.st_mtime) % 2**32, source.st_size))
+    header = MAGIC_NUMBER + ((int(source.st_mtime) % 2**32) << 32 | source.st_size << 64).to_bytes(12, "little")
     try:
-        file = os.open(f"{folder}/__pycache__/{stem}.{sys.implementation.cache_tag}.pyc", getattr(os, "O_BINARY", 0))
+        file = os.open(f"{folder}/__pycache__/{stem}{_COMPILED}", _BINARY)
         data = os.read(file, 1 << 16)
         os.close(file)
-        if data[:16] == MAGIC_NUMBER + header:
+        if data[:16] == header:
             return marshal.loads(data[16:])  # type: ignore[no-any-return]
     except (OSError, EOFError, ValueError):
         pass

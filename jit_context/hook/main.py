@@ -97,7 +97,6 @@ def _prepare(tree: Tree, event: "Event", session: StoredSession) -> None:
     if event.name == "SessionStart":
         session.prune()
         if system.exists(tree.spare("skills")):
-            system.load_libraries()
             from jit_context.sources.skills import keep_fresh
 
             keep_fresh(tree)

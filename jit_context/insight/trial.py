@@ -10,6 +10,7 @@ from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.scenes import make_event
 from jit_context.match.call import Call
 from jit_context.match.event import Event, Hit
+from jit_context.match.shell.mentions import explain_mention
 from jit_context.match.tools import candidates
 from jit_context.match.triggers import match, track_edits
 
@@ -62,8 +63,6 @@ def _explain(hit: Hit) -> dict[str, Any]:
 
 def _mentions(call: Call, hits: list[Hit]) -> list[dict[str, str]]:
     """The rules whose text is on the line, but only as a mention."""
-    from jit_context.match.shell.rules import explain_mention
-
     ids = set(candidates(call)) - {hit.entry.id for hit in hits}
     found = []
     for entry in (

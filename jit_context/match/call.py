@@ -11,12 +11,14 @@ if TYPE_CHECKING:
     from jit_context.match.shell.line import Line
     from jit_context.match.subjects import Subject
 
-_PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
-_CONTENT_KEYS = ("content", "new_string", "new_source")
+_SUBJECT_KEYS = {
+    "webfetch": ("url",),
+    "skill": ("skill",),
+    "agent": ("subagent_type", "agent_type", "prompt", "message"),
+}
 _PATH_SIGNS = frozenset("/.$<>~*`\\'\"{")
 _AS_WORDS = str.maketrans(";&|()=:@,", " " * 9)
 _MAKE_FILES = ("cp", "mv", "rm", "tee", "touch", "mkdir")  # whose operands need not be there yet
-_PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 def strings(value: object, keys: tuple[str, ...] | None = None) -> list[str]:
@@ -64,11 +66,7 @@ class Call:
     def texts(self) -> list[str]:
         """The subject of a call that is neither a command nor about a file."""
         given = self.event.input
-        for name, keys in (
-            ("webfetch", ("url",)),
-            ("skill", ("skill",)),
-            ("agent", ("subagent_type", "agent_type", "prompt", "message")),
-        ):
+        for name, keys in _SUBJECT_KEYS.items():
             if name in self.names and (found := [text for key in keys for text in strings(given.get(key))]):
                 return found
         return strings(given) or [""]
@@ -80,16 +78,12 @@ class Call:
     @property
     def touches(self) -> "list[Touch]":
         if self.touched is None:
-            self.touched = self._shell_touches() if self.is_shell else self._tool_touches()
+            self.touched = []
+            if not self.is_shell or self._could_hold_path():
+                from jit_context.match.touches import touched_by
+
+                self.touched = touched_by(self)
         return self.touched
-
-    def _touch(self, path: str, action: str, content: str | None = None) -> "Touch":
-        from jit_context.match.paths import Touch
-
-        path = system.home() + path[1:] if path.startswith("~/") else path
-        touch = Touch(self.tree, system.absolute(path, self.event.cwd), action)
-        touch.content = content
-        return touch
 
     def _could_hold_path(self) -> bool:
         """So that a line with no path in it need not be scanned."""
@@ -99,51 +93,10 @@ class Call:
         words = set(text.translate(_AS_WORDS).split())
         return not words.isdisjoint(_MAKE_FILES) or any(system.exists(f"{self.event.cwd}/{word}") for word in words)
 
-    def _shell_touches(self) -> "list[Touch]":
-        if not self._could_hold_path():
-            return []
-        from jit_context.match.shell.files import touched
-
-        touches = []
-        for path, action, run in dict.fromkeys(touched(self.line)):
-            written = self.line.files.get(path)
-            in_place = " ".join(run.words[at] for at in run.roles.having("text")) if run.name == "sed" else None
-            touch = self._touch(path, action, (written.text if written else in_place) if action == "write" else None)
-            touch.run = run
-            touches.append(touch)
-        return touches
-
-    def _tool_touches(self) -> "list[Touch]":
-        given = self.event.input
-        if "apply_patch" in self.names:
-            return [self._touch(path, "write", "\n".join(added)) for path, added in _patched_files(self.command)]
-        paths = [path for key in _PATH_KEYS if isinstance(path := given.get(key), str) and 0 < len(path) < 4096]
-        if self.names & {"glob", "grep"}:
-            pattern = given.get("pattern" if "glob" in self.names else "glob")
-            paths = paths or ["."]
-            if isinstance(pattern, str) and 0 < len(pattern) < 4096 and pattern[0] != "!":
-                paths.append(pattern if system.is_absolute(pattern) else f"{paths[0]}/{pattern}")
-        if self.names & {"edit", "write", "notebookedit"}:
-            return [self._touch(path, "write", "\n".join(strings(given, _CONTENT_KEYS))) for path in paths]
-        return [self._touch(path, "read" if "read" in self.names else "") for path in paths if "://" not in path]
-
     def programs(self) -> list[str]:
         """For the log, which holds no other word of a command."""
         if self.scanned:
             names = [run.name for run in self.scanned.runs if not run.inside]
         else:
             names = [word.rpartition("/")[2] for word in self.command[:200].split()[:1] if "=" not in word]
-        return [name for name in dict.fromkeys(names) if 0 < len(name) < 40 and name.isprintable() and " " not in name][
-            :8
-        ]
-
-
-def _patched_files(patch: str) -> list[tuple[str, list[str]]]:
-    """Each file of a Codex patch, with its added lines."""
-    files: list[tuple[str, list[str]]] = []
-    for line in patch.split("\n"):
-        if line.lstrip().startswith(_PATCH_HEADS):
-            files.append((line.partition(": ")[2].strip()[:4096], []))
-        elif line.startswith("+") and files:
-            files[-1][1].append(line[1:])
-    return files
+        return [name for name in dict.fromkeys(names) if 0 < len(name) < 40 and name.split() == [name]][:8]

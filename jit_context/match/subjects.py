@@ -2,7 +2,7 @@
 
 from jit_context import system
 from jit_context.index.pattern import search
-from jit_context.match.call import Call, strings
+from jit_context.match.call import Call
 from jit_context.match.names import covers
 
 TYPE_CHECKING = False
@@ -34,6 +34,8 @@ def matched_by(entry: "Entry", call: Call) -> "Iterator[Subject]":
     """Raises TimeoutError."""
     pattern, is_for_tool = entry.match, covers(entry.tools, call.names)
     if entry.field != "subject":
+        from jit_context.match.fields import of_field
+
         for subject in of_field(call, entry.field):
             applies = is_for_tool or (subject.touch and covers(entry.tools, _SHELL_AS["write"]))
             if applies and (not pattern or search(pattern, subject.texts[0])):
@@ -73,53 +75,3 @@ def _files(entry: "Entry", call: Call) -> "Iterator[Subject]":
         forms = touch.resolved_forms()
         if not pattern or any(search(pattern, form, system.WINDOWS) for form in forms):
             yield Subject(forms, touch=touch)
-
-
-def of_field(call: Call, field: str) -> list[Subject]:
-    if field not in call.fields:
-        if field == "output":
-            found = [Subject([call.event.text])]
-        elif field == "content" and (call.is_shell or call.is_about_files):
-            found = [Subject([touch.content], touch=touch) for touch in call.touches if touch.content is not None]
-        elif call.is_shell:
-            found = list(_published(call)) if any(name in call.bare_command() for name in ("git", "gh", "glab")) else []
-        else:
-            found = [] if call.is_about_files else [Subject(["\n".join(strings(call.event.input))])]
-        call.fields[field] = found
-    return call.fields[field]
-
-
-def _published(call: Call) -> "Iterator[Subject]":
-    from jit_context.match.shell.files import published
-
-    if call.line.failure:
-        yield Subject([call.command])
-    for run in call.line.runs:
-        texts, files = ([], []) if run.inside else published(run, call.line)
-        for path in files:
-            try:
-                texts.append(call.tree.read(path).decode(errors="replace"))
-            except (OSError, ValueError) as error:
-                unread = f"Rules on published text could not check {path}: {getattr(error, 'strerror', error)}."
-                call.tree.notices.append(f"{unread} Give the text inline, or in a file of the project.")
-        if texts:
-            subject = Subject(["\n\n".join(texts)])
-            subject.runs = [run]
-            yield subject
-
-
-def for_jev(entry: "Entry", call: Call, subjects: list[Subject]) -> dict[str, str]:
-    """What Jev is shown of the call."""
-    if entry.field in ("output", "published"):
-        return {"text" if entry.field == "published" else "output": "\n\n".join(one.texts[0] for one in subjects)}
-    about = {"tool": call.event.tool}
-    if call.is_shell:
-        return about | {"command": call.command}
-    if "webfetch" in call.names:
-        return about | {"url": "\n".join(call.texts())}
-    if not call.is_about_files:
-        return about | {"input": system.to_json(call.event.input)}
-    for touch in call.touches[:20]:
-        for key, value in (touch.for_jev() | ({"content": touch.content} if touch.content else {})).items():
-            about[key] = f"{about[key]}\n{value}" if key in about else value
-    return about

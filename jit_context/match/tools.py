@@ -45,7 +45,7 @@ def candidates(call: "Call") -> list[str]:
 
 def _all_text(call: "Call", field: str) -> str:
     if field != "subject":
-        from jit_context.match.subjects import of_field
+        from jit_context.match.fields import of_field
 
         return " ".join(subject.texts[0] for subject in of_field(call, field))
     texts = [call.bare_command()] if call.is_shell else [] if call.is_about_files else call.texts()
@@ -83,8 +83,8 @@ def _settle(hit: Hit, subjects: "list[Subject]", call: "Call", session: "Session
         commands = " or ".join(f"`{pattern['text']}`" for pattern in entry.until)
         hit.detail += f"\nUntil: {commands} has succeeded, run alone or followed by &&"
     if entry.confirm:
+        from jit_context.match.fields import for_jev
         from jit_context.match.routine import is_routine
-        from jit_context.match.subjects import for_jev
 
         if entry.skip_routine and is_routine(call):
             hit.held = "routine"

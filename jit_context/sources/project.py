@@ -3,6 +3,7 @@
 import os
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import Any
 
 from pathspec import GitIgnoreSpec
 
@@ -57,7 +58,7 @@ class Project:
 
     def _ignores_in(self, folder: str) -> GitIgnoreSpec:
         if folder not in self._ignores:
-            patterns = []
+            patterns: list[Any] = []
             for file in [f"{folder}/.gitignore"] if folder else [".git/info/exclude", ".gitignore"]:
                 for line in system.read_text(f"{self.tree.root}/{file}").lstrip("\ufeff").splitlines():
                     try:

@@ -1,7 +1,6 @@
 """Fill in a word as the shell would, as far as the line itself spells out the values."""
 
 from jit_context import system
-from jit_context.match.shell.scanner import unescape
 from jit_context.match.shell.syntax import DEEPEST, Command, Part, Unparsable, Word
 
 TYPE_CHECKING = False
@@ -105,32 +104,6 @@ def _braces(text: str) -> list[str]:
     head, _, rest = text.partition("{")
     inner, closed, tail = rest.partition("}")
     return [head + item + tail for item in inner.split(",")] if closed and "," in inner else [text]
-
-
-def literal_output(run: "Run", files: dict[str, Flow]) -> str | None:
-    """What `echo`, `printf`, `cat` or `tee` prints, where the line spells that out."""
-    arguments = run.words[run.roles.starts[-1] + 1 :] if run.roles.starts else []
-    if run.name == "echo":
-        options = arguments.pop(0) if arguments[:1] in (["-e"], ["-n"], ["-E"], ["-en"], ["-ne"]) else ""
-        text = " ".join(arguments)
-        return (unescape(text) if "e" in options else text) + "\n" * ("n" not in options)
-    if run.name == "printf" and arguments:
-        return _printf(unescape(arguments[0]), arguments[1:])
-    if run.name == "tee" or (run.name == "cat" and arguments in ([], ["-"])):
-        return run.stdin
-    if run.name == "cat" and len(arguments) == 1:
-        return files.get(resolve(arguments[0], run.cwd), Flow()).text
-    return None
-
-
-def _printf(template: str, given: list[str]) -> str | None:
-    head, *rest = template.split("%s")
-    if not rest:
-        return None if given else head
-    if len(given) * len(template) > 1_000_000 or "%" in head + "".join(rest):
-        return None
-    given += [""] * (-len(given) % len(rest))
-    return "".join(head * (at % len(rest) == 0) + word + rest[at % len(rest)] for at, word in enumerate(given))
 
 
 def resolve(path: str, cwd: str) -> str:

@@ -1,6 +1,6 @@
 """Follow a scanned line as a shell would, and trace where its text flows."""
 
-from jit_context.match.shell.expand import Flow, Scope, literal_output, resolve
+from jit_context.match.shell.expand import Flow, Scope, resolve
 from jit_context.match.shell.programs import base_name, is_assignment
 from jit_context.match.shell.run import MENTIONS, Run, cut_loosely, is_phrase
 from jit_context.match.shell.scanner import scan
@@ -148,7 +148,10 @@ class Line:
         else:
             passed_on += stdin.sources
         scope.spend(len(passed_on))
-        run.output = literal_output(run, self.files)
+        if run.name in ("echo", "printf", "cat", "tee"):
+            from jit_context.match.shell.output import literal_output
+
+            run.output = literal_output(run, self.files)
         return Flow(run.output, [*passed_on, run])
 
     def _arguments(self, run: Run, carried: list[Flow], scope: Scope) -> list[Run]:

@@ -11,32 +11,16 @@ _SPECIAL = _ENDS_WORD | frozenset("\\'\"`$")
 _SPECIAL_IN_QUOTES = frozenset('\\"`$')
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">|", ">&", "<&", "<>", "&>", "<", ">")
 _CONNECTORS = (";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n")
-_CLOSERS = {"{": "}", "if": "fi", "while": "done", "until": "done", "for": "done", "select": "done"}
-_ANSI = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
+_KEYWORDS = ("{", "}", "if", "then", "fi", "while", "until", "for", "select", "do", "done", "case", "esac", "function")
 
 
 def scan(source: Source, depth: int = 0) -> list[Command]:
     if len(source.text) > MOST_CHARACTERS:
         raise Unparsable("it is longer than 1 MB")
-    return _Scanner(source, depth).commands("")
+    return Scanner(source, depth).commands("")
 
 
-def unescape(text: str) -> str:
-    """The escapes of `$'...'`, `printf` and `echo -e`."""
-    pieces, at = [], 0
-    while (slash := text.find("\\", at)) >= 0 and slash + 1 < len(text):
-        pieces.append(text[at:slash])
-        char, at = text[slash + 1], slash + 2
-        is_hex = char in "xu"
-        start = at if is_hex else at - 1
-        code = text[start : start + {"x": 2, "u": 4}.get(char, 3)]
-        code = code[: len(code) - len(code.lstrip("0123456789abcdefABCDEF" if is_hex else "01234567"))]
-        pieces.append(chr(int(code, 16 if is_hex else 8)) if code else _ANSI.get(char, "\\" + char))
-        at = start + len(code) if code else at
-    return "".join(pieces) + text[at:]
-
-
-class _Scanner:
+class Scanner:
     def __init__(self, source: Source, depth: int) -> None:
         self.source = source
         self.text = source.text
@@ -69,9 +53,15 @@ class _Scanner:
                 self.at = self.find("\n")
             elif char == "\n" and newlines:
                 self.at += 1
-                self.read_heredocs()
+                self.end_line()
             elif not (char == "\\" and self.take("\\\n", "\\\r\n")):
                 return
+
+    def end_line(self) -> None:
+        if self.heredocs:
+            from jit_context.match.shell.nested import read_heredocs
+
+            read_heredocs(self)
 
     def keyword(self) -> str:
         """The short unquoted word that comes next, which is not taken."""
@@ -110,7 +100,7 @@ class _Scanner:
                 command.then = self.take(*_CONNECTORS).replace("|&", "|")
             if command.then == "\n":
                 command.then = ";"
-                self.read_heredocs()
+                self.end_line()
         self.depth -= 1
         return found
 
@@ -121,24 +111,10 @@ class _Scanner:
             command.negated |= self.take(keyword) == "!"
             self.skip()
             keyword = self.keyword()
-        if self.text.startswith("((", self.at) and (part := self.arithmetic(self.at)):
-            command.kind, command.words = "((", [Word([part], self.source, self.at, self.at)]
-        elif self.take("("):
-            command.kind, command.body = "(", self.commands(")")
-        elif keyword in _CLOSERS:
-            command.kind = self.take(keyword)
-            if keyword in ("for", "select"):
-                self.loop_header(command)
-            command.body = self.commands(_CLOSERS[keyword])
-        elif keyword == "case":
-            self.case(command)
-        elif keyword == "function":
-            self.take(keyword)
-            self.skip()
-            command.words.append(self.word())
-            self.function(command)
-        elif keyword in ("fi", "done", "esac", "then", "do", "}"):
-            raise Unparsable(f'"{keyword}" is out of place')
+        if self.peek() == "(" or keyword in _KEYWORDS:
+            from jit_context.match.shell.compounds import compound
+
+            compound(self, command, keyword)
         self.arguments(command, in_test=keyword == "[[")
         if not (command.kind or command.words or command.redirects):
             raise Unparsable(f'"{self.peek()}" is out of place')
@@ -153,7 +129,9 @@ class _Scanner:
             elif char and char in "<>&0123456789" and self.redirect(command):
                 continue
             elif char == "(" and len(command.words) == 1 and not command.kind:
-                self.function(command)
+                from jit_context.match.shell.compounds import function
+
+                function(self, command)
             elif not char or command.kind or (char in _ENDS_WORD and char not in "<>"):
                 return
             else:
@@ -176,69 +154,6 @@ class _Scanner:
         command.redirects.append((number + operator.rstrip("-"), target))
         return True
 
-    def read_heredocs(self) -> None:
-        """Turn each waiting delimiter into the body that it stands for."""
-        waiting, self.heredocs = self.heredocs, []
-        for word, strip_tabs in waiting:
-            delimiter = "".join(part.text for part in word.parts)
-            start = stop = self.at
-            while self.at < self.end:
-                line = self.text[self.at : self.find("\n")]
-                bare = (line.lstrip("\t") if strip_tabs else line).rstrip("\r")
-                if self.depth and bare.startswith(delimiter + ")"):  # `EOF)"` closes a substitution too
-                    self.at += line.index(delimiter + ")") + len(delimiter)
-                    break
-                self.at = min(self.at + len(line) + 1, self.end)
-                if bare == delimiter:
-                    break
-                stop = self.at
-            if any(part.quoted for part in word.parts):
-                word.parts = [Part("text", self.text[start:stop], True)]
-            else:
-                body = _Scanner(self.source, self.depth + 1)
-                body.at, body.end = start, stop
-                word.parts = body.quoted("")
-            word.start, word.end = start, stop
-
-    def loop_header(self, command: Command) -> None:
-        self.skip()
-        if not (self.text.startswith("((", self.at) and self.arithmetic(self.at)):
-            while self.peek() not in ("", ";", "\n") and not (len(command.words) == 1 and self.keyword() == "do"):
-                command.words.append(self.word())
-                self.skip()
-        self.skip()
-        self.take(";")
-
-    def case(self, command: Command) -> None:
-        command.kind, command.body = self.take("case"), []
-        self.skip()
-        command.words.append(self.word())
-        self.skip(newlines=True)
-        if not self.take("in"):
-            raise Unparsable('"in" is missing')
-        while True:
-            self.skip(newlines=True)
-            if self.keyword() == "esac":
-                self.take("esac")
-                return
-            while not self.take(")"):
-                self.take("(", "|")
-                self.skip()
-                command.words.append(self.word())
-                self.skip()
-            command.body += self.commands(";;")
-
-    def function(self, command: Command) -> None:
-        self.skip()
-        if self.take("("):
-            self.skip()
-            if not self.take(")"):
-                raise Unparsable('"(" is out of place')
-        self.skip(newlines=True)
-        self.deeper()
-        command.kind, command.body = "function", [self.command()]
-        self.depth -= 1
-
     def word(self, ends: frozenset[str] = _ENDS_WORD) -> Word:
         start, text = self.at, self.text
         parts: list[Part] = []
@@ -247,10 +162,10 @@ class _Scanner:
             raise Unparsable(f"it has more than {MOST_WORDS:,} words")
         while char := self.peek():
             here = self.at
-            if char in "<>" and ends is _ENDS_WORD and self.take("<(", ">("):
-                parts.append(self.substitution("process", here, False))
-            elif char == "(" and parts and text[here - 1] in "=@?*+!":
-                parts.append(self.array())
+            is_process = ends is _ENDS_WORD and text.startswith(("<(", ">("), here)
+            is_list = char == "(" and parts and text[here - 1] in "=@?*+!"
+            if is_process or is_list or char == "`" or (char == "$" and not text.startswith('$"', here)):
+                parts.append(self.nested(quoted=False))
             elif char in ends:
                 break
             elif char == "'":
@@ -265,14 +180,6 @@ class _Scanner:
                 if not self.take("\\\n", "\\\r\n"):
                     self.at = min(here + 2, self.end)
                     parts.append(Part("text", text[self.at - 1], True))
-            elif self.take("$'"):
-                while self.peek() not in ("'", ""):
-                    self.at += 1 + (text[self.at] == "\\")
-                if not self.take("'"):
-                    raise Unparsable("a quote is never closed")
-                parts.append(Part("text", unescape(text[here + 2 : self.at - 1]), True))
-            elif char in "$`":
-                parts.append(self.expansion(False))
             else:
                 at, end = here + 1, self.end
                 while at < end and text[at] not in _SPECIAL and text[at] not in ends:
@@ -282,23 +189,6 @@ class _Scanner:
         if self.at == start and ends is _ENDS_WORD:
             raise Unparsable("a word is missing")
         return Word(parts, self.source, start, self.at)
-
-    def array(self) -> Part:
-        """`a=(x y)`, or a pattern such as `!(x|y)`."""
-        start = self.at
-        self.at += 1
-        self.deeper()
-        items = []
-        while True:
-            self.skip(newlines=True)
-            if self.take(")"):
-                break
-            if not self.take("|"):
-                items.append(self.word())
-        self.depth -= 1
-        part = Part("array" if self.text[start - 1] == "=" else "variable", self.text[start : self.at], False)
-        part.words = items
-        return part
 
     def quoted(self, closer: str) -> list[Part]:
         """The inside of double quotes, or with no closer, of a heredoc."""
@@ -310,7 +200,7 @@ class _Scanner:
                     raise Unparsable("a quote is never closed")
                 break
             if char in "$`":
-                parts.append(self.expansion(True))
+                parts.append(self.nested(quoted=True))
             elif char == "\\" and (escaped := self.take("\\\n", "\\\\", "\\$", "\\`", "\\" + (closer or "$"))):
                 parts.append(Part("text", escaped[1].strip("\n"), True))
             else:
@@ -321,65 +211,7 @@ class _Scanner:
                 parts.append(Part("text", text[here:at], True))
         return parts
 
-    def expansion(self, quoted: bool) -> Part:
-        start = self.at
-        if self.text.startswith("$((", start) and (part := self.arithmetic(start + 1)):
-            return part
-        if self.take("$("):
-            return self.substitution("command", start, quoted)
-        if self.take("`"):
-            return self.backticks(start, quoted)
-        braced = self.take("${", "$") == "${"
-        name_start = self.at
-        if not self.take(*"@*#?$!-", *(() if braced else "0123456789")):
-            while self.peek().isalnum() or self.peek() == "_":
-                self.at += 1
-        name, default = self.text[name_start : self.at], []
-        if braced:
-            self.take("[@]", "[*]")
-            has_default = self.take(":-", ":=", "-", "=")
-            self.deeper()
-            rest = self.word(frozenset("}"))
-            self.depth -= 1
-            if not self.take("}"):
-                raise Unparsable('"}" is missing')
-            default = [rest] if rest.parts else []
-            name = name if has_default or not default else ""  # `${a%.c}` and its kin are not worked out
-        part = Part("variable" if self.at > start + 1 else "text", self.text[start : self.at], quoted)
-        part.name, part.words = name, default
-        return part
+    def nested(self, quoted: bool) -> Part:
+        from jit_context.match.shell.nested import read_part
 
-    def substitution(self, kind: str, start: int, quoted: bool) -> Part:
-        outer, self.heredocs = self.heredocs, []
-        commands = self.commands(")")
-        self.heredocs = outer + self.heredocs
-        part = Part(kind, self.text[start : self.at], quoted)
-        part.commands = commands
-        return part
-
-    def backticks(self, start: int, quoted: bool) -> Part:
-        inner = []
-        while not self.take("`"):
-            if not self.peek():
-                raise Unparsable("a backtick is never closed")
-            if not self.take("\\\\", "\\`", "\\$", '\\"' if quoted else "\\$"):
-                self.at += 1
-            inner.append(self.text[self.at - 1])
-        part = Part("command", self.text[start : self.at], quoted)
-        part.commands = _Scanner(Source("".join(inner)), self.depth + 1).commands("")
-        return part
-
-    def arithmetic(self, opening: int) -> Part | None:
-        """`((...))` with the substitutions in it, or None where the brackets are two subshells."""
-        level, at = 0, opening + 1
-        while at < self.end and (level := level + (self.text[at] == "(") - (self.text[at] == ")")):
-            at += 1
-        if not self.text.startswith("))", at, self.end):
-            return None
-        inside = _Scanner(self.source, self.depth)
-        inside.deeper()
-        inside.at, inside.end = opening + 2, at
-        part = Part("variable", self.text[self.at : at + 2], True)
-        part.words = [Word(inside.quoted(""), self.source, opening, opening)]
-        self.at = at + 2
-        return part
+        return read_part(self, quoted)

@@ -126,7 +126,7 @@ def _shape(text: str, folder: str) -> str:
 
 def _summarise(folder: str, file: str, sections: list[markdown.Section], uses: Counter[str]) -> Module | None:
     texts: list[str] = []
-    prose = []
+    prose: list[str] = []
     for section in sections:
         blocks = [
             block

@@ -1,0 +1,61 @@
+"""The texts of a call beside its subject: what it writes, publishes or prints, and what Jev is shown."""
+
+from jit_context import system
+from jit_context.match.call import Call, strings
+from jit_context.match.subjects import Subject
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from jit_context.index.entry import Entry
+
+
+def of_field(call: Call, field: str) -> list[Subject]:
+    if field not in call.fields:
+        if field == "output":
+            found = [Subject([call.event.text])]
+        elif field == "content" and (call.is_shell or call.is_about_files):
+            found = [Subject([touch.content], touch=touch) for touch in call.touches if touch.content is not None]
+        elif call.is_shell:
+            found = list(_published(call)) if any(name in call.bare_command() for name in ("git", "gh", "glab")) else []
+        else:
+            found = [] if call.is_about_files else [Subject(["\n".join(strings(call.event.input))])]
+        call.fields[field] = found
+    return call.fields[field]
+
+
+def _published(call: Call) -> "Iterator[Subject]":
+    from jit_context.match.shell.files import published
+
+    if call.line.failure:
+        yield Subject([call.command])
+    for run in call.line.runs:
+        texts, files = ([], []) if run.inside else published(run, call.line)
+        for path in files:
+            try:
+                texts.append(call.tree.read(path).decode(errors="replace"))
+            except (OSError, ValueError) as error:
+                unread = f"Rules on published text could not check {path}: {getattr(error, 'strerror', error)}."
+                call.tree.notices.append(f"{unread} Give the text inline, or in a file of the project.")
+        if texts:
+            subject = Subject(["\n\n".join(texts)])
+            subject.runs = [run]
+            yield subject
+
+
+def for_jev(entry: "Entry", call: Call, subjects: list[Subject]) -> dict[str, str]:
+    """What Jev is shown of the call."""
+    if entry.field in ("output", "published"):
+        return {"text" if entry.field == "published" else "output": "\n\n".join(one.texts[0] for one in subjects)}
+    about = {"tool": call.event.tool}
+    if call.is_shell:
+        return about | {"command": call.command}
+    if "webfetch" in call.names:
+        return about | {"url": "\n".join(call.texts())}
+    if not call.is_about_files:
+        return about | {"input": system.to_json(call.event.input)}
+    for touch in call.touches[:20]:
+        for key, value in (touch.for_jev() | ({"content": touch.content} if touch.content else {})).items():
+            about[key] = f"{about[key]}\n{value}" if key in about else value
+    return about
