@@ -16,6 +16,9 @@ _LIST_HEAD = "[jit-context] These entries also apply, but did not fit. Read any 
 
 
 def decide(verdict: "Verdict", event: "Event", left_out: int = 0) -> None:
+    for hit in verdict.hits:
+        if not hit.held and hit.action == "remind" and hit.body() is None:
+            hit.held = "its file is gone"  # since an index that is still being rebuilt was made
     live = sorted((hit for hit in verdict.hits if not hit.held), key=_rank)
     groups: set[str] = set()
     for hit in live:
@@ -84,7 +87,7 @@ def _reason(hits: "list[Hit]") -> str:
 def _context(hits: "list[Hit]", notices: list[str], left_out: int) -> str:
     blocks = [_clip("[jit-context] " + "\n".join(notices), _NOTICE_BYTES)] if notices else []
     room = CONTEXT_BYTES - sum(_size(block) + 2 for block in blocks)
-    texts = {hit: f"{_heading(hit)}\n{body}" for hit in hits if not hit.listed and (body := hit.body()) is not None}
+    texts = {hit: f"{_heading(hit)}\n{hit.body()}" for hit in hits if not hit.listed}
     all_fit = len(texts) == len(hits) and not left_out and sum(_size(text) + 2 for text in texts.values()) <= room
     listed = []
     for hit in hits:

@@ -52,6 +52,8 @@ def absolute(path: str, cwd: str = "") -> str:
     """Join `path` to `cwd` and fold `.` and `..`, without asking the disk."""
     if not is_absolute(path):
         path = f"{cwd or os.getcwd()}/{path}"
+    if "/." not in path and "//" not in path and "\\" not in path and path[-1] != "/":
+        return path
     drive, *names = path.replace("\\", "/").split("/")
     kept: list[str] = []
     for name in names:

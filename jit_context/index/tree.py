@@ -5,11 +5,19 @@ from jit_context.index.entry import MOST_BYTES, Entry, dimension_of, split_front
 from jit_context.index.stamp import INDEX, Stamp
 from jit_context.index.table import Table, unescape
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
 DIMENSIONS = ("tools", "replies", "paths", "vocabulary")  # in the order of building: what can refuse comes first
 JEV_RULES_LAYERS = ("../jev-rules", "../jev-map", "../.codebase-info")
 
 
 class Tree:
+    # What matching asks of the disk. A replay asks the same again and again, and keeps the answers.
+    real: "Callable[[str], str]" = staticmethod(system.real)
+    exists: "Callable[[str], bool]" = staticmethod(system.exists)
+
     def __init__(self, root: str) -> None:
         self.root = root
         self.folder = root.rstrip("/") + "/.claude/jit-context"
@@ -133,10 +141,15 @@ class Tree:
             self.outdated = True
             return None
 
+    def _is_unlinked(self, name: str) -> bool:
+        """Below the tree's folder, which may itself be a link within the project."""
+        return system.real(f"{self.folder}/{name}") == f"{system.real(self.folder)}/{name}"
+
     def own_folder(self, name: str) -> str:
         """Make a folder of the tree that we write in. Raises OSError if a symlink would lead elsewhere."""
         path = f"{self.folder}/{name}"
-        if system.real(path) != f"{self.real_root.rstrip('/')}/.claude/jit-context/{name}":
+        inside = system.relative(system.real(path), self.real_root)
+        if inside != f".claude/jit-context/{name}" and (inside is None or not self._is_unlinked(name)):
             raise OSError(0, "It is behind a symlink", path)
         if not system.exists(path):
             system.make_folder(path)

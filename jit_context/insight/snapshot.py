@@ -29,13 +29,14 @@ class _KeptTable(Table):
             for key, *cells in self.rows(kind):
                 self._filed[kind].setdefault(unescape(key), []).append(cells)
         filed = self._filed[kind]
-        return [row for key in filed if key in text for row in filed[key]]
+        return [row for key in filter(text.__contains__, filed) for row in filed[key]]
 
 
 class Snapshot(Tree):
     def __init__(self, root: str) -> None:
         super().__init__(root)
         self.check_every_file()
+        self.real, self.exists = lru_cache(20_000)(self.real), lru_cache(20_000)(self.exists)
         self._body = lru_cache(2048)(super().body)
 
     def body(self, entry: Entry) -> str | None:

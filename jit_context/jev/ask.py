@@ -42,6 +42,8 @@ class Inquiry:
             self.error = JevError("settings", str(error).rstrip("."))
         except JevError as error:
             self.error = error
+        except Exception as error:  # or a fault here would take down the refusals that need no Jev
+            self.error = JevError("client", f"the client failed ({type(error).__name__})")
         if self.error:
             self.record["error"] = self.error.cause
         self.record |= {name: round(amount, 8) for name, amount in self._spent.items()}

@@ -1,6 +1,5 @@
 """A tool call, taken apart only as far as some entry needs."""
 
-from jit_context import system
 from jit_context.match.names import names_of
 
 TYPE_CHECKING = False
@@ -91,7 +90,7 @@ class Call:
         if not _PATH_SIGNS.isdisjoint(text):
             return True
         words = set(text.translate(_AS_WORDS).split())
-        return not words.isdisjoint(_MAKE_FILES) or any(system.exists(f"{self.event.cwd}/{word}") for word in words)
+        return not words.isdisjoint(_MAKE_FILES) or any(self.tree.exists(f"{self.event.cwd}/{word}") for word in words)
 
     def programs(self) -> list[str]:
         """For the log, which holds no other word of a command."""

@@ -36,7 +36,7 @@ class Touch:
 
     def resolved_forms(self) -> list[str]:
         """Also with symlinks resolved, so that a link is no way round a rule."""
-        target = system.real(self.path)
+        target = self.tree.real(self.path)
         return self.forms if target == self.path else self.forms + Touch(self.tree, target).forms
 
 
@@ -47,7 +47,7 @@ def _in_checkout(tree: "Tree", path: str) -> str | None:
         inside = system.relative(path, tree.real_root)
     folder = system.parent(path)
     while folder and (inside is None or len(folder) > len(path) - len(inside)):
-        if system.exists(f"{folder}/.git"):
+        if tree.exists(f"{folder}/.git"):
             from jit_context.index.checkout import project_of
 
             if project_of(folder) == project_of(tree.root):

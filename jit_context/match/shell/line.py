@@ -109,7 +109,7 @@ class Line:
         carried: list[Flow] = []
         assigning = True
         for word in command.words:
-            is_value = is_assignment(word.typed) and (assigning or "".join(words[:1]) in _DECLARERS)
+            is_value = (assigning or "".join(words[:1]) in _DECLARERS) and is_assignment(word.typed)
             assigning = assigning and is_value
             fields, flow = scope.expand(word, split=not is_value)
             words += fields

@@ -162,6 +162,15 @@ class Scanner:
             raise Unparsable(f"it has more than {MOST_WORDS:,} words")
         while char := self.peek():
             here = self.at
+            if char not in _SPECIAL and char not in ends:
+                at, end = here + 1, self.end
+                while at < end and text[at] not in _SPECIAL and text[at] not in ends:
+                    at += 1
+                self.at = at
+                parts.append(Part("text", text[here:at], False))
+                continue
+            if char == " " and ends is _ENDS_WORD:
+                break
             is_process = ends is _ENDS_WORD and text.startswith(("<(", ">("), here)
             is_list = char == "(" and parts and text[here - 1] in "=@?*+!"
             if is_process or is_list or char == "`" or (char == "$" and not text.startswith('$"', here)):
@@ -180,12 +189,9 @@ class Scanner:
                 if not self.take("\\\n", "\\\r\n"):
                     self.at = min(here + 2, self.end)
                     parts.append(Part("text", text[self.at - 1], True))
-            else:
-                at, end = here + 1, self.end
-                while at < end and text[at] not in _SPECIAL and text[at] not in ends:
-                    at += 1
-                self.at = at
-                parts.append(Part("text", text[here:at], False))
+            else:  # a space or an operator inside `${...}`
+                self.at += 1
+                parts.append(Part("text", char, False))
         if self.at == start and ends is _ENDS_WORD:
             raise Unparsable("a word is missing")
         return Word(parts, self.source, start, self.at)
