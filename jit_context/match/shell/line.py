@@ -159,7 +159,7 @@ class Line:
         roles, passed_on = run.roles, []
         for at, role in enumerate(roles.of):
             word, flow = roles.value(at), carried[at] if at < len(carried) else Flow()
-            is_setting = role == "assignment" and bool(roles.starts)
+            is_setting = role == "assignment" and run.hands_on(at)
             if self.files and (role in ("read", "program", "shell") or (role == "any" and not roles.is_checker)):
                 flow = self.files.get(resolve(word, run.cwd), flow)
             if role == "shell" or (role == "program" and flow.text is not None and "/" in word):

@@ -1,6 +1,6 @@
 """A plain `match` in one command: its words in order with only options between, and its flags anywhere."""
 
-from jit_context.match.shell.programs import base_name, is_flag, look_up
+from jit_context.match.shell.programs import base_name, is_assignment, is_flag, look_up
 from jit_context.match.shell.run import NOT_RUN, Run, is_phrase
 
 TYPE_CHECKING = False
@@ -8,7 +8,6 @@ if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
 
 _MOST_STARTS = 32  # from each end of a very long command
-_LONGEST_CLUSTER = 5  # `-rf` is two flags, but `-destroy` is one
 
 
 def words_in(pattern: "Pattern", run: Run) -> tuple[int, bool] | None:
@@ -80,7 +79,8 @@ def _follows(wanted: list[str], run: Run, at: int) -> bool:
             break
         word, role = words[place], roles.of[place]
         after_option = roles.of[place - 1] == "flag" and "=" not in words[place - 1] and place - 1 > at
-        skips = role == "flag" or place in roles.offsets or (after_option and role != "sub" and place not in operands)
+        is_option = role == "flag" or place in roles.offsets or is_assignment(word)  # `make ENV=prod deploy`
+        skips = is_option or (after_option and role != "sub" and place not in operands)
         last = len(wanted) - 1
         taken = {step + 1 for step in steps if word == wanted[step] or (step == last and word.startswith(wanted[step]))}
         steps = taken | steps if skips else taken
@@ -100,10 +100,14 @@ def _less_flags(wanted: list[str], run: Run, start: int) -> list[str] | None:
             if not any(flag.startswith(word[:-1]) for flag in given):
                 return None
         elif word not in given:
-            is_cluster = word[1:].isalpha() and len(word) <= _LONGEST_CLUSTER
-            if not (is_cluster and all("-" + letter in given for letter in word[1:])):
+            if not (_is_cluster(word[1:]) and all("-" + letter in given for letter in word[1:])):
                 return None
     return rest
+
+
+def _is_cluster(letters: str) -> bool:
+    """`-rf` and `-fsSLOk` are several flags, but `-force` and `-destroy` are one."""
+    return letters.isalpha() and (len(letters) <= 4 or sum(map(letters.count, "aeiou")) <= 1)
 
 
 def _flags(run: Run, start: int) -> set[str]:
@@ -118,7 +122,7 @@ def _flags(run: Run, start: int) -> set[str]:
             name = word[: roles.offsets.get(at)].partition("=")[0]
             given.update((word, name, f"{name}={following}" if name == word else name))
             letters = name[1:].rstrip("0123456789")
-            if letters.isalpha() and has_clusters and (len(letters) <= _LONGEST_CLUSTER or roles.known):
+            if letters.isalpha() and has_clusters and (roles.known or _is_cluster(letters)):
                 given.update("-" + letter for letter in letters)
                 given.add(f"-{letters[-1]}={word[len(letters) + 1 :] or following}")
     return given

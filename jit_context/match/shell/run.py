@@ -38,12 +38,17 @@ class Run:
     def name(self) -> str:
         return base_name(self.words[self.roles.starts[-1]]) if self.roles.starts else ""
 
+    def hands_on(self, at: int) -> bool:
+        """This assignment's value goes to a program that may act on it, as git does on its own variables."""
+        word = self.words[at]
+        return bool(self.roles.starts) and (not self.roles.known or word.startswith("GIT_") or not is_phrase(word))
+
     def hidden_from(self, at: int) -> int | None:
         """Where in this word a mention starts. A script is hidden too, because its commands are judged themselves."""
         role = self.roles.of[at]
         if self.inside:
             return None
-        is_mention = role in MENTIONS or (role == "assignment" and not self.roles.starts)
+        is_mention = role in MENTIONS or (role == "assignment" and not self.hands_on(at))
         if role in ("script", "inner") or (is_mention and not self.flows_on):
             return self.roles.offsets.get(at, 0)
         return None
