@@ -177,6 +177,16 @@ def test_doctor_finds_why_nothing_fired(project):
     assert {check for check, level in ill if level != "ok"} == {"entries", "jev", "interpreter", "settings", "indexes"}
 
 
+def test_doctor_tells_when_jev_refuses_the_key(project, jev):
+    project.jit("init")
+    project.entry("tools/guard", "tool: Bash\nmatch: a\nconfirm: Is it?\nmode: block")
+    jev.faults = [lambda handler: handler.reply(401, "{}")]
+    project.bash("a")
+    assert "bad key" in findings(project, 1)["jev", "error"]["message"]
+    project.bash("a")
+    assert ("jev", "ok") in findings(project, 0)
+
+
 def test_doctor_reads_codex_trust_and_runs_no_command_from_a_repository(project, home):
     project.jit("init", "--host", "codex")
     project.write(".claude/settings.json", json.dumps(THEIRS).replace("mine", "touch ran # jit hook"))

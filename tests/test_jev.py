@@ -218,6 +218,18 @@ def test_plain_http_goes_only_to_loopback_and_a_proxy_is_honoured(shop, jev):
     assert jev.requests == [{"tunnel": "127.0.0.1:1"}]
 
 
+def test_a_config_in_the_repository_is_ignored(shop, jev):
+    shop.write("cfg/jit-context/config.env", f"JIT_JEV_MODE=enforce\nJIT_JEV_URL={jev.url}").chmod(0o644)
+    assert "inside the project" in shop.prompt("total", env={"XDG_CONFIG_HOME": f"{shop.root}/cfg"}).message
+    assert not jev.requests
+
+
+def test_jev_sees_what_an_edit_removes_and_the_user_learns_when_it_saw_only_part(project, jev):
+    project.entry("tools/guard", "tool: Edit\nmatch: a.sql\nconfirm: Is a column dropped?\nmode: block")
+    assert "only its start and its end" in project.edit("a.sql", "x " * 5000).message
+    assert jev.requests[0]["state"]["removed"] == "old"
+
+
 def test_a_broken_config_is_off_and_says_so(shop, home):
     shop.write(home / ".config/jit-context/config.env", "JIT_JEV_MODE=enforc\n")
     assert "JIT_JEV_MODE must be off or shadow or enforce" in shop.prompt("total").message

@@ -38,6 +38,14 @@ PREFIXES = [
         "DB_PASSWORD='a {}' AWS_SECRET_ACCESS_KEY={} make",
         '{"client_secret": "{}", "apiKey": "{}"}',
         "password: {}",
+        'curl -d "{\\"password\\":\\"{}\\"}" -su a:{} && curl -ua:{}',
+        "curl \\\n -u a:{}; mysql -h db \\\n -p{}; tool --password \\\n  {}",
+        "Authorization: ApiKey {}",
+        'password: str = "{}"; secret = b"{}"; const token = `{}`; PASSWORD          = "{}"',
+        "PASSWORD=ab,{} DB_PASS=a&{}",
+        "aws configure set aws_secret_access_key {}; docker login -p {}",
+        "https://{}@example.com/?key={}",
+        "the password is {}, or x\\nghp_{}",
     ],
 )
 def test_secrets_are_taken_out(template):

@@ -6,6 +6,7 @@ from jit_context.errors import JitError
 from jit_context.jev import questions
 from jit_context.jev.client import BUDGET_SECONDS, JevError, Reply, Request, send
 from jit_context.jev.config import Config, Connection
+from jit_context.jev.redact import CUT
 from jit_context.match.event import Hit
 
 _SURE_WINNER = 0.85
@@ -23,6 +24,7 @@ class Inquiry:
         self.error: JevError | None = None
         self.on_error = "pass"
         self.unasked: list[Hit] = []
+        self.clipped = False
         self._spent: dict[str, float] = {}
 
     def ask(self, hits: list[Hit]) -> None:
@@ -33,6 +35,7 @@ class Inquiry:
             self.record = {"backend": connection.backend, "model": connection.model}
             request, ids = questions.build(hits)
             self.unasked = [hit for hit, own in zip(hits, ids, strict=True) if not own]
+            self.clipped = any(CUT in text for text in request.state.values())
             reply = self._send(connection, request)
             for hit, own in zip(hits, ids, strict=True):
                 hit.question = " ".join(request.questions[id].instructions for id in own)

@@ -53,9 +53,11 @@ def ask(hits: "list[Hit]", verdict: "Verdict") -> None:
     unanswered = [hit for hit in hits if hit.score is None]
     for hit in unanswered:
         _without_answer(hit, inquiry)
+    if inquiry.clipped and not inquiry.error and any(hit.entry.can_refuse for hit in hits):
+        verdict.for_user.append("This call is long, so Jev judged only its start and its end.")
     if inquiry.error:
         passed = ", ".join(hit.entry.name for hit in unanswered if hit.action != "remind" and hit.held)
-        consequence = f" The call passes unjudged by {passed}." if passed else ""
+        consequence = f" This passes unjudged by {passed}." if passed else ""
         verdict.for_user.append(f"Jev did not answer: {inquiry.error}.{consequence}")
         if any(hit.entry.judged and not hit.held for hit in unanswered):
             verdict.for_agent.append("Jev did not answer, so these entries are unfiltered. Some may not apply.")
@@ -70,10 +72,11 @@ def _without_jev(hit: "Hit") -> None:
 
 def _without_answer(hit: "Hit", inquiry: "Inquiry") -> None:
     if hit.action != "remind":
-        hit.held = "Jev did not answer" if inquiry.on_error == "pass" else ""
-        hit.action = "block" if inquiry.on_error == "refuse" and hit.action == "block" else "ask"
-        hit.from_jev = inquiry.on_error != "refuse"
-        hit.detail = f"Jev did not answer: {inquiry.error}. The user's setting is to {inquiry.on_error} then."
+        choice = "pass" if inquiry.on_error == "ask" and not hit.entry.tools else inquiry.on_error  # nobody to ask
+        hit.held = "Jev did not answer" if choice == "pass" else ""
+        hit.action = "block" if choice == "refuse" and hit.action == "block" else "ask"
+        hit.from_jev = choice != "refuse"
+        hit.detail = f"Jev did not answer: {inquiry.error}. The user's setting is to {choice} then."
     elif hit.entry.group or hit in inquiry.unasked:
         _without_jev(hit)
     else:

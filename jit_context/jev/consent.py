@@ -18,6 +18,10 @@ def mode_for(tree: "Tree") -> str:
     signature = system.signature(path)
     if not signature:
         return "off"
+    is_private = system.WINDOWS or not system.os.stat(path).st_mode & 0o077  # which no checkout makes a file
+    if not is_private and system.relative(path, tree.root) and system.relative(system.home(), tree.root) is None:
+        tree.notices.append(f"{path} is inside the project, which cannot set up Jev. Jev is off.")
+        return "off"
     modes = system.cached("consent", f"{path} {signature}", _read_modes)
     if "" in modes:
         tree.notices.append(f"{modes['']} Jev is off.")

@@ -12,6 +12,7 @@ _STATE_BYTES = {
     "text": 6000,
     "input": 4000,
     "content": 3000,
+    "removed": 2000,
     "output": 3000,
 }
 _OTHER_STATE_BYTES = 1000

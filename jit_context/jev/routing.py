@@ -32,9 +32,14 @@ class Route(NamedTuple):
 def choose(tree: Tree, task: str, print_only: bool) -> Route:
     if not task.strip():
         raise JitError('Give the task as one argument: jit route "fix the typo in the README".')
-    config = Config.read()
+    try:
+        config, trouble = Config.read(), ""
+    except JitError as error:
+        config, trouble = Config({}), str(error)
     commands = {agent: _command(config, agent) for agent in _DEFAULTS}
-    if not commands["cheap"]:
+    if trouble:
+        agent, why = "usual", trouble
+    elif not commands["cheap"]:
         agent, why = "usual", f"no cheap agent is set. Put JIT_ROUTE_CHEAP='claude --model haiku' in {config_path()}."
     else:
         agent, why = _judge(tree, config, task)

@@ -20,18 +20,22 @@ _AS_WORDS = str.maketrans(";&|()=:@,", " " * 9)
 _MAKE_FILES = ("cp", "mv", "rm", "tee", "touch", "mkdir")  # whose operands need not be there yet
 
 
-def strings(value: object, keys: tuple[str, ...] | None = None) -> list[str]:
-    """The strings in a JSON value, or only those under some keys."""
+def labelled(value: object) -> list[tuple[str, object]]:
+    """Each plain value in a JSON value, with the key that it is under."""
     found, waiting = [], [("", value)]
     while waiting:
         key, item = waiting.pop()
-        if isinstance(item, str):
-            found += [item] if keys is None or key in keys else []
-        elif isinstance(item, dict):
+        if isinstance(item, dict):
             waiting += reversed(item.items())
         elif isinstance(item, list):
             waiting += [(key, part) for part in reversed(item)]
+        else:
+            found.append((key, item))
     return found
+
+
+def strings(value: object, keys: tuple[str, ...] | None = None) -> list[str]:
+    return [item for key, item in labelled(value) if isinstance(item, str) and (keys is None or key in keys)]
 
 
 class Call:

@@ -1,7 +1,6 @@
 """The texts of a call beside its subject: what it writes, publishes or prints, and what Jev is shown."""
 
-from jit_context import system
-from jit_context.match.call import Call, strings
+from jit_context.match.call import Call, labelled, strings
 from jit_context.match.subjects import Subject
 
 TYPE_CHECKING = False
@@ -26,20 +25,23 @@ def of_field(call: Call, field: str) -> list[Subject]:
 
 
 def _published(call: Call) -> "Iterator[Subject]":
-    from jit_context.match.shell.files import published
+    from jit_context.match.shell.published import Published
 
     if call.line.failure:
         yield Subject([call.command])
-    for run in call.line.runs:
-        texts, files = ([], []) if run.inside else published(run, call.line)
-        for path in files:
+    for run in (run for run in call.line.runs if not run.inside):
+        found = Published(run, call.line)
+        unread = [] if found.whole else ["a part that is only made when the command runs"]
+        for path in found.files:
             try:
-                texts.append(call.tree.read(path).decode(errors="replace"))
+                found.texts.append(call.tree.read(path).decode(errors="replace"))
             except (OSError, ValueError) as error:
-                unread = f"Rules on published text could not check {path}: {getattr(error, 'strerror', error)}."
-                call.tree.notices.append(f"{unread} Give the text inline, or in a file of the project.")
-        if texts:
-            subject = Subject(["\n\n".join(texts)])
+                unread.append(f"{path} ({getattr(error, 'strerror', error)})")
+        if unread and (run.name != "git" or found.files):  # `git commit -m "Build $(date)"` is no news
+            mend = "Give the text inline, or in a file of the project."
+            call.tree.notices.append(f"Rules on published text could not check {unread[-1]}. {mend}")
+        if found.texts:
+            subject = Subject(["\n\n".join(found.texts)])
             subject.runs = [run]
             yield subject
 
@@ -54,8 +56,9 @@ def for_jev(entry: "Entry", call: Call, subjects: list[Subject]) -> dict[str, st
     if "webfetch" in call.names:
         return about | {"url": "\n".join(call.texts())}
     if not call.is_about_files:
-        return about | {"input": system.to_json(call.event.input)}
+        return about | {"input": "\n".join(f"{key}: {text}" for key, text in labelled(call.event.input))}
     for touch in call.touches[:20]:
-        for key, value in (touch.for_jev() | ({"content": touch.content} if touch.content else {})).items():
+        texts = {key: text for key, text in (("content", touch.content), ("removed", touch.removed)) if text}
+        for key, value in (touch.for_jev() | texts).items():
             about[key] = f"{about[key]}\n{value}" if key in about else value
     return about

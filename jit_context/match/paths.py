@@ -16,6 +16,7 @@ class Touch:
     """A path that a call or a prompt touches. `action` is `read`, `write` or ""."""
 
     content: str | None = None  # the text being written, if it is known
+    removed = ""
     run: "Run | None" = None
 
     def __init__(self, tree: "Tree", path: str, action: str = "") -> None:
@@ -72,7 +73,10 @@ def first_match(patterns: "list[Pattern]", forms: list[str]) -> "Pattern | None"
     """The pattern that takes the path in. As in .gitignore, the last one to match decides."""
     plain = [form for form in forms if form != "." and (form[0] != "/" or form[1:] not in forms)]
     for pattern in reversed(patterns):
-        if any(search(pattern, form, system.WINDOWS) for form in (plain if "glob" in pattern else forms)):
+        tried = plain if "glob" in pattern else forms
+        if "glob" in pattern and pattern["text"].lstrip("!")[:1] == "/":  # `/etc/**`, for a path outside the project
+            tried = [form.removeprefix("/") for form in plain]
+        if any(search(pattern, form, system.WINDOWS) for form in tried):
             return None if pattern.get("exclude") else pattern
     return None
 

@@ -14,11 +14,11 @@ def touched_by(call: Call) -> list[Touch]:
     if call.is_shell:
         return _by_command(call)
     if "apply_patch" in call.names:
-        return [_touch(call, path, "write", "\n".join(added)) for path, added in _patched_files(call.command)]
+        return [_edit(call, *patched) for patched in _patched_files(call.command)]
     given = call.event.input
     paths = [path for key in _PATH_KEYS if isinstance(path := given.get(key), str) and path and "://" not in path]
     if call.names & {"edit", "write", "notebookedit"}:
-        return [_touch(call, path, "write", "\n".join(strings(given, _CONTENT_KEYS))) for path in paths]
+        return [_edit(call, path, strings(given, _CONTENT_KEYS), strings(given, ("old_string",))) for path in paths]
     if call.names & {"glob", "grep"}:
         pattern = given.get("pattern" if "glob" in call.names else "glob")
         paths = paths or ["."]
@@ -27,10 +27,14 @@ def touched_by(call: Call) -> list[Touch]:
     return [_touch(call, path, "read" if "read" in call.names else "") for path in paths]
 
 
-def _touch(call: Call, path: str, action: str, content: str | None = None) -> Touch:
+def _touch(call: Call, path: str, action: str) -> Touch:
     path = system.home() + path[1:] if path.startswith("~/") else path
-    touch = Touch(call.tree, system.absolute(path, call.event.cwd)[:_LONGEST_PATH], action)
-    touch.content = content
+    return Touch(call.tree, system.absolute(path, call.event.cwd)[:_LONGEST_PATH], action)
+
+
+def _edit(call: Call, path: str, added: list[str], removed: list[str]) -> Touch:
+    touch = _touch(call, path, "write")
+    touch.content, touch.removed = "\n".join(added), "\n".join(removed)
     return touch
 
 
@@ -51,12 +55,12 @@ def _by_command(call: Call) -> list[Touch]:
     return touches
 
 
-def _patched_files(patch: str) -> list[tuple[str, list[str]]]:
-    """Each file of a Codex patch, with its added lines."""
-    files: list[tuple[str, list[str]]] = []
+def _patched_files(patch: str) -> list[tuple[str, list[str], list[str]]]:
+    """Each file of a Codex patch, with its added and its removed lines."""
+    files: list[tuple[str, list[str], list[str]]] = []
     for line in patch.split("\n"):
         if line.lstrip().startswith(_PATCH_HEADS):
-            files.append((line.partition(": ")[2].strip(), []))
-        elif line.startswith("+") and files:
-            files[-1][1].append(line[1:])
+            files.append((line.partition(": ")[2].strip(), [], []))
+        elif line.startswith(("+", "-")) and files:
+            (files[-1][1] if line[0] == "+" else files[-1][2]).append(line[1:])
     return files
