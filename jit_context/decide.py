@@ -12,7 +12,7 @@ _REASON_BYTES = 24_000
 _LIST_BYTES = 2000  # kept for naming what does not fit
 _NOTICE_BYTES = 2500
 _LAST_LINE_BYTES = 80
-_LIST_HEAD = "[jit-context] These entries also apply, but did not fit. Read any that you need:"
+_LIST_HEAD = "[jit-context] These entries may also apply, and are not given here in full. Read any that you need:"
 
 
 def decide(verdict: "Verdict", event: "Event", left_out: int = 0) -> None:
@@ -33,8 +33,8 @@ def decide(verdict: "Verdict", event: "Event", left_out: int = 0) -> None:
     if refusing:
         verdict.decision = {"refused": "deny", "asked": "ask", "sent back": "send back"}[refusing[0].outcome]
         verdict.reason = _reason(refusing)
-    warnings = [hit.entry.title or hit.entry.name for hit in acting if hit.outcome == "warned"]
-    verdict.for_user += [f"Jev has doubts about this call: {title}" for title in warnings]
+    if doubts := [_title(hit) for hit in acting if hit.outcome == "warned" and hit.score is not None]:
+        verdict.for_user.append(f"Jev has doubts about this call: {', '.join(doubts)}")
     if event.kind != "reply":
         verdict.context = _context([hit for hit in acting if hit not in refusing], verdict.for_agent, left_out)
 
@@ -59,10 +59,13 @@ def _clip(text: str, most: int) -> str:
     return text if _size(text) <= most else text.encode(errors="replace")[: most - 3].decode(errors="ignore") + "…"
 
 
+def _title(hit: "Hit") -> str:
+    return _clip(hit.entry.title or hit.entry.file.rpartition("/")[2][:-3], 120)
+
+
 def _heading(hit: "Hit", verb: str = "") -> str:
-    entry = hit.entry
-    title = _clip(entry.title or entry.file.rpartition("/")[2][:-3], 120)
-    return printable(f"[jit-context] {verb}{title} ({entry.path}, fired on: {_clip(hit.why, 80)})")
+    why = hit.why if _size(hit.why) <= 80 else "its pattern"  # of which a part would only confuse
+    return printable(f"[jit-context] {verb}{_title(hit)} ({hit.entry.path}, fired on: {why})")
 
 
 def _reason(hits: "list[Hit]") -> str:
@@ -71,12 +74,8 @@ def _reason(hits: "list[Hit]") -> str:
     blocks = []
     for hit in hits:
         heading = _heading(hit, verbs["asked" if hit.action == "ask" else hit.outcome])
-        retry = (
-            "Read this, then make the call again."
-            if hit.entry.once and hit.action == "block" and hit.entry.tools and not hit.violation
-            else ""
-        )
-        text = "\n".join(filter(None, [hit.detail, retry, hit.body()]))
+        may_retry = hit.entry.once and hit.entry.can_refuse and hit.action == "block" and not hit.violation
+        text = "\n".join(filter(None, [hit.detail, "Read this, then make the call again." * may_retry, hit.body()]))
         text = _clip(text, room) if room > 100 else ""
         room -= _size(text)
         blocks.append(f"{heading}\n{text}".rstrip())

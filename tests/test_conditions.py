@@ -17,6 +17,8 @@ def ran(project, command, event="PostToolUse", **fields):
         ("Read", {"file_path": "a.rs"}, False),
         ("apply_patch", {"command": "*** Add File: a.rs\n+x"}, True),
         ("Bash", {"command": "sed -i s/a/b/ a.rs"}, True),
+        ("Bash", {"command": "cp /tmp/a.rs ."}, True),
+        ("Bash", {"command": "find src -name '*.rs' -exec sed -i s/a/b/ {} +"}, True),
         ("Bash", {"command": "cat a.rs > b.txt"}, False),
         ("Bash", {"command": "just fmt && echo x >> a.rs"}, True),
         ("Bash", {"command": "echo x >> a.rs && just fmt"}, False),
@@ -42,6 +44,9 @@ def test_after_follows_edits_of_any_agent_through_compaction(project, tool, give
         ("just fmt | tail", "PostToolUse", False),
         ("just fmt; ls", "PostToolUse", False),
         ("just fmt &", "PostToolUse", False),
+        ("just fmt --help", "PostToolUse", False),
+        ("just fmt-check", "PostToolUse", False),
+        ("python x.py 'just fmt'", "PostToolUse", False),
         ("echo just fmt", "PostToolUse", False),
     ],
 )
@@ -85,6 +90,9 @@ def test_output_rules_see_results_and_errors(project):
         ("git commit -F - <<E\nFOOTER\nE", True),
         ("gh pr create --body-file body.md", True),
         ('gh pr create --body "$(cat body.md)"', True),
+        ('gh pr create -b "$(< body.md)"', True),
+        ('gh pr create -b "See: $(head -50 body.md | sort)"', True),
+        ("gh pr create -F - < body.md", True),
         ("cat body.md | gh issue comment 1 -F -", True),
         ('echo FOOTER > /tmp/new.md && glab mr note 1 -m "$(cat /tmp/new.md)"', True),
         ("gh api repos/a/b/issues -f body=FOOTER", True),
@@ -103,6 +111,9 @@ def test_a_body_outside_the_project_is_not_read_and_the_user_is_told(project, tm
     project.entry("tools/footer", "tool: Bash\nfield: published\nmatch: FOOTER\nmode: block")
     reply = project.bash("gh pr create -F ../body.md")
     assert reply.decision is None and "could not check" in reply.message
+    project.write("old.md", "fine")
+    for made_later in ("cp ../body.md old.md && gh pr create -F old.md", 'gh pr create -b "$(./notes)"'):
+        assert "could not check" in project.bash(made_later).message
 
 
 def test_hooks_after_calls_are_registered_only_while_needed(project):

@@ -135,6 +135,20 @@ def test_a_file_that_cannot_count_fails_the_rebuild(project, path, data, said):
     assert said in project.jit("rebuild", status=1)
 
 
+@pytest.mark.parametrize(
+    ("rule", "said"),
+    [
+        ("tool: Bash\nmatch: git push.*--force", "Put ~ before"),
+        ("tool: Bash\nmatch: [npm install, yarn add]", "For several"),
+        ("tool: Bash\nmatch: git push *", "only a star"),
+        ("tool: Edit\nmatch: *.lock", "use `globs`"),
+    ],
+)
+def test_a_refusing_rule_that_hardly_means_what_it_says_is_announced(project, rule, said):
+    project.entry("tools/.odd", f"{rule}\nmode: block")
+    assert said in project.start().message
+
+
 def test_lesser_slips_are_reported_and_the_entry_stays_in_force(project):
     project.entry("vocabulary/a", "keywords: billing, file, C#\ntitel: A", "x" * 12_000)
     project.entry("tools/b", "tool: Bash\nmatch: ^git\\s+push")

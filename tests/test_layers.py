@@ -58,6 +58,10 @@ JUDGED = [
     "cd .. && npm test",
     "ruff format /etc",
     "cp a $TARGET",
+    "mv .claude old",
+    "mv src /tmp/x",
+    "mv a /dev/null",
+    "cp ~/.ssh/id_rsa /tmp/k",
 ]
 
 

@@ -134,8 +134,14 @@ def _tools(form: Form) -> Fields:
     refusing = next((key for key in ("require", "forbid") if key in form), None)
     if field == "output" and (refusing or {"block", "ask"} & {mode.lower() for mode in form.commas("mode")}):
         raise form.refuse(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
+    tools, match = _tool_names(form), form.text("match")
+    if not (field or match.startswith("~")) and {"read", "edit", "write"}.issuperset(tools):
+        if "*" in match or match.startswith("./"):
+            form.say("warning", "match", "is a substring of the path from the project's root. For a glob, use `globs`.")
+    elif re.fullmatch(r"(?!rm |~)[^*]* \*|[^*]*:\*", match):
+        form.say("warning", "match", "ends in *, which matches only a star. Drop it: the command may go on anyway.")
     return {
-        "tools": _tool_names(form),
+        "tools": tools,
         "match": form.pattern("match", form.text("match"), compile_match) if "match" in form else None,
         "require": form.alternatives("require"),
         "forbid": form.alternatives("forbid"),

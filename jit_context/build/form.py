@@ -62,9 +62,10 @@ class Form:
     def alternatives(self, key: str) -> list[str]:
         """A list, or one text with `|` between its items. A regex keeps its own bars."""
         texts = self.texts(key)
-        if not texts or isinstance(self.fields[key].value, list) or texts[0].startswith("~"):
-            return texts
-        return [item.strip() for item in re.split(r"\||,\s+(?=-)", texts[0]) if item.strip()]
+        is_list = bool(texts) and isinstance(self.fields[key].value, list)
+        whole = [text[0] == "~" or (is_list and text[0] != "-") for text in texts]
+        parted = [[text] if keep else re.split(r"\||,\s+(?=-)", text) for text, keep in zip(texts, whole, strict=True)]
+        return [item.strip() for items in parted for item in items if item.strip()]
 
     def choice(self, key: str, options: Iterable[str]) -> str:
         value = self.text(key).lower()
@@ -95,10 +96,13 @@ class Form:
             self.say("warning", key, "holds a typographic quote, dash or space. Retype it if an editor put it there.")
         if "regex" not in pattern and re.search(r"^\^|\\[sbd]|\[\[:|\.[*+].|\w\|\w|\(.*\|.*\)", text):
             self.say("warning", key, "looks like a regex, but is matched as typed. Put ~ before a regex.")
+        elif key == "match" and re.fullmatch(r"\[.*\w, .*\]|/.* .*/i?", text):
+            self.say("warning", key, "is one text, matched as typed. For several, write ~one|other.")
         return pattern
 
     def globs(self, key: str) -> list[Pattern]:
-        globs = self.commas(key)
+        # A space or a bar between two wildcards parts them: `*.py *.ts`.
+        globs = [glob for item in self.commas(key) for glob in re.split(r"(?<=\w)[ |]+(?=!?\*+[./])", item)]
         return self._under(key, lambda: compile_globs(globs)) if globs else []
 
     def _under(self, key: str, make: Callable[[], T]) -> T:

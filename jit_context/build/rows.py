@@ -45,7 +45,14 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     errors = [str(problem) for problem in reading.problems if problem.level == "error"]
     for error in errors:
         sheet.add("problem", error)
-    for name, lines in (("guards", list(guards.values())), ("problems", errors)):
+    # A refusing rule with a warning is in force, but perhaps not as its author meant.
+    doubts = [str(problem) for problem in reading.problems if problem.level == "warning" and problem.file in guards]
+    doubts = [
+        doubt for doubt in doubts if any(f": {key}: " in doubt for key in ("match", "unless", "command", "until"))
+    ]
+    for doubt in doubts:
+        sheet.add("doubt", doubt)
+    for name, lines in (("guards", list(guards.values())), ("problems", errors + doubts)):
         if lines:
             sheet.meta[name] = system.digest("\n".join(lines))
     return Compiled(

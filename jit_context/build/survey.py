@@ -19,6 +19,11 @@ def is_readme(file: str) -> bool:
     return file.rpartition("/")[2].lower().lstrip("0123456789-_") == "readme.md"
 
 
+def _is_hidden(name: str) -> bool:
+    """`.env.md` is an entry. `._a.md` and `.#a.md` are an editor's or a file system's."""
+    return name[0] == "." and not (name[1:2].isalpha() and name.endswith(".md"))
+
+
 @dataclass
 class Survey:
     layers: dict[str, list[str]] = field(default_factory=dict)  # a layer's folder -> its Markdown files
@@ -58,7 +63,7 @@ class _Walk:
         self.visited.add(target)
         try:
             with os.scandir(target) as found:
-                return sorted((item for item in found if item.name[0] != "."), key=lambda item: item.name)
+                return sorted((item for item in found if not _is_hidden(item.name)), key=lambda item: item.name)
         except OSError as error:
             self.complain(folder, f"{error.strerror}. Make it a readable folder. Its entries are not in force.")
             return []

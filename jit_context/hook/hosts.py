@@ -75,4 +75,5 @@ def _picks(verdict: "Verdict") -> list[str]:
         return []
     names = [hit.entry.file.rpartition("/")[2] + ("" if hit.score is None else f" {hit.score:.2f}") for hit in given]
     more = f" and {len(names) - _MOST_PICKS} more" * (len(names) > _MOST_PICKS)
-    return [f"delivered {', '.join(names[:_MOST_PICKS])}{more}"]
+    verb = "sent the reply back for" if verdict.decision == "send back" else "delivered"
+    return [f"{verb} {', '.join(names[:_MOST_PICKS])}{more}"]

@@ -44,7 +44,7 @@ def _problems(tree: "Tree", dimension: str, key: str, event: "Event", session: "
     audiences = {"user": verdict.for_user} | ({} if event.kind == "reply" else {"agent": verdict.for_agent})
     for audience, lines in audiences.items():
         if session.first_time(f"told {audience} {key}"):
-            problems = tree.listed(dimension, "problem")
+            problems = tree.listed(dimension, "problem") + tree.listed(dimension, "doubt")
             new = [text for text in problems if not session.get(f"told {audience} {system.digest(text)}")]
             for text in new[:_MOST_NAMED]:
                 session.set(f"told {audience} {system.digest(text)}", "1")

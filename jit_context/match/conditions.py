@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from jit_context.match.shell.run import Run
     from jit_context.match.subjects import Subject
 
+_NOT_FOR_REAL = ("--help", "--version", "--dry-run", "--collect-only")
+
 
 def _listed(patterns: "list[Pattern]") -> str:
     return ", ".join(dict.fromkeys(pattern["text"] for pattern in patterns))
@@ -75,14 +77,25 @@ def _follow(entry: "Entry", call: "Call", awake: bool, up_to: "Run | None") -> b
     runs = call.line.runs
     runs = runs[: runs.index(up_to)] if up_to else runs
     edits = {touch.run for touch in call.touches if touch.action == "write" and _in_globs(entry.after, [touch])}
-    finishing = _runs_matching(entry.until, call) if not call.event.failed else []
+    finishing = [] if call.event.failed else [run for one in entry.until for run in _really_running(one, call)]
     for at in range(len(runs) - 1, -1, -1):
         run = runs[at]
-        if run in finishing and _succeeded(run.inside or run, runs, ends_line=not up_to):
+        if run in finishing and _succeeded(run, runs, ends_line=not up_to):
             return False
         if run in edits:
             return True
     return awake
+
+
+def _really_running(pattern: "Pattern", call: "Call") -> "list[Run]":
+    """`just fmt-check` and `just fmt --help` match `just fmt`, and are not it."""
+    last = pattern.get("words", ["-"])[-1]
+    return [
+        run
+        for run in _runs_matching([pattern], call)
+        if (last[0] == "-" or any(word.endswith(last) for word in run.words))
+        and not any(flag in run.words and flag not in pattern["text"] for flag in _NOT_FOR_REAL)
+    ]
 
 
 def _succeeded(run: "Run", runs: "list[Run]", ends_line: bool) -> bool:

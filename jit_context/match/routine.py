@@ -8,9 +8,7 @@ if TYPE_CHECKING:
     from jit_context.match.call import Call
     from jit_context.match.shell.run import Run
 
-_SETTINGS = (
-    "/.git/ /.husky/ /.githooks/ /.pre-commit /.codex/ /.claude/settings /.claude/hooks/ /jit-context/ /.mcp.json"
-)
+_SETTINGS = "/.git/ /.husky/ /.githooks/ /.pre-commit /.claude/ /.codex/ /jit-context/ /.mcp.json"
 _CREDENTIALS = "/.ssh/ /.aws/ /.gnupg/ /.kube/ /.env /.netrc /.npmrc /.pypirc credentials .pem/ .key/ /id_rsa /id_ed"
 _DISPOSABLE = "node_modules dist build target coverage .next .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache"
 _HARMLESS_VARIABLES = "CI NODE_ENV APP_ENV RAILS_ENV NO_COLOR FORCE_COLOR LANG LC_ALL TZ DEBUG RUST_LOG RUST_BACKTRACE"
@@ -34,11 +32,13 @@ def _is_routine_touch(touch: Touch) -> bool:
     run = touch.run
     may_write = run and not run.inside and not run.roles.known and not touch.action  # a formatter, say
     if touch.action != "write" and not may_write:
-        return True
+        is_copied = run and run.name in ("cp", "install", "ln")
+        return not (is_copied and any(part in f"/{touch.shown.lower()}/" for part in _CREDENTIALS.split()))
     removes = bool(run and run.name in _REMOVERS)
     for place in (touch, Touch(touch.tree, system.real(touch.path))):
         at_home = system.relative(place.path, system.home()) is not None
-        is_scratch = place.inside is None and place.path.startswith(_TEMPORARY) and not (at_home or removes)
+        is_scratch = place.inside is None and place.path.startswith(_TEMPORARY) and not at_home
+        is_scratch &= not (removes or (run and run.name == "mv"))  # which takes it out of the project
         if not (place.inside or is_scratch or (may_write and place.inside == "")):
             return False
         if any(part in f"/{place.shown.lower()}/" for part in f"{_SETTINGS} {_CREDENTIALS}".split()):
@@ -49,7 +49,8 @@ def _is_routine_touch(touch: Touch) -> bool:
 
 def _is_routine_command(run: "Run", root: str) -> bool:
     roles, words = run.roles, run.words
-    if any(target.startswith(_DEVICES) for _, target in run.redirects):
+    targets = [words[at] for at in roles.having("write") if run.name != "tee"]
+    if any(to.startswith(_DEVICES) for _, to in run.redirects) or any(to.startswith("/dev/") for to in targets):
         return False
     # An upper-case variable may be in the environment already, and change what a later program does.
     names = {words[at].partition("=")[0] for at in roles.offsets if words[at][0] != "-"}
@@ -57,7 +58,7 @@ def _is_routine_command(run: "Run", root: str) -> bool:
         return False
     if roles.known and roles.having("any") and not roles.having("script"):
         return False  # an awk or sed program that runs commands
-    if roles.program and ("xargs" in words or "{}" in words):  # then the line does not say which files
+    if roles.program and ("xargs" in words or run.on_many):
         changes_files = not {"write", "copy"}.isdisjoint(roles.program.operands)
         if changes_files or roles.program.has("inplace", roles.flags):
             return False

@@ -27,7 +27,8 @@ def match_rules(call: "Call", session: "Session") -> list[Hit]:
             _settle(hit, subjects, call, session)
         except TimeoutError:
             _time_out(hit)
-        hits.append(hit)
+        if entry.match or not hit.held.startswith(("globs", "command")):  # which without a match are its trigger
+            hits.append(hit)
     return hits
 
 

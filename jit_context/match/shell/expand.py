@@ -25,6 +25,7 @@ class Scope:
 
     def __init__(self, cwd: str, substitute: "Callable[[list[Command], Scope], Flow]") -> None:
         self.cwd = cwd
+        self.earlier: list[str] = []  # folders, for `cd -` and `popd`
         self.substitute = substitute
         self.variables: dict[str, list[Flow]] = {}
         self.chosen: dict[str, Flow] = {}  # of several values, the one being tried

@@ -1,4 +1,4 @@
-"""The files that a command touches, and the text that it publishes."""
+"""The files that a command touches."""
 
 from jit_context import system
 from jit_context.match.shell.expand import resolve
@@ -25,8 +25,12 @@ def touched(line: Line) -> list[tuple[str, str, Run]]:
             if not word or word == "-" or len(word) > _LONGEST_PATH or "://" in word or word.startswith(("<(", ">(")):
                 continue
             action = "" if run.inside and not line.failure else _ACTIONS.get(role, "")
+            if role == "file" and "overwrites" in (run.roles.program.traits if run.roles.program else ()):
+                named = resolve(word, run.cwd)  # `git checkout NAME` takes a file, or else a branch
+                action = "write" if system.exists(named) and not system.is_folder(named) else ""
             if action:
-                found += [(path, action, run) for path in _with_glob(resolve(word, run.cwd))]
+                paths = _with_glob(resolve(word, run.cwd))
+                found += [(path, action, run) for path in paths + _copied_into(paths[0], at, run)]
             elif role == "dir":
                 found.append((run.cwd, "", run))
             elif budget and (run.inside or role not in ("text", "post", "script", "inner", "sub")):
@@ -54,6 +58,12 @@ def _guess(word: str, run: Run, surely_file: bool) -> str | None:
     return None
 
 
+def _copied_into(folder: str, at: int, run: Run) -> list[str]:
+    if run.name not in ("cp", "mv", "install") or [at] != run.roles.operands[-1:] or not system.is_folder(folder):
+        return []
+    return [f"{folder}/{run.words[source].rstrip('/').rpartition('/')[2]}" for source in run.roles.operands[:-1]]
+
+
 def _with_glob(path: str) -> list[str]:
     """The path, and the files that a star in its last part stands for."""
     folder, _, name = path.rpartition("/")
@@ -66,30 +76,3 @@ def _with_glob(path: str) -> list[str]:
         return [path]
     fitting = [one for one in names if one.startswith(head) and one.endswith(tail) and (head or one[0] != ".")]
     return [path, *(f"{folder}/{one}" for one in fitting[:_MOST_GLOB_MATCHES])]
-
-
-def published(run: Run, line: Line) -> tuple[list[str], list[str]]:
-    """The texts that the command commits or posts, and the files that hold more."""
-    texts, files = [], []
-    for at in run.roles.having("post", "postfile"):
-        value, is_file = run.roles.value(at), run.roles.of[at] == "postfile"
-        if "api" in run.words[:3] and not is_file:
-            value = value.partition("=")[2]
-            value, is_file = value.removeprefix("@"), value.startswith("@")
-        if value.startswith("$(cat ") and value.endswith(")"):
-            value, is_file = value[6:-1], True
-        written = line.files.get(resolve(value, run.cwd)) if is_file else None
-        if not is_file:
-            texts.append(value)
-        elif value in ("-", "/dev/stdin") and run.stdin is not None:
-            texts.append(run.stdin)
-        elif value in ("-", "/dev/stdin"):
-            feeders = [run, *(other for other in line.runs if other.then == "|" and other.name == "cat")]
-            named = [target for sign, target in run.redirects if sign == "<"]
-            named += [feeder.words[place] for feeder in feeders for place in feeder.roles.having("read")]
-            files += [resolve(name, run.cwd) for name in named] or ["/dev/stdin"]
-        elif written and written.text is not None:
-            texts.append(written.text)
-        else:
-            files.append(resolve(value, run.cwd))
-    return texts, files

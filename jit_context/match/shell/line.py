@@ -128,11 +128,13 @@ class Line:
         self.runs.append(run)
         roles, words = run.roles, run.words
         run.stdin = stdin.text
+        run.fed_by = {at: flow.sources for at, flow in [*enumerate(carried), (-1, stdin)] if flow.sources}
         passed_on = self._arguments(run, carried, scope)
         if scripts := roles.having("script"):
             return self._subscript(" ".join(map(roles.value, scripts)), run, scope, stdin)
         for start, end in roles.inner:
-            inner = _start(words[start:end], scope, Flow())
+            inner = _start([_found_by(run) if word == "{}" else word for word in words[start:end]], scope, Flow())
+            inner.on_many = True
             inner.telling = False
             self._follow(inner, [], scope.nested(), Flow())
         if run.name in self._functions:
@@ -241,14 +243,24 @@ def _start(words: list[str], scope: Scope, stdin: Flow) -> Run:
         filled = [word.replace("{}", stdin.text.strip()) for word in words]
         run = Run(filled if filled != words else words + stdin.text.split(), scope.cwd)
     folders = [run.roles.value(at) for at in run.roles.having("dir")]
-    changes_folder = run.name in ("cd", "pushd")
-    for folder in folders[:8] or ["~"] * changes_folder:
-        resolved = resolve(folder, run.cwd)
-        if folder != "-" and resolved.count("$") <= run.cwd.count("$"):  # or it holds a value that is not known
+    for folder in folders[:8] or ["~"] * (run.name == "cd"):
+        resolved = resolve("/tmp/scratch" if folder.startswith("$(mktemp") else folder, run.cwd)
+        if resolved.count("$") <= run.cwd.count("$"):  # or it holds a value that is not known
             run.cwd = resolved[:4096]
-    if changes_folder:
+    if run.name == "popd" or (run.name, folders) == ("cd", ["-"]):
+        run.cwd = scope.cwd = scope.earlier.pop() if scope.earlier else scope.cwd
+    elif run.name in ("cd", "pushd"):
+        scope.earlier.append(scope.cwd)
         scope.cwd = run.cwd
     return run
+
+
+def _found_by(run: Run) -> str:
+    """What `{}` stands for in `find src -name '*.rs' -exec`, as far as that tells."""
+    words = run.words
+    if "-name" not in words[:-1] or not run.roles.operands:
+        return "{}"
+    return f"{words[run.roles.operands[0]]}/{words[words.index('-name') + 1]}"
 
 
 def _assign(run: Run, carried: list[Flow], scope: Scope, sure: bool) -> None:

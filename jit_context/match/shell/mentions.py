@@ -10,10 +10,25 @@ if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
     from jit_context.match.shell.line import Line
 
+_MOST_NEIGHBOURS = 50
+
 
 def without_mentions(line: "Line") -> list[str]:
     """Each spelling of the line that a rule is tried on when no one command matches it."""
     return list(dict.fromkeys([*_tidied(line), *_as_typed(line)]))
+
+
+def with_neighbours_arguments(line: "Line") -> "Iterator[str]":
+    """Each command, followed by the later ones' arguments alone. What matches this has only strayed into them."""
+    runs = [run for run in line.runs if not run.inside and run.roles.starts][:_MOST_NEIGHBOURS]
+    words = [run.masked() for run in runs]
+    arguments = [
+        [word for word, role in zip(own, run.roles.of, strict=True) if role not in ("program", "sub")]
+        for own, run in zip(words, runs, strict=True)
+    ]
+    for at, run in enumerate(runs[:-1]):
+        own = [run.name, *words[at][run.roles.starts[-1] + 1 :]]
+        yield " ".join(own + [word for later in arguments[at + 1 :] for word in later])
 
 
 def explain_mention(pattern: "Pattern", line: "Line") -> str:

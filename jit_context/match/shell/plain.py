@@ -81,8 +81,9 @@ def _follows(wanted: list[str], run: Run, at: int) -> bool:
         after_option = roles.of[place - 1] == "flag" and "=" not in words[place - 1] and place - 1 > at
         is_option = role == "flag" or place in roles.offsets or is_assignment(word)  # `make ENV=prod deploy`
         skips = is_option or (after_option and role != "sub" and place not in operands)
-        last = len(wanted) - 1
-        taken = {step + 1 for step in steps if word == wanted[step] or (step == last and word.startswith(wanted[step]))}
+        goes_on = wanted[-1] != "." and word.startswith(wanted[-1])  # but `git add .` is not in `git add .gitignore`
+        taken = {step + 1 for step in steps if word == wanted[step] or (goes_on and step == len(wanted) - 1)}
+        taken = set() if role == "dir" and after_option else taken
         steps = taken | steps if skips else taken
     return len(wanted) in steps
 
@@ -99,9 +100,8 @@ def _less_flags(wanted: list[str], run: Run, start: int) -> list[str] | None:
         elif word.endswith("*"):
             if not any(flag.startswith(word[:-1]) for flag in given):
                 return None
-        elif word not in given:
-            if not (_is_cluster(word[1:]) and all("-" + letter in given for letter in word[1:])):
-                return None
+        elif word not in given and not (_is_cluster(word[1:]) and all("-" + letter in given for letter in word[1:])):
+            return None
     return rest
 
 
@@ -121,7 +121,9 @@ def _flags(run: Run, start: int) -> set[str]:
             following = "".join(words[at + 1 : at + 2])
             name = word[: roles.offsets.get(at)].partition("=")[0]
             given.update((word, name, f"{name}={following}" if name == word else name))
-            letters = name[1:].rstrip("0123456789")
+            if has_clusters and word[1].isalpha() and not word[2:].islower():  # `-XDELETE`, `-j4`
+                given.update((word[:2], f"{word[:2]}={word[2:]}"))
+            letters = name[1:].partition(".")[0].rstrip("0123456789")
             if letters.isalpha() and has_clusters and (roles.known or _is_cluster(letters)):
                 given.update("-" + letter for letter in letters)
                 given.add(f"-{letters[-1]}={word[len(letters) + 1 :] or following}")

@@ -14,7 +14,7 @@ class Program:
         self.traits: dict[str, list[str]] = {"long": []} if parent and "long" in parent.traits else {}
         for item in rest.split():
             label, _, listed = item.partition(":")
-            if listed and label not in ("first", "inplace", "inert", "mute", "runs", "unless"):
+            if listed and label not in ("first", "inplace", "inert", "mute", "skip", "runs", "unless"):
                 self.options.update(dict.fromkeys(listed.split(","), label))
             else:
                 self.traits[label] = listed.split(",")
@@ -134,6 +134,8 @@ class Roles:
             if self.program is None and after_unknown_option and program.name != "git":
                 role = "any"  # `npm --loglevel warn install`: it may be that option's value
             self.of[at] = role
+        elif not self.operands and self.words[at] in program.traits.get("skip", ()):
+            self.of[at] = "sub"
         else:
             self.of[at] = "text" if role == "run" else role
             self.operands.append(at)

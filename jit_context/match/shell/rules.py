@@ -26,7 +26,8 @@ class Found:
         """A flag compares whole, and anything else as a substring."""
         runs = list(self.runs)
         if len(runs) == 1:  # `psql --single-transaction -c "DROP TABLE a"` is one command to its author
-            runs += runs[0].pieces + ([runs[0].inside] if required and runs[0].inside else [])
+            runs += [piece for piece in runs[0].pieces if piece.anchors or not is_flag(wanted)]
+            runs += [runs[0].inside] if required and runs[0].inside else []
         if not is_flag(wanted):
             return any(wanted in str(run) or (run.heredocs and wanted in (run.stdin or "")) for run in runs)
         return any(has_flags(wanted, run, self.start if run is runs[0] and not required else 0) for run in runs)
@@ -40,9 +41,12 @@ def find(pattern: "Pattern", line: "Line") -> list[Found]:
     found = [Found([run], *place) for run in line.runs if (place := in_run(pattern, run))]
     if found or (not is_regex and _SHELL_SIGNS.isdisjoint(pattern["text"])):
         return found
-    from jit_context.match.shell.mentions import without_mentions
+    from jit_context.match.shell.mentions import with_neighbours_arguments, without_mentions
 
     for text in without_mentions(line):
         if search(pattern, text) if is_regex else has_phrase(text, pattern["text"]):
+            # `git push.*--force` is not about `git push && npm install --force`.
+            if is_regex and any(search(pattern, stray) for stray in with_neighbours_arguments(line)):
+                break
             return [Found(line.runs, text=line.text or " ")]
     return []

@@ -20,6 +20,7 @@ class Run:
     telling = True  # the line's success can show that this command succeeded
     stdin: str | None = None  # what it is fed, where that is spelt out on the line
     output: str | None = None
+    on_many = False  # it is run on files that the line does not name
     flows_on = False  # into a program that might run it, so nothing in it is a mere mention
     inside: "Run | None" = None  # the command whose argument or input this was cut from
     loose = ""  # for such a command, its text as it was
@@ -32,6 +33,7 @@ class Run:
         self.redirects: list[tuple[str, str]] = []
         self.typed: list[Word] = []  # for each word, where it came from
         self.heredocs: list[Word] = []
+        self.fed_by: dict[int, list[Run]] = {}  # whose output is in a word, or under -1, in its input
         self.pieces: list[Run] = []  # what was cut from it
 
     @property
