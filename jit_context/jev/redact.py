@@ -7,7 +7,7 @@ Redacted = NewType("Redacted", str)
 
 MASK = "[REDACTED]"
 CUT = " […] "
-_MOST_READ = 100_000  # from each end of a text, which is far more than is ever kept
+_MOST_READ = 40_000  # from each end of a text, which is far more than is ever kept
 
 _PASSWORD = r"(?:passw(?:or)?d|passphrase)"
 _NAME = rf"(?:{_PASSWORD}|(?:pass|auth|[_-]key)(?![a-z])|pwd|secret|token|credentials?|(?:api|access|private)key)"
