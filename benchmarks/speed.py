@@ -4,6 +4,7 @@ import argparse
 import json
 import os
 import platform
+import shlex
 import shutil
 import subprocess
 import sys
@@ -23,7 +24,7 @@ def awk_job(awk, root, prompt):
     keywords = root / "keywords.tsv"
     tree = Tree(str(root))
     keywords.write_text("".join(f"{row[0]}\t{tree.folder}/{row[1]}\n" for row in tree.table("vocabulary").rows("word")))
-    command = [shutil.which(awk), "-f", str(corpus.HERE / "scan.awk"), str(keywords)]
+    command = ["/bin/sh", "-c", "exec " + shlex.join([awk, "-f", str(corpus.HERE / "scan.awk"), str(keywords)])]
     return Job(command, expected="Billing", env={"PROMPT": prompt, "LC_ALL": "C"})
 
 

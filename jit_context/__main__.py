@@ -1,5 +1,6 @@
 """The `jit` command."""
 
+import gc
 import sys
 
 
@@ -11,6 +12,7 @@ def main() -> None:
 
         hook(arguments[1:])
     else:
+        gc.set_threshold(50_000, 20, 100)  # a build makes millions of objects that last, and few cycles
         from jit_context.cli.app import run
 
         run(arguments)

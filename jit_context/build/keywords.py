@@ -47,10 +47,12 @@ def add_keywords(sheet: Sheet, reading: Reading, settings: Settings) -> dict[str
             sheet.add(
                 "word", form, id, "shared" if len(entries) > MOST_SHARING else "sure" if sure else "weak", keyword
             )
-        # The sieve knows each keyword, each start of one (`credit `), and each word in one (` note`).
+        # The sieve knows each keyword, each start of one (`credit `), and each word in one (` note`), and each that
+        # follows another (`+note`).
         sheet.keys.add(form)
         if " " in form:
             sheet.keys.update(form[: gap.end()] for gap in re.finditer(" ", form))
+            sheet.keys.update("+" + word for word in form.split()[1:])
         sheet.keys.update(" " + word for word in form.split())
     return {form: len(entries) for form, entries in sorted(users.items()) if len(entries) > MOST_SHARING}
 
@@ -89,4 +91,4 @@ def add_descriptions(sheet: Sheet, entries: list[Entry]) -> None:
                 postings[term].append((len(found), entry.id))
     for term, users in postings.items():
         sheet.add("term", term, str(len(users)), *[id for _, id in sorted(users)[:_LONGEST_POSTING]])
-        sheet.keys.add(term)
+        sheet.keys.add("~" + term)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import math
 import re
@@ -58,8 +59,12 @@ class Sheet:
 
     def render(self) -> bytes:
         self._file_patterns()
-        meta = self.meta | {"rows": Counter(line.partition("\t")[0] for line in self._lines)}
         rows = sorted(line.encode(errors="replace") + b"\n" for line in self._lines)
+        kinds, start = {}, 0
+        for kind, group in itertools.groupby(rows, lambda row: row[: row.index(b"\t")]):
+            sizes = list(map(len, group))
+            kinds[kind.decode()] = len(sizes), start, (start := start + sum(sizes))
+        meta = self.meta | {"rows": kinds}
         sieve = _sieve(self.keys)
         return b"".join(
             [table.HEAD, _to_json(meta).encode(), b"\n#sieve\t%d\t" % len(sieve), sieve, b"\n", *rows, table.END]

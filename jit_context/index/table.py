@@ -55,7 +55,7 @@ class Table:
         self._sieve = data.find(b"\t", size_start) + 1
         self._slots = int(data[size_start : self._sieve - 1])
         self._rows = self._sieve + self._slots + 1
-        self._counts: dict[str, int] = self.meta.get("rows", {})
+        self._kinds: dict[str, list[int]] = self.meta.get("rows", {})  # how many rows, from where, and to where
 
     @classmethod
     def map(cls, descriptor: int) -> "Table":
@@ -64,7 +64,7 @@ class Table:
         return cls(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
 
     def count(self, kind: str) -> int:
-        return self._counts.get(kind, 0)
+        return self._kinds[kind][0] if kind in self._kinds else 0
 
     def sift(self, keys: "Iterable[str]") -> list[str]:
         """The keys that may be in the index: all that are, and about one in a hundred that are not."""
@@ -82,23 +82,23 @@ class Table:
             return []
         prefix = (f"{kind}\t" if key is None else f"{kind}\t{escape(key)}\t").encode(errors="replace")
         data, size = self._data, len(prefix)
-        start = end = self._seek(prefix)
-        while data[end : end + size] == prefix:
-            end = data.find(b"\n", end) + 1
-            if end - start > 4096:
-                end = self._seek(prefix[:-1] + b"\n")
+        start, end = self._rows + self._kinds[kind][1], self._rows + self._kinds[kind][2]
+        if key is not None:
+            start = after = self._seek(prefix, start, end)
+            while after < end and data[after : after + size] == prefix and after - start < 4096:
+                after = data.find(b"\n", after) + 1
+            end = after if after - start < 4096 else self._seek(prefix[:-1] + b"\n", after, end)
         if most:  # rows are shorter than this, or fewer are returned
             end = data.rfind(b"\n", start, min(end, start + most * 128)) + 1
         return [line[size:].decode().split("\t") for line in data[start:end].split(b"\n")[:-1][: most or None]]
 
-    def _seek(self, prefix: bytes) -> int:
+    def _seek(self, prefix: bytes, low: int, high: int) -> int:
         """Where the first row that does not sort before `prefix` starts."""
         data, size = self._data, len(prefix)
-        low, high = self._rows, len(data) - len(END)
         while low < high:
             start = data.rfind(b"\n", low - 1, (low + high) // 2) + 1
             if data[start : start + size] < prefix:
-                low = data.find(b"\n", start) + 1
+                low = data.find(b"\n", start) + 1 or high
             else:
                 high = start
         return low

@@ -1,6 +1,6 @@
 """The telling words of a description or a prompt, stemmed, for ranking judged entries."""
 
-from jit_context.index.text import normalise
+from jit_context.index.text import mark
 
 EVERYDAY = frozenset(
     """
@@ -17,12 +17,13 @@ EVERYDAY = frozenset(
     which while who why will with within without won work working works would write writing yes yet you your
     """.split()  # noqa: SIM905
 )
+_ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "ed", "er", "es", "s")
 
 
 def stem(word: str) -> str:
     """Crude, but the same on both sides: `deploys`, `deployed` and `deployment` meet."""
-    for ending in ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "ed", "er", "es", "s"):
-        if word.endswith(ending) and len(word) - len(ending) >= 3 and not word.endswith("ss"):
+    for ending in _ENDINGS if word.endswith(_ENDINGS) and not word.endswith("ss") else ():
+        if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word[: -len(ending)]
             break
     word = word.removesuffix("ate").removesuffix("at") if len(word) > 6 else word
@@ -31,5 +32,5 @@ def stem(word: str) -> str:
 
 
 def terms(text: str) -> set[str]:
-    words = set(normalise(text)[0].replace("-", " ").split()) - EVERYDAY
+    words = set(mark(text).replace("^", " ").replace("-", " ").split()) - EVERYDAY
     return {stemmed for word in words if not word.isdigit() and (stemmed := stem(word))}

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 SHORTLIST = 64
 _FEW = 3
 _PLAIN_FIT = 1.6  # two words that few other descriptions use
-_MOST_TERMS = 400
+_MOST_TERMS, _MOST_TERMS_WITHOUT_JEV = 400, 32  # the longest of them, which tend to say the most
 
 
 def shortlist(tree: "Tree", text: str, seen: "Callable[[str], bool]", everything: bool) -> list[Hit]:
@@ -23,8 +23,9 @@ def shortlist(tree: "Tree", text: str, seen: "Callable[[str], bool]", everything
     fits: dict[str, float] = {}
     rarity = max(1.0, table.count("judged") / SHORTLIST)
     wanted = terms(text[:24_000])
-    for term in sorted(table.sift(wanted))[:_MOST_TERMS]:
-        for uses, *ids in table.rows("term", term):
+    known = sorted(table.sift(["~" + term for term in wanted]), key=lambda key: (-len(key), key))
+    for key in known[: _MOST_TERMS if everything else _MOST_TERMS_WITHOUT_JEV]:
+        for uses, *ids in table.rows("term", key[1:]):
             weight = min(1.0, (rarity / int(uses)) ** 0.5) + 0.01 / int(uses)
             for id in ids:
                 fits[id] = fits.get(id, 0) + weight

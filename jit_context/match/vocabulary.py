@@ -52,11 +52,12 @@ def _phrases(table: "Table", text: str) -> dict[str, bool]:
     bases = {word: forms for word in words if (word[-1] == "s" or word > "z") and (forms := base_forms(word))}
     used = {key[1:] for key in table.sift([" " + word for word in words.union(*bases.values())])}
     found = {word: word in exact for word in table.sift(used)}
-    bases = {word: forms for word, forms in bases.items() if not used.isdisjoint(forms)}
     openers = {key[:-1] for key in table.sift([word + " " for word in used])}
-    for form in {marked.replace("^", " "), marked.replace("^", "")} if openers else ():
+    followers = {key[1:] for key in table.sift(["+" + word for word in used])} if openers else set()
+    bases = {word: forms for word, forms in bases.items() if not followers.isdisjoint(forms)}
+    for form in {marked.replace("^", " "), marked.replace("^", "")} if followers else ():
         spaced = form.replace("-", " ")
-        for phrase, as_written in _longer(table, spaced.split(), openers, used.union(bases), bases):
+        for phrase, as_written in _longer(table, spaced.split(), openers, followers.union(bases), bases):
             found[phrase] = found.get(phrase) or (
                 as_written and (spaced == form or _stands_alone(phrase, spaced, form))
             )
@@ -64,14 +65,14 @@ def _phrases(table: "Table", text: str) -> dict[str, bool]:
 
 
 def _longer(
-    table: "Table", words: list[str], openers: set[str], used: set[str], bases: dict[str, list[str]]
+    table: "Table", words: list[str], openers: set[str], followers: set[str], bases: dict[str, list[str]]
 ) -> list[tuple[str, bool]]:
     """Grow phrases a word at a time, for as long as the sieve knows a keyword that starts so."""
     words.append("")
-    growing = [(word, at) for at, word in enumerate(words, 1) if word in openers and words[at] in used]
+    growing = [(word, at) for at, word in enumerate(words, 1) if word in openers and words[at] in followers]
     found = []
     for _ in range(MOST_WORDS):
-        growing = [(f"{phrase} {words[at]}", at + 1) for phrase, at in growing if words[at] in used]
+        growing = [(f"{phrase} {words[at]}", at + 1) for phrase, at in growing if words[at] in followers]
         if not growing:
             break
         phrases = {phrase: words[at - 1] for phrase, at in growing}

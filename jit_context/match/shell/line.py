@@ -89,6 +89,8 @@ class Line:
 
     def _simple(self, command: Command, scope: Scope, stdin: Flow, sure: bool) -> Flow:
         """Once for each value of a variable in it that may have several."""
+        if not scope.variables:
+            return self._once(command, scope, stdin, sure)
         names = [part.name for word in command.words for part in word.parts if part.name in scope.variables]
         name = max(names, key=lambda name: len(scope.variables[name]), default="")
         values = scope.variables.get(name, [])
@@ -221,8 +223,12 @@ class Line:
 
     def _write(self, run: Run, output: Flow) -> Flow:
         """Note what goes into files, and return what is left for the next command."""
-        if any(word.startswith(">(") for word in [*run.words, *(target for _, target in run.redirects)]):
+        if ">(" in self.text and any(
+            word.startswith(">(") for word in [*run.words, *(target for _, target in run.redirects)]
+        ):
             self._expose(output.sources, anchors=True)
+        if not run.redirects and run.name != "tee":
+            return output
         redirected = [(sign, target) for sign, target in run.redirects if sign in _TO_FILE]
         teed = [(">", run.words[at]) for at in run.roles.having("write")] if run.name == "tee" else []
         for sign, target in redirected + teed:

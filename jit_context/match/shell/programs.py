@@ -88,6 +88,8 @@ class Roles:
         return self.words[at][self.offsets.get(at, 0) :]
 
     def having(self, *roles: str) -> list[int]:
+        if len(roles) == 1 and roles[0] not in self.of:
+            return []
         return [at for at, role in enumerate(self.of) if role in roles]
 
     @property

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 MASK = "…"
 MENTIONS = ("text", "post")
 NOT_RUN = ("read", "write", "file", "dir", "postfile", "value")
+_PHRASE_SIGNS = frozenset(" \n\t'\";")
 _AS_SPACES = str.maketrans(dict.fromkeys("\"'`(),[]", " "))
 _AS_NEWLINES = str.maketrans(dict.fromkeys(";|&", "\n"))
 
@@ -30,15 +31,12 @@ class Run:
         self.words = words
         self.cwd = cwd
         self.roles = Roles(words)
+        self.name = base_name(words[self.roles.starts[-1]]) if self.roles.starts else ""
         self.redirects: list[tuple[str, str]] = []
         self.typed: list[Word] = []  # for each word, where it came from
         self.heredocs: list[Word] = []
         self.fed_by: dict[int, list[Run]] = {}  # whose output is in a word, or under -1, in its input
         self.pieces: list[Run] = []  # what was cut from it
-
-    @property
-    def name(self) -> str:
-        return base_name(self.words[self.roles.starts[-1]]) if self.roles.starts else ""
 
     def hands_on(self, at: int) -> bool:
         """This assignment's value goes to a program that may act on it, as git does on its own variables."""
@@ -74,7 +72,7 @@ class Run:
 
 def is_phrase(word: str) -> bool:
     """It is more than one word to whoever reads it next."""
-    return " " in word or "\n" in word or "\t" in word or "'" in word or '"' in word or ";" in word
+    return not _PHRASE_SIGNS.isdisjoint(word)
 
 
 def cut_loosely(text: str, inside: Run, anchors: bool) -> list[Run]:
