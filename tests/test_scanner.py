@@ -1,8 +1,10 @@
 """Real bash is the oracle. Lines come from a grammar whose only programs are stubs that record their arguments."""
 
+import gc
 import random
 import shutil
 import subprocess
+import weakref
 
 from jit_context.match.shell.line import Line
 
@@ -113,3 +115,12 @@ def test_no_line_crashes_the_pipeline(project):
     chance = random.Random(5)
     verdicts = {project.verdict("".join(chance.choices(pieces, k=chance.randint(1, 12)))) for _ in range(2500)}
     assert "none" in verdicts
+
+
+def test_a_line_is_freed_without_the_garbage_collector():
+    gc.disable()
+    try:
+        line = weakref.ref(Line("cd src && echo $(git status) > out.txt", "/shop"))
+        assert line() is None
+    finally:
+        gc.enable()

@@ -31,6 +31,7 @@ class Line:
             self.failure = str(error)
             ends = text if len(text) < 2 * _LOOSELY_READ else f"{text[:_LOOSELY_READ]}\n{text[-_LOOSELY_READ:]}"
             self.runs = cut_loosely(ends, Run([], cwd), anchors=True)
+        del self._top  # it refers back to this line, which would then wait for the garbage collector
 
     def _script(self, text: str, scope: Scope, stdin: Flow) -> Flow:
         self.sources.append(source := Source(text))
