@@ -254,3 +254,13 @@ def test_route_starts_the_cheap_agent_only_when_jev_is_sure(project, jev, scores
         "--",
         "-x",
     ]
+
+
+@pytest.mark.parametrize(("files", "is_clipped"), [(30, False), (300, True)])
+def test_a_patch_of_many_files_is_judged_whole_or_the_user_is_told(project, jev, files, is_clipped):
+    project.entry("tools/guard", "tool: Edit\nmatch: ~.*\nconfirm: Does this weaken security?\nmode: block")
+    added = "".join(f"*** Add File: src/{number}.py\n+x = {number}\n" for number in range(files))
+    reply = project.call("apply_patch", {"command": f"{added}*** Add File: src/tls.py\n+verify = False\n"})
+    (request,) = jev.requests
+    assert request["state"]["path"].endswith("src/tls.py") and request["state"]["content"].endswith("verify = False")
+    assert ("judged only its start and its end" in reply.message) == is_clipped

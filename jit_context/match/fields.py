@@ -57,8 +57,9 @@ def for_jev(entry: "Entry", call: Call, subjects: list[Subject]) -> dict[str, st
         return about | {"url": "\n".join(call.texts())}
     if not call.is_about_files:
         return about | {"input": "\n".join(f"{key}: {text}" for key, text in labelled(call.event.input))}
-    for touch in call.touches[:20]:
+    parts: dict[str, list[str]] = {}
+    for touch in call.touches:
         texts = {key: text for key, text in (("content", touch.content), ("removed", touch.removed)) if text}
         for key, value in (touch.for_jev() | texts).items():
-            about[key] = f"{about[key]}\n{value}" if key in about else value
-    return about
+            parts.setdefault(key, []).append(value)
+    return about | {key: "\n".join(values) for key, values in parts.items()}
