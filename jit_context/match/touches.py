@@ -52,6 +52,8 @@ def _by_command(call: Call) -> list[Touch]:
             scripts = [run.roles.value(at) for at in run.roles.having("text")]
             parted = [script.split(script[1]) if script[:1] == "s" and script[1:] else [script] for script in scripts]
             touch.content = "\n".join(part for parts in parted for part in parts[2::3] or parts)
+    if call.line.unlisted and call.tree.table("tools").meta.get("files"):
+        call.tree.notices.append(call.line.unlisted)
     return touches
 
 

@@ -29,7 +29,7 @@ def touched(line: Line) -> list[tuple[str, str, Run]]:
                 named = resolve(word, run.cwd)  # `git checkout NAME` takes a file, or else a branch
                 action = "write" if system.exists(named) and not system.is_folder(named) else ""
             if action:
-                paths = _with_glob(resolve(word, run.cwd))
+                paths = _with_glob(resolve(word, run.cwd), line)
                 found += [(path, action, run) for path in paths + _copied_into(paths[0], at, run)]
             elif role == "dir":
                 found.append((run.cwd, "", run))
@@ -64,7 +64,7 @@ def _copied_into(folder: str, at: int, run: Run) -> list[str]:
     return [f"{folder}/{run.words[source].rstrip('/').rpartition('/')[2]}" for source in run.roles.operands[:-1]]
 
 
-def _with_glob(path: str) -> list[str]:
+def _with_glob(path: str, line: Line) -> list[str]:
     """The path, and the files that a star in its last part stands for."""
     folder, _, name = path.rpartition("/")
     if name.count("*") != 1:
@@ -75,4 +75,6 @@ def _with_glob(path: str) -> list[str]:
     except (OSError, ValueError):
         return [path]
     fitting = [one for one in names if one.startswith(head) and one.endswith(tail) and (head or one[0] != ".")]
+    if len(fitting) > _MOST_GLOB_MATCHES:
+        line.unlisted = f"Rules on files saw only the first {_MOST_GLOB_MATCHES} files of {path}."
     return [path, *(f"{folder}/{one}" for one in fitting[:_MOST_GLOB_MATCHES])]

@@ -22,6 +22,7 @@ class Line:
         self.sources: list[Source] = []
         self.files: dict[str, Flow] = {}  # what the line itself writes
         self.failure = ""
+        self.unlisted = ""  # says so, if a star stands for more files than were listed
         self._functions: dict[str, list[Command]] = {}
         self._exported: list[Run] = []
         self._top = Scope(cwd, self._substitution)
