@@ -30,8 +30,7 @@ class Field(NamedTuple):
     value: Value
 
 
-def read_document(data: bytes) -> tuple[dict[str, Field], str]:
-    """A file's fields, by lower-case key, and its body."""
+def decode(data: bytes) -> str:
     if len(data) > MOST_BYTES:
         raise Refusal("It is larger than 1 MB. Split it, or link to the long part.")
     try:
@@ -41,8 +40,13 @@ def read_document(data: bytes) -> tuple[dict[str, Field], str]:
         raise Refusal("It is not UTF-8. Save it as UTF-8.", line) from error
     if "\0" in text:
         raise Refusal("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
+    return text
+
+
+def read_document(data: bytes) -> tuple[dict[str, Field], str]:
+    """A file's fields, by lower-case key, and its body."""
     try:
-        lines, first, body = split_frontmatter(text)
+        lines, first, body = split_frontmatter(decode(data))
     except ValueError as error:
         raise Refusal("The frontmatter is never closed. End it with a line that is just ---.") from error
     return read_fields(lines or [], first), body

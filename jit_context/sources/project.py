@@ -8,8 +8,8 @@ from typing import Any
 from pathspec import GitIgnoreSpec
 
 from jit_context import system
+from jit_context.build.frontmatter import decode
 from jit_context.build.problems import Refusal
-from jit_context.index.entry import MOST_BYTES
 from jit_context.index.tree import Tree
 
 _NOT_ITS_OWN = {".git", "node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}
@@ -71,21 +71,10 @@ class Project:
     def read(self, file: str) -> str:
         """Raises Refusal."""
         try:
-            return decode(self.tree.read(f"{self.tree.root}/{file}"))
+            text = decode(self.tree.read(f"{self.tree.root}/{file}"))
         except OSError as error:
             raise Refusal(f"{error.strerror}. Make it a readable file inside the project.") from error
-
-
-def decode(data: bytes) -> str:
-    if len(data) > MOST_BYTES:
-        raise Refusal("It is larger than 1 MB. Split it.")
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise Refusal("It is not UTF-8. Save it as UTF-8.", data.count(b"\n", 0, error.start) + 1) from error
-    if "\0" in text:
-        raise Refusal("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def join(folder: str, name: str) -> str:
