@@ -7,7 +7,6 @@ from typing import Any
 
 from jit_context.build.problems import Refusal
 from jit_context.build.survey import is_readme
-from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.sources import manual, owned
 from jit_context.sources.draft import Frontmatter, render, slug
@@ -31,10 +30,8 @@ class Batch:
             file = f"{dimension}/{stem}-{number}.md"
         text = render(fields, body)
         placed = file.replace("/", f"/{self.layer}/", 1)
-        try:
-            manual.check(self.tree, placed, text)
-        except JitError as error:
-            raise Refusal(str(error).removesuffix(" Nothing was written.")) from error
+        if why := manual.fault(self.tree, placed, text):
+            raise Refusal(why)
         self.texts[file] = text
         return placed
 

@@ -56,18 +56,22 @@ def new_file(tree: Tree, dimension: str, name: str) -> str:
 
 
 def check(tree: Tree, file: str, text: str) -> None:
-    """Raises JitError for an entry that the build would refuse."""
+    if why := fault(tree, file, text):
+        raise JitError(f"{why} Nothing was written.")
+
+
+def fault(tree: Tree, file: str, text: str) -> str:
+    """Why the build would refuse this entry, or "" if it would not."""
     settings = read_settings(tree)
     try:
         fields, body = read_document(text.encode(errors="surrogateescape"))
         entry = compile_entry(Form(file, fields), body, "", settings)
     except Refusal as refusal:
-        raise JitError(f"{refusal} Nothing was written.") from refusal
+        return str(refusal)
     reading = Reading([entry], keyword_lines={file: 1})
     if entry.keywords:
         keywords.add_keywords(Sheet(), reading, settings)
-    if not reading.entries:
-        raise JitError(f"{reading.problems[0].message} Nothing was written.")
+    return "" if reading.entries else reading.problems[0].message
 
 
 def write(tree: Tree, file: str, text: str) -> Path:
