@@ -9,7 +9,7 @@ import sys
 import time
 from dataclasses import dataclass, field
 
-from jit_context.hook.commands import direct_command
+from jit_context.install.commands import direct_command
 
 
 @dataclass

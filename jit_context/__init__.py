@@ -3,18 +3,20 @@
 The names in `__all__` are public. Every submodule is internal.
 """
 
+from jit_context.version import VERSION
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from os import PathLike
     from typing import Any
 
 __all__ = ["evaluate", "rebuild"]
-__version__ = "0.1.0"
+__version__ = VERSION
 
 
 def rebuild(base: "str | PathLike[str]" = ".") -> "dict[str, Any]":
     """Compile the tree at or above `base`, and return what `jit rebuild --json` prints."""
-    from jit_context.build.indexer import build_all, summarise
+    from jit_context.compiler.indexer import build_all, summarise
     from jit_context.index.tree import Tree
 
     tree = Tree.at(str(base))

@@ -1,12 +1,13 @@
 """Turn hits into one verdict, and word it for the agent. The strictest wins, and every refusing rule is named."""
 
-from jit_context.index.entry import CONTEXT_BYTES, precedence
+from jit_context.model.entry import CONTEXT_BYTES, precedence
 from jit_context.system import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.engine import Verdict
-    from jit_context.match.event import Event, Hit
+    from jit_context.model.event import Event
+    from jit_context.model.hit import Hit
 
 _REASON_BYTES = 24_000
 _LIST_BYTES = 2000  # kept for naming what does not fit

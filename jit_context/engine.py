@@ -7,7 +7,8 @@ if TYPE_CHECKING:
     from jit_context.hook.session import Session
     from jit_context.index.tree import Tree
     from jit_context.match.call import Call
-    from jit_context.match.event import Event, Hit
+    from jit_context.model.event import Event
+    from jit_context.model.hit import Hit
 
 _MOST_FILES_CHECKED = 32
 
@@ -41,7 +42,7 @@ def run(
     if event.kind == "result" and verdict.call and "tool" in parts:
         track_edits(verdict.call, session)
     if any(hit.in_doubt for hit in verdict.hits):
-        from jit_context.jev.confirm import confirm
+        from jit_context.judge.jev.confirm import confirm
 
         confirm(tree, event, session, verdict)
     session.lock()

@@ -5,7 +5,7 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from jit_context.index.checkout import project_of
-from jit_context.jev.config import Config
+from jit_context.judge.jev.config import Config
 
 
 class FakeJev(ThreadingHTTPServer):

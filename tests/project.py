@@ -9,7 +9,7 @@ import uuid
 from pathlib import Path
 
 import jit_context
-from jit_context.hook.commands import direct_command
+from jit_context.install.commands import direct_command
 
 JIT = str(Path(sys.executable).with_name("jit"))
 REPOSITORY = Path(__file__).parents[1]

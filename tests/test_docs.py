@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from jit_context.build.keys import KEYS
 from jit_context.cli.app import COMMANDS
+from jit_context.compiler.keys import KEYS
 from tests.project import JIT, REPOSITORY
 
 PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from jit_context import __version__
 from jit_context.cli.output import fail
 from jit_context.errors import JitError
+from jit_context.version import VERSION
 
 # Each is the `command` of the module of its name: a function, or a Typer with subcommands.
 COMMANDS = {
@@ -22,7 +22,7 @@ COMMANDS = {
 
 def _version(asked: bool) -> None:
     if asked:
-        print(f"jit {__version__}")
+        print(f"jit {VERSION}")
         raise typer.Exit
 
 

@@ -5,16 +5,16 @@ from typing import Annotated, Any
 import typer
 
 from jit_context import system
-from jit_context.build.indexer import build_all, summarise
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say, say_block
 from jit_context.cli.rebuild import Strict
+from jit_context.compiler.indexer import build_all, summarise
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.scenes import make_event
 from jit_context.insight.selftest import check_entries
 from jit_context.insight.trial import request_for, try_event
-from jit_context.jev.consent import mode_for
+from jit_context.judge.jev.consent import mode_for
 
 _COLOURS = {
     "refused": "red",

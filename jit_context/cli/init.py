@@ -6,7 +6,7 @@ import typer
 from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, say
-from jit_context.hook.registration import register
+from jit_context.install.registration import register
 from jit_context.sources.manual import make_tree, project_root
 
 

@@ -8,12 +8,12 @@ import typer
 
 from jit_context import system
 from jit_context.cli.output import Base, Json, find_tree, print_json, say
-from jit_context.hook.registration import follow_entries
 from jit_context.index.checkout import project_of
 from jit_context.index.tree import Tree
-from jit_context.jev.config import Config
-from jit_context.jev.consent import config_path, mode_for
-from jit_context.jev.status import read_status
+from jit_context.install.registration import follow_entries
+from jit_context.judge.jev.config import Config
+from jit_context.judge.jev.consent import config_path, mode_for
+from jit_context.judge.jev.status import read_status
 
 command = typer.Typer(
     help="Switch Jev, the hosted yes/no model that confirms doubtful hits, on and off.", no_args_is_help=True

@@ -6,7 +6,7 @@ from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_tree, print_json, print_table, say
 from jit_context.index.tree import Tree
-from jit_context.jev.consent import mode_for
+from jit_context.judge.jev.consent import mode_for
 from jit_context.sources import shipped
 
 command = typer.Typer()

@@ -2,9 +2,9 @@ from typing import Annotated
 
 import typer
 
-from jit_context.build.keywords import MOST_SHARING
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+from jit_context.compiler.keywords import MOST_SHARING
 
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on patterns that are not plain POSIX.")]
 

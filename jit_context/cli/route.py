@@ -6,7 +6,7 @@ import typer
 from jit_context import system
 from jit_context.cli.output import Base, Json, print_json, say
 from jit_context.index.tree import Tree
-from jit_context.jev.routing import choose, start
+from jit_context.judge.jev.routing import choose, start
 
 
 def command(

@@ -4,8 +4,8 @@ import typer
 
 from jit_context.cli.init import Host
 from jit_context.cli.output import Base, say
-from jit_context.hook.registered import commands_in, settings_files
-from jit_context.hook.registration import HOSTS, unregister
+from jit_context.hosts.registered import commands_in, settings_files
+from jit_context.install.registration import HOSTS, unregister
 from jit_context.sources.manual import project_root
 
 

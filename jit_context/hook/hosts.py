@@ -1,7 +1,7 @@
 """Claude Code's and Codex's JSON, in and out. A reply holds only the keys that both accept."""
 
 from jit_context import system
-from jit_context.match.event import Event
+from jit_context.model.event import Event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

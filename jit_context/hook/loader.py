@@ -19,7 +19,6 @@ else:
     os = sys.modules["nt" if sys.platform == "win32" else "posix"]
 
 SITE = __file__[: -len("/jit_context/hook/loader.py")]
-_PACKAGES = {"jit_context", "index", "build", "match", "shell", "jev", "hook", "sources", "insight", "cli"}
 _COMPILED = f".{sys.implementation.cache_tag}.pyc"
 _BINARY = getattr(os, "O_BINARY", 0)
 _usual_import = builtins.__import__
@@ -44,10 +43,11 @@ def _load(name: str) -> "ModuleType":
     parent = package and (sys.modules.get(package) or _load(package))
     module = sys.modules[name] = type(sys)(name)
     folder = f"{SITE}/{package.replace('.', '/')}"
-    if stem in _PACKAGES:
+    is_package = os.access(f"{folder}/{stem}/__init__.py", 0)
+    if is_package:
         module.__path__ = [f"{folder}/{stem}"]
     try:
-        if stem not in _PACKAGES or not package:  # a subpackage's own file holds only its docstring
+        if not is_package or not package:  # a subpackage's own file holds only its docstring
             folder, file = (folder, stem) if package else (f"{SITE}/{stem}", "__init__")
             module.__file__ = f"{folder}/{file}.py"
             exec(_code(folder, file), vars(module))

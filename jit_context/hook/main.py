@@ -4,14 +4,15 @@ import sys
 import time
 
 from jit_context import engine, system
-from jit_context.hook import hosts, log
+from jit_context.hook import hosts
 from jit_context.hook.session import StoredSession
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.match.triggers import PARTS
+from jit_context.runtime import log
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.match.event import Event
+    from jit_context.model.event import Event
 
 MOST_PAYLOAD_BYTES = 32_000_000
 
@@ -39,7 +40,7 @@ def _answer(arguments: list[str]) -> dict[str, object]:
         return hosts.say(["`jit hook` reads a host's JSON from stdin. To try an entry, use `jit dry-run`."])
     data = sys.stdin.buffer.read(MOST_PAYLOAD_BYTES + 1)
     if "--job" in arguments:
-        from jit_context.hook.background import work
+        from jit_context.runtime.background import work
 
         work(system.from_json(data.decode()))
         return {}
@@ -55,7 +56,7 @@ def _answer(arguments: list[str]) -> dict[str, object]:
     via = next((word[6:] for word in arguments if word.startswith("--via=")), "")
     session = StoredSession(event, via or "settings", data)
     if via and not sys.flags.no_site:  # a portable command had to search for `jit`; next time it need not
-        from jit_context.hook.commands import record_launcher
+        from jit_context.install.commands import record_launcher
 
         record_launcher()
     tree, home = _trees(event, session)

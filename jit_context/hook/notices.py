@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from jit_context.engine import Verdict
     from jit_context.hook.session import Session
     from jit_context.index.tree import Tree
-    from jit_context.match.event import Event
+    from jit_context.model.event import Event
 
 _MOST_NAMED = 8
 
@@ -24,7 +24,7 @@ def announce(tree: "Tree", event: "Event", session: "Session", verdict: "Verdict
                 rules = _named(tree.listed(dimension, "asks"))
                 verdict.for_user.append(f"{state}, so these rules are not in force: {rules}. Run `jit jev enforce`.")
         if table.count("waits") and session.first_time(f"told {dimension} waits {table.count('waits')}"):
-            from jit_context.hook.registered import hears_results
+            from jit_context.hosts.registered import hears_results
 
             if event.kind != "result" and not hears_results(tree.root, event.host):
                 rules = _named(tree.listed(dimension, "waits"))

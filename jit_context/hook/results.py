@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from jit_context.match.event import Event
+    from jit_context.model.event import Event
 
 _TAIL_BYTES = 4_000_000
 _ECHOES = ("originalFile", "structuredPatch", "oldString", "newString", "filePath")  # of the call, not from it

@@ -12,7 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.engine import Verdict
     from jit_context.index.tree import Tree
-    from jit_context.match.event import Event, Hit
+    from jit_context.model.event import Event
+    from jit_context.model.hit import Hit
 
 _KEPT_SECONDS = 7 * 24 * 3600
 _TWIN_SECONDS = 30
@@ -130,7 +131,7 @@ class StoredSession(Session):
 
     def jev_mode(self, tree: "Tree") -> str:
         if not self.jev:
-            from jit_context.jev.consent import mode_for
+            from jit_context.judge.jev.consent import mode_for
 
             self.jev = mode_for(tree)
         return self.jev

@@ -43,7 +43,7 @@ def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
         return any(has_pieces(pieces, text) for pieces in pattern["simple"])
     if not could_match(pattern, text):
         return False
-    from jit_context.index.engines import run
+    from jit_context.index.regex_search import run
 
     return run("(?i)" * any_case + pattern["regex"], text, _lost)
 

@@ -28,7 +28,7 @@ def normalise(text: str) -> tuple[str, str]:
 def _cut(chunk: str) -> str:
     """Fold one run of characters, marking each CamelCase joint with `^`."""
     if not chunk.isascii():
-        from jit_context.index.scripts import separate
+        from jit_context.index.writing_systems import separate
 
         chunk = separate(chunk)
     words = [word for piece in chunk.replace("--", " ").split() if (word := piece.strip("-"))]
@@ -57,7 +57,7 @@ def keyword_forms(keyword: str) -> list[str]:
 def base_forms(word: str) -> list[str]:
     """What `word` may be a plural of, or a Korean word with a particle on."""
     if not word.isascii():
-        from jit_context.index.scripts import without_particle
+        from jit_context.index.writing_systems import without_particle
 
         return without_particle(word)
     if word[-1] != "s" or word[-2:] == "ss" or len(word) < 3 or word in _NOT_PLURALS:

@@ -1,9 +1,9 @@
 """A project's `.claude/jit-context` folder: finding it, and opening its indexes fresh."""
 
 from jit_context import system
-from jit_context.index.entry import MOST_BYTES, Entry, dimension_of, split_frontmatter
 from jit_context.index.stamp import INDEX, Stamp
 from jit_context.index.table import Table, unescape
+from jit_context.model.entry import MOST_BYTES, Entry, dimension_of, split_frontmatter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class Tree:
             table, fresh = self.open_index(dimension)
             if not (table and fresh):
                 system.load_libraries()
-                from jit_context.build.indexer import refresh
+                from jit_context.compiler.indexer import refresh
 
                 table = refresh(self, dimension, table)
             self.tables[dimension] = table

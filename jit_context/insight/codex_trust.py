@@ -8,10 +8,11 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
-from jit_context import __version__, system
-from jit_context.hook.registered import MARK
-from jit_context.hook.registration import SettingsFile
-from jit_context.insight.finding import Finding
+from jit_context import system
+from jit_context.hosts.registered import MARK
+from jit_context.install.registration import SettingsFile
+from jit_context.model.finding import Finding
+from jit_context.version import VERSION
 
 _MEND = "Start `codex` in this project, and trust the project and its hooks when it asks."
 _SECONDS = 10
@@ -65,7 +66,7 @@ def _ask_codex(root: str) -> list[bool]:
     if not (program := shutil.which("codex")):
         return []
     messages = [
-        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "jit-context", "version": __version__}}},
+        {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "jit-context", "version": VERSION}}},
         {"method": "initialized"},
         {"id": 2, "method": "hooks/list", "params": {"cwds": [root]}},
     ]

@@ -8,18 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 
 from jit_context import system
-from jit_context.build.indexer import build_all
+from jit_context.compiler.indexer import build_all
 from jit_context.errors import JitError
-from jit_context.hook import log
 from jit_context.index.pattern import fold
 from jit_context.index.table import unescape
 from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.insight.finding import Finding
 from jit_context.insight.records import Log
 from jit_context.insight.wiring import check_hosts
-from jit_context.jev.config import BACKENDS, Config
-from jit_context.jev.consent import config_path, mode_for
+from jit_context.judge.jev.config import BACKENDS, Config
+from jit_context.judge.jev.consent import config_path, mode_for
 from jit_context.match.paths import first_match
+from jit_context.model.finding import Finding
+from jit_context.runtime import log
 
 
 def examine(tree: Tree) -> list[Finding]:

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from jit_context.errors import JitError
-from jit_context.index.entry import Entry
 from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.model.entry import Entry
 
 _SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 

@@ -1,7 +1,7 @@
 """An entry in a few words."""
 
-from jit_context.build.problems import shorten
-from jit_context.index.entry import Entry
+from jit_context.compiler.problems import shorten
+from jit_context.model.entry import Entry
 
 
 def describe(entry: Entry) -> dict[str, str]:

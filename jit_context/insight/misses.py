@@ -9,19 +9,20 @@ from itertools import count, groupby
 from typing import Any
 
 from jit_context import system
-from jit_context.build.settings import read_settings
+from jit_context.compiler.settings import read_settings
 from jit_context.hook.session import Session
-from jit_context.index.entry import MANUAL
 from jit_context.index.pattern import new_event, search
 from jit_context.index.terms import EVERYDAY, terms
 from jit_context.index.text import base_forms
 from jit_context.index.tree import Tree
 from jit_context.insight.transcripts.history import History
 from jit_context.insight.transcripts.lines import ODD_SHAPE
-from jit_context.jev.redact import MASK, redact
+from jit_context.judge.jev.redact import MASK, redact
 from jit_context.match.call import Call
-from jit_context.match.event import Event, Hit
 from jit_context.match.triggers import match
+from jit_context.model.entry import MANUAL
+from jit_context.model.event import Event
+from jit_context.model.hit import Hit
 from jit_context.sources.draft import slug
 
 _FILLER = EVERYDAY | frozenset(

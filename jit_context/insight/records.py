@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from jit_context import system
-from jit_context.hook import log
 from jit_context.index.tree import Tree
 from jit_context.insight.transcripts.lines import Json, parse
+from jit_context.runtime import log
 
 _TEXTS = {"event", "host", "session", "agent", "call", "tool", "label", "decision"}
 _TEXTS |= {"entry", "why", "outcome", "held", "backend", "model", "error"}

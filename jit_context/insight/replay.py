@@ -13,9 +13,10 @@ from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.figures import all_entries, local_time
 from jit_context.insight.transcripts.history import History
 from jit_context.insight.transcripts.lines import ODD_SHAPE
-from jit_context.jev.redact import redact
+from jit_context.judge.jev.redact import redact
 from jit_context.match.call import Call
-from jit_context.match.event import Event, Hit
+from jit_context.model.event import Event
+from jit_context.model.hit import Hit
 
 OUTCOMES = ("refused", "asked", "sent back", "for Jev", "delivered", "listed")
 _FOR_JEV = "it needs Jev, which is off"

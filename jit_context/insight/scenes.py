@@ -4,8 +4,8 @@ import shlex
 from typing import Any
 
 from jit_context.hook.hosts import read_event
-from jit_context.index.entry import Entry
-from jit_context.match.event import Event
+from jit_context.model.entry import Entry
+from jit_context.model.event import Event
 
 _SUBJECT_KEYS = {
     "bash": "command",

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from jit_context.build.examples import Example
-from jit_context.build.rows import Compiled
-from jit_context.index.entry import Entry
+from jit_context.compiler.examples import Example
+from jit_context.compiler.rows import Compiled
 from jit_context.index.tree import Tree
 from jit_context.insight.scenes import make_event, scene_for
 from jit_context.insight.trial import set_scene
 from jit_context.match.call import Call
 from jit_context.match.triggers import match
+from jit_context.model.entry import Entry
 
 
 def check_entries(tree: Tree, compiled: dict[str, Compiled]) -> list[dict[str, Any]]:

@@ -2,9 +2,9 @@
 
 from functools import lru_cache
 
-from jit_context.index.entry import Entry
 from jit_context.index.table import Table, unescape
 from jit_context.index.tree import Tree
+from jit_context.model.entry import Entry
 
 _KEYS_PER_CHARACTER = 10  # above this, cutting a text into pieces is quicker than looking for each key in it
 _LONGEST_SCANNED = 4096

@@ -9,10 +9,11 @@ from jit_context.index.pattern import new_event, search
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.scenes import make_event
 from jit_context.match.call import Call
-from jit_context.match.event import Event, Hit
-from jit_context.match.shell.mentions import explain_mention
+from jit_context.match.commands.mentions import explain_mention
 from jit_context.match.tools import candidates
 from jit_context.match.triggers import match, track_edits
+from jit_context.model.event import Event
+from jit_context.model.hit import Hit
 
 
 def set_scene(tree: Tree, cwd: str, edited: Iterable[str], jev: str = "off") -> Session:
@@ -78,9 +79,9 @@ def _mentions(call: Call, hits: list[Hit]) -> list[dict[str, str]]:
 
 def request_for(tree: Tree, event: Event, edited: Iterable[str]) -> str:
     """Exactly the body that Jev would be sent, or "" if there is nothing to ask."""
-    from jit_context.jev import questions
-    from jit_context.jev.ask import in_order
-    from jit_context.jev.config import Config
+    from jit_context.judge.jev import questions
+    from jit_context.judge.jev.ask import in_order
+    from jit_context.judge.jev.config import Config
 
     session = set_scene(tree, event.cwd, edited, "enforce")
     call = Call(tree, event) if event.kind in ("tool", "result") else None

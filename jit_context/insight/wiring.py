@@ -11,12 +11,12 @@ from pathlib import Path
 
 from jit_context import system
 from jit_context.errors import JitError
-from jit_context.hook import commands
-from jit_context.hook.registered import commands_in, settings_files
-from jit_context.hook.registration import EVENTS, HOSTS, SettingsFile, hooks_after_calls, is_tracked
+from jit_context.hosts.registered import commands_in, settings_files
 from jit_context.index.tree import Tree
 from jit_context.insight.codex_trust import check_trust
-from jit_context.insight.finding import Finding
+from jit_context.install import commands
+from jit_context.install.registration import EVENTS, HOSTS, SettingsFile, hooks_after_calls, is_tracked
+from jit_context.model.finding import Finding
 
 _PROBE_RULE = "---\ntool: Bash\nmatch: doctor-probe\nmode: block\n---\nThe hook works.\n"
 

@@ -5,10 +5,10 @@ from jit_context.match.names import names_of
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.index.tree import Tree
-    from jit_context.match.event import Event
     from jit_context.match.paths import Touch
-    from jit_context.match.shell.line import Line
     from jit_context.match.subjects import Subject
+    from jit_context.model.event import Event
+    from jit_context.shell.line import Line
 
 _SUBJECT_KEYS = {
     "webfetch": ("url",),
@@ -53,7 +53,7 @@ class Call:
     @property
     def line(self) -> "Line":
         if self.scanned is None:
-            from jit_context.match.shell.line import Line
+            from jit_context.shell.line import Line
 
             self.scanned = Line(self.command, self.event.cwd)
         return self.scanned

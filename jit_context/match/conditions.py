@@ -5,12 +5,12 @@ from jit_context.index.pattern import search
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.hook.session import Session
-    from jit_context.index.entry import Entry
     from jit_context.index.pattern import Pattern
     from jit_context.match.call import Call
     from jit_context.match.paths import Touch
-    from jit_context.match.shell.run import Run
     from jit_context.match.subjects import Subject
+    from jit_context.model.entry import Entry
+    from jit_context.shell.run import Run
 
 _NOT_FOR_REAL = ("--help", "--version", "--dry-run", "--collect-only")
 
@@ -61,7 +61,7 @@ def _in_globs(patterns: "list[Pattern]", touches: "list[Touch]") -> bool:
 
 
 def _runs_matching(patterns: "list[Pattern]", call: "Call") -> "list[Run]":
-    from jit_context.match.shell.rules import find
+    from jit_context.match.commands.find import find
 
     matches = [found for pattern in patterns for found in find(pattern, call.line) if not found.is_operand]
     return [run for found in matches for run in found.runs]

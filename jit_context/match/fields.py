@@ -7,7 +7,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from jit_context.index.entry import Entry
+    from jit_context.model.entry import Entry
 
 
 def of_field(call: Call, field: str) -> list[Subject]:
@@ -25,7 +25,7 @@ def of_field(call: Call, field: str) -> list[Subject]:
 
 
 def _published(call: Call) -> "Iterator[Subject]":
-    from jit_context.match.shell.published import Published
+    from jit_context.shell.published import Published
 
     if call.line.failure:
         yield Subject([call.command])

@@ -1,9 +1,9 @@
 """Entries with only a description: shortlist them by its words."""
 
-from jit_context.index.entry import precedence
 from jit_context.index.table import unescape
 from jit_context.index.terms import terms
-from jit_context.match.event import Hit
+from jit_context.model.entry import precedence
+from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

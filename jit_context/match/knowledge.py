@@ -4,8 +4,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.hook.session import Session
     from jit_context.index.tree import Tree
-    from jit_context.match.event import Event, Hit
     from jit_context.match.paths import Touch
+    from jit_context.model.event import Event
+    from jit_context.model.hit import Hit
 
 _PROMPT_END = 1_000_000
 _MOST_EDITED_PATHS = 20

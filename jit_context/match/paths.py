@@ -3,13 +3,13 @@
 from jit_context import system
 from jit_context.index.pattern import fold, search
 from jit_context.index.table import unescape
-from jit_context.match.event import Hit
+from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
     from jit_context.index.tree import Tree
-    from jit_context.match.shell.run import Run
+    from jit_context.shell.run import Run
 
 
 class Touch:

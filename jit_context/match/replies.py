@@ -3,7 +3,7 @@
 from jit_context.index.pattern import fold, search
 from jit_context.index.table import unescape
 from jit_context.match.conditions import asleep, is_awake
-from jit_context.match.event import Hit
+from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

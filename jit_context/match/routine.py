@@ -6,7 +6,7 @@ from jit_context.match.paths import Touch
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.match.call import Call
-    from jit_context.match.shell.run import Run
+    from jit_context.shell.run import Run
 
 _SETTINGS = "/.git/ /.husky/ /.githooks/ /.pre-commit /.claude/ /.codex/ /jit-context/ /.mcp.json"
 _CREDENTIALS = "/.ssh/ /.aws/ /.gnupg/ /.kube/ /.env /.netrc /.npmrc /.pypirc credentials .pem/ .key/ /id_rsa /id_ed"

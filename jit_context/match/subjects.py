@@ -9,11 +9,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from jit_context.index.entry import Entry
     from jit_context.index.pattern import Pattern
+    from jit_context.match.commands.find import Found
     from jit_context.match.paths import Touch
-    from jit_context.match.shell.rules import Found
-    from jit_context.match.shell.run import Run
+    from jit_context.model.entry import Entry
+    from jit_context.shell.run import Run
 
 _SHELL_AS = {"read": {"read"}, "write": {"edit", "write"}, "": set()}  # the file tools that a command stands for
 
@@ -52,7 +52,7 @@ def matched_by(entry: "Entry", call: Call) -> "Iterator[Subject]":
 
 
 def _commands(pattern: "Pattern | None", call: Call, as_text: bool) -> "Iterator[Subject]":
-    from jit_context.match.shell.rules import Found, find
+    from jit_context.match.commands.find import Found, find
 
     if as_text or call.line.failure:  # and where the line cannot be parsed, its likely commands are tried too
         if not pattern or search(pattern, call.command) or (not as_text and find(pattern, call.line)):

@@ -2,8 +2,8 @@
 
 from jit_context.index.pattern import fold
 from jit_context.index.table import unescape
-from jit_context.match.event import Hit
 from jit_context.match.names import covers
+from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

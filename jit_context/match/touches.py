@@ -39,7 +39,7 @@ def _edit(call: Call, path: str, added: list[str], removed: list[str]) -> Touch:
 
 
 def _by_command(call: Call) -> list[Touch]:
-    from jit_context.match.shell.files import touched
+    from jit_context.shell.files import touched
 
     touches = []
     for path, action, run in dict.fromkeys(touched(call.line)):

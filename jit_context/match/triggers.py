@@ -1,13 +1,13 @@
 """Which entries does an event fire? Each kind of event loads only the matchers that it needs."""
 
-from jit_context.match.event import Hit
+from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.hook.session import Session
     from jit_context.index.tree import Tree
     from jit_context.match.call import Call
-    from jit_context.match.event import Event
+    from jit_context.model.event import Event
 
 PARTS = ("prompt", "path", "tool")
 _MOST_ALWAYS = 200

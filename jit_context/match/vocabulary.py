@@ -1,9 +1,9 @@
 """Find keywords in a text, in one pass over its words."""
 
-from jit_context.index.entry import precedence
 from jit_context.index.table import unescape
 from jit_context.index.text import MOST_WORDS, base_forms, mark
-from jit_context.match.event import Hit
+from jit_context.model.entry import precedence
+from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

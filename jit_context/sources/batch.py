@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from jit_context.build.problems import Refusal
-from jit_context.build.survey import is_readme
+from jit_context.compiler.problems import Refusal
+from jit_context.compiler.survey import is_readme
 from jit_context.index.tree import Tree
 from jit_context.sources import manual, owned
 from jit_context.sources.draft import Frontmatter, render, slug

@@ -4,8 +4,8 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 
-from jit_context.build.frontmatter import read_fields
-from jit_context.build.problems import Refusal
+from jit_context.compiler.frontmatter import read_fields
+from jit_context.compiler.problems import Refusal
 
 Frontmatter = Mapping[str, str | Sequence[str] | None]
 

@@ -4,18 +4,18 @@ import re
 from pathlib import Path
 
 from jit_context import system
-from jit_context.build import keywords
-from jit_context.build.entries import compile_entry
-from jit_context.build.form import Form
-from jit_context.build.frontmatter import read_document
-from jit_context.build.layers import Reading
-from jit_context.build.problems import Refusal
-from jit_context.build.settings import read_settings
-from jit_context.build.sheet import Sheet
-from jit_context.build.survey import is_readme
+from jit_context.compiler import keywords
+from jit_context.compiler.entries import compile_entry
+from jit_context.compiler.form import Form
+from jit_context.compiler.frontmatter import read_document
+from jit_context.compiler.index_writer import IndexWriter
+from jit_context.compiler.layers import Reading
+from jit_context.compiler.problems import Refusal
+from jit_context.compiler.settings import read_settings
+from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
-from jit_context.index.entry import MANUAL
 from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.model.entry import MANUAL
 
 
 def project_root(base: Path | None) -> str:
@@ -70,7 +70,7 @@ def fault(tree: Tree, file: str, text: str) -> str:
         return str(refusal)
     reading = Reading([entry], keyword_lines={file: 1})
     if entry.keywords:
-        keywords.add_keywords(Sheet(), reading, settings)
+        keywords.add_keywords(IndexWriter(), reading, settings)
     return "" if reading.entries else reading.problems[0].message
 
 

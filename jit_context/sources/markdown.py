@@ -7,7 +7,7 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from jit_context.build.problems import shorten
+from jit_context.compiler.problems import shorten
 
 _PARSER = MarkdownIt().enable("table")
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n[\w-]+:.*?\n---[ \t]*$", re.S | re.M)

@@ -8,8 +8,8 @@ from typing import Any
 from pathspec import GitIgnoreSpec
 
 from jit_context import system
-from jit_context.build.frontmatter import decode
-from jit_context.build.problems import Refusal
+from jit_context.compiler.frontmatter import decode
+from jit_context.compiler.problems import Refusal
 from jit_context.index.tree import Tree
 
 _NOT_ITS_OWN = {".git", "node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}

@@ -19,7 +19,7 @@ from jit_context.insight.transcripts.lines import (
     time_of,
 )
 from jit_context.insight.transcripts.places import Checkouts, find_files
-from jit_context.match.event import Event
+from jit_context.model.event import Event
 
 Moments = Iterator[tuple[float, Event]]
 Progress = Callable[[int, int], None]  # bytes read so far, and their total

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from jit_context.build.problems import Refusal
+from jit_context.compiler.problems import Refusal
 
 MANIFESTS = {"package.json", "composer.json", "pyproject.toml", "cargo.toml"}
 

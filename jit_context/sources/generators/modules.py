@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from jit_context.build.problems import Refusal
+from jit_context.compiler.problems import Refusal
 from jit_context.index.terms import terms
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from jit_context.build.problems import Refusal
+from jit_context.compiler.problems import Refusal
 from jit_context.errors import JitError
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.sources import skills

@@ -3,11 +3,11 @@
 import re
 
 from jit_context import system
-from jit_context.build.form import Form
-from jit_context.build.frontmatter import read_document
-from jit_context.build.problems import Refusal
-from jit_context.index.entry import MOST_BYTES
+from jit_context.compiler.form import Form
+from jit_context.compiler.frontmatter import read_document
+from jit_context.compiler.problems import Refusal
 from jit_context.index.tree import Tree
+from jit_context.model.entry import MOST_BYTES
 from jit_context.sources.batch import Batch
 from jit_context.sources.project import Project
 from jit_context.sources.skills import PRIVATE_LAYER

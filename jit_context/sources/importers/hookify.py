@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from jit_context.build.form import Form
-from jit_context.build.problems import Refusal, shorten
+from jit_context.compiler.form import Form
+from jit_context.compiler.problems import Refusal, shorten
 from jit_context.sources.draft import Frontmatter
 from jit_context.sources.importers.rules import Rule
 from jit_context.sources.importers.spellings import as_globs, as_texts

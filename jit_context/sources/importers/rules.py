@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from jit_context.build.form import Form
-from jit_context.build.problems import Refusal
-from jit_context.index.entry import CONTEXT_BYTES
+from jit_context.compiler.form import Form
+from jit_context.compiler.problems import Refusal
+from jit_context.model.entry import CONTEXT_BYTES
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
 from jit_context.sources.draft import Frontmatter

@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 from jit_context import system
-from jit_context.build.form import Form
-from jit_context.build.frontmatter import read_document
-from jit_context.build.problems import Refusal
+from jit_context.compiler.form import Form
+from jit_context.compiler.frontmatter import read_document
+from jit_context.compiler.problems import Refusal
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.sources import owned

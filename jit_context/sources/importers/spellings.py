@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from jit_context.build.ere import Node, Parser
-from jit_context.build.problems import Refusal, shorten
+from jit_context.compiler.ere import Node, Parser
+from jit_context.compiler.problems import Refusal, shorten
 from jit_context.sources.project import as_glob
 
 _GAP, _START, _END, _ONE = "\0", "\1", "\2", "\3"

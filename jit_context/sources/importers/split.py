@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from jit_context import system
-from jit_context.build.problems import Refusal
+from jit_context.compiler.problems import Refusal
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
 from jit_context.sources.importers.clues import ALWAYS, Clues

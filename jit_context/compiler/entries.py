@@ -1,0 +1,194 @@
+"""Check one entry, and compile it into the fields that its index holds."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from jit_context.compiler import keys
+from jit_context.compiler.form import Form, closest
+from jit_context.compiler.patterns import compile_match, compile_regex
+from jit_context.compiler.problems import Refusal, shorten
+from jit_context.model.entry import CONTEXT_BYTES, Entry, dimension_of
+
+if TYPE_CHECKING:
+    from jit_context.compiler.settings import Settings
+    from jit_context.index.pattern import Pattern
+
+Fields = dict[str, Any]
+_FIELDS = ("content", "output", "published")
+_TOOLS = ("bash", "read", "edit", "write", "glob", "grep", "agent", "skill", "webfetch", "websearch", "notebookedit")
+_SAME_TOOL = {"task": "agent", "shell": "bash", "exec_command": "bash", "spawn_agent": "agent"}
+_ROOM_FOR_HEADING = 400
+
+
+def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Entry:
+    """Raises Refusal. Lesser problems are left on the form."""
+    dimension = dimension_of(form.file)
+    keys.check_keys(form, dimension)
+    modes = keys.read_modes(form, dimension)
+    action = "block" if "block" in modes else "ask" if "ask" in modes else "remind"
+    fields: Fields = {
+        "file": form.file,
+        "digest": digest,
+        "title": shorten(" ".join(form.text("title").split()), 200),
+        "description": shorten(" ".join(form.text("description").split()), 1024),
+        "action": action,
+        "once": "once" in modes or (dimension in ("vocabulary", "paths") and "repeat" not in modes),
+        "shadow": "shadow" in modes,
+        "unless": _matches(form, "unless"),
+    }
+    fields |= _question(form, action)
+    if dimension == "vocabulary":
+        fields |= _vocabulary(form, body, settings)
+    elif dimension == "paths":
+        fields |= _paths(form)
+    else:
+        fields |= _sleep(form) | (_tools(form) if dimension == "tools" else _replies(form))
+    if (size := len(body.encode())) > CONTEXT_BYTES - _ROOM_FOR_HEADING and action == "remind":
+        too_long = f"{size:,} bytes is too long to deliver, so the agent is only told to read the file. Split it."
+        form.say("warning", "body", too_long)
+    elif not body and action == "remind" and not (fields.get("require") or fields.get("forbid")):
+        form.say("warning", "body", "is empty. Write what the agent should know under the frontmatter.")
+    return Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
+
+
+def _no_trigger(form: Form, mend: str) -> Refusal:
+    if not form.fields:
+        return Refusal(f"It has no frontmatter, so no trigger. Between two --- lines at the top, {mend}.")
+    return Refusal(f"It has no trigger. To its frontmatter, {mend}.")
+
+
+def _matches(form: Form, key: str) -> list[Pattern]:
+    return [form.pattern(key, text, compile_match) for text in form.alternatives(key)] if key in form else []
+
+
+def _regex(form: Form) -> Pattern:
+    text = form.text("match")
+    return form.pattern("match", text if text.startswith("~/") else text.removeprefix("~"), compile_regex)
+
+
+def _vocabulary(form: Form, body: str, settings: Settings) -> Fields:
+    keywords = [word for item in form.texts("keywords") for word in re.split(r"[,，、\n]", item)]
+    fields: Fields = {"keywords": [word.strip(" \"'") for word in keywords if word.strip()]}
+    fields["always"] = form.switch("always")
+    if form.file.startswith("../jev-rules/"):
+        fields["always"] |= not ("description" in form or fields["keywords"])
+    elif form.file.startswith("../"):
+        fields["document"] = True
+        if "description" not in form:
+            fields["description"] = _describe_document(body)
+    described = "description" in form or "confirm" in form or fields.get("description")
+    fields["judged"] = bool(described) and not (fields["keywords"] or fields["always"])
+    if settings.vocabulary_on_paths:
+        names = [settings.module_prefix + name.strip("/") for name in _module_names(body)]
+        fields["paths"] = [{"text": f"{name}/", "words": [f"{name}/"]} for name in names]
+    if not (fields["keywords"] or fields["always"] or fields["judged"] or fields.get("paths")):
+        raise _no_trigger(form, "add `keywords`, `always: true` or a `description`")
+    return fields
+
+
+def _describe_document(body: str) -> str:
+    """Its title and first paragraph, out of its first 300 characters."""
+    paragraphs = [text for text in re.split(r"\n\s*\n|(?=^#)", body[:300], flags=re.M) if text.strip()]
+    wanted = 2 if paragraphs and paragraphs[0].startswith("#") and "\n" not in paragraphs[0].strip() else 1
+    return ": ".join(" ".join(text.lstrip("#").split()) for text in paragraphs[:wanted])
+
+
+def _module_names(body: str) -> list[str]:
+    section = re.search(r"^##[ \t]+Modules[ \t]*\n(.*?)(?=^#|\Z)", body, re.M | re.S | re.I)
+    lines = section[1].splitlines() if section else []
+    lists = [re.split(r":|\s[-–—(]", line.strip().lstrip("-*+ "))[0] for line in lines]
+    names = [name.strip(" `*") for text in lists for name in text.split(",")]
+    return [name for name in names if re.fullmatch(r"[\w./@-]+", name)]
+
+
+def _paths(form: Form) -> Fields:
+    patterns = ([_regex(form)] if "match" in form else []) + form.globs("globs")
+    if not patterns:
+        raise _no_trigger(form, "add `globs` or `match`")
+    return {"paths": patterns, "on_write": form.choice("on", ("write", "any")) == "write"}
+
+
+def _sleep(form: Form) -> Fields:
+    if "until" in form and "after" not in form:
+        raise form.refuse("until", "needs `after`, the globs whose edits wake the entry.")
+    return {"after": form.globs("after"), "until": _matches(form, "until")}
+
+
+def _replies(form: Form) -> Fields:
+    if "match" not in form and "after" not in form:
+        raise _no_trigger(form, "add `match` or `after`")
+    return {"match": _regex(form) if "match" in form else None}
+
+
+def _tools(form: Form) -> Fields:
+    if not any(key in form for key in ("match", "globs", "after", "command")):
+        raise _no_trigger(form, "add `tool` and `match` (`match: ~.*` is every call)")
+    field = form.choice("field", _FIELDS)
+    for key in ("require", "forbid"):
+        if key in form and "confirm" in form:
+            raise form.refuse("confirm", f"cannot stand beside `{key}`, which is never in doubt. Make two rules.")
+        if any(text.startswith("~") and text[1:2] != "/" for text in form.alternatives(key)):
+            raise form.refuse(key, "takes flags and substrings, not a regex. Put the regex in `match` or `unless`.")
+    refusing = next((key for key in ("require", "forbid") if key in form), None)
+    if field == "output" and (refusing or {"block", "ask"} & {mode.lower() for mode in form.commas("mode")}):
+        raise form.refuse(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
+    tools, match = _tool_names(form), form.text("match")
+    if not (field or match.startswith("~")) and {"read", "edit", "write"}.issuperset(tools):
+        if "*" in match or match.startswith("./"):
+            form.say("warning", "match", "is a substring of the path from the project's root. For a glob, use `globs`.")
+    elif re.fullmatch(r"(?!rm |~)[^*]* \*|[^*]*:\*", match):
+        form.say("warning", "match", "ends in *, which matches only a star. Drop it: the command may go on anyway.")
+    return {
+        "tools": tools,
+        "match": form.pattern("match", form.text("match"), compile_match) if "match" in form else None,
+        "require": form.alternatives("require"),
+        "forbid": form.alternatives("forbid"),
+        "field": field or "subject",
+        "as_text": form.choice("scope", ("text", "command")) == "text",
+        "paths": form.globs("globs"),
+        "command": _matches(form, "command"),
+        "skip_routine": form.choice("routine", ("skip", "ask")) == "skip",
+    }
+
+
+def _tool_names(form: Form) -> list[str]:
+    names = [name.strip().lower() for item in form.commas("tool") for name in item.split("|") if name.strip()]
+    if not names:
+        raise Refusal("It names no tool. Add one, such as `tool: Bash`, or `tool: *` for all.", form.line("match"))
+    names = [_SAME_TOOL.get(name, name.replace(".*", "*")) for name in names]
+    for name in names[:50]:
+        if not re.fullmatch(r"[\w*.:/-]+", name):
+            raise form.refuse("tool", f'"{shorten(name)}" is not a name. Join names with |, and put text in `match`.')
+        meant = None if name in _TOOLS or "*" in name else closest(name, _TOOLS)
+        if meant and abs(len(meant) - len(name)) <= 1:
+            raise form.refuse("tool", f'no tool is called "{name}". Did you mean "{meant.capitalize()}"?')
+    return list(dict.fromkeys(names))
+
+
+def _question(form: Form, action: str) -> Fields:
+    if form.fields.keys().isdisjoint(keys.QUESTIONS):
+        return {}
+    levels = form.texts("levels")
+    levels = form.commas("levels") if len(levels) == 1 else levels
+    if levels and not 2 <= len(levels) <= 10:
+        raise form.refuse("levels", "takes 2 to 10 levels, from the least to the most.")
+    confirm = form.texts("confirm")
+    if [text.lower() for text in confirm] in (["false"], ["no"]):
+        confirm = []
+    elif [text.lower() for text in confirm] in (["true"], ["yes"]):
+        confirm = [""]  # the question comes from the description or the title
+    top = len(levels) - 1 if levels else 1
+    threshold = form.number("threshold", top * {"remind": 0.6, "block": 0.8, "ask": 0.45}[action], top)
+    return {
+        "confirm": confirm,
+        "applies": form.text("applies"),
+        "does_not_apply": form.text("does_not_apply"),
+        "levels": levels,
+        "threshold": threshold,
+        "ask_from": form.number("ask_from", top * 0.45, top),
+        "shadow_in_auto": form.choice("auto_mode", ("shadow", "enforce")) == "shadow",
+        "group": form.text("group"),
+        "label": form.text("label"),
+    }

@@ -1,0 +1,204 @@
+"""Parse a POSIX extended regular expression as awk reads it, and spell it for Python's engines."""
+
+import re
+from typing import NamedTuple
+
+from jit_context.compiler.problems import Refusal
+
+MOST_REPEATS = 1000
+_DEEPEST = 40
+_CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "v": "\v", "a": "\a"}
+_CLASSES = {
+    "alnum": "0-9",  # and letters, which have a test of their own
+    "alpha": "a-z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
+    "digit": "0-9",
+    "graph": r"!-~\xa1-\U0010ffff",
+    "lower": r"a-z\xdf-\xf6\xf8-\xff",
+    "print": r" -~\xa0-\U0010ffff",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t\n\r\f\v",
+    "upper": r"A-Z\xc0-\xd6\xd8-\xde",
+    "xdigit": "0-9A-Fa-f",
+}
+_SHORTHANDS = {
+    "s": "[[:space:]]",
+    "S": "[^[:space:]]",
+    "d": "[[:digit:]]",
+    "D": "[^[:digit:]]",
+    "w": "[[:alnum:]_]",
+    "W": "[^[:alnum:]_]",
+}
+_BOUNDARIES = {"b": r"\b", "y": r"\b", "B": r"\B", "<": r"\b(?=\w)", ">": r"\b(?<=\w)"}
+_OPENERS = {
+    "?:": "a plain (...)",
+    "?i:": "both cases, as in [Gg][Ii][Tt]",
+    **dict.fromkeys(["?=", "?!", "?<=", "?<!"], "none; `unless` or `require` may say the same"),
+}
+_INTERVAL = re.compile(r"\{(?=,?\d)(\d{0,9})(,?)(\d{0,9})\}")
+_CODE = re.compile(r"x([0-9A-Fa-f]{2})|(0[0-7]{0,2}|[1-3][0-7]{2})")
+
+
+class Node(NamedTuple):
+    kind: str  # char, any, set, start, end, assertion, group, repeat
+    text: str = ""  # a char; a set or an assertion in Python's spelling; a group's opener
+    branches: "tuple[list[Node], ...]" = ()  # a group's alternatives, or what is repeated
+    least: int = 1
+    most: int | None = 1
+
+
+def spell(node: Node) -> str:
+    inner = "|".join("".join(map(spell, branch)) for branch in node.branches)
+    if node.kind == "group":
+        return f"({node.text}{inner})"
+    if node.kind == "repeat":
+        atom = inner if node.branches[0][0].kind in ("char", "any", "set", "group") else f"(?:{inner})"
+        return f"{atom}{{{node.least},{'' if node.most is None else node.most}}}"
+    fixed = {"any": ".", "start": r"\A", "end": r"\Z"}
+    return re.escape(node.text) if node.kind == "char" else fixed.get(node.kind, node.text)
+
+
+def _weight(node: Node) -> int:
+    """How many times nested counts multiply, which is what an engine may have to unroll."""
+    return max(node.least, 1) * max((_weight(part) for branch in node.branches for part in branch), default=1)
+
+
+class Parser:
+    """Raises Refusal, naming the construct and its column."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.at = 0
+        self.notes: dict[str, str] = {}  # a construct from outside POSIX -> its POSIX spelling
+        self.any_case = False
+        self.anchored = False
+        self.tree = self._group("?:", 0)
+        if self.at < len(text):
+            raise self._refuse(self.at, ")", r"closes nothing. Write \) for the character")
+
+    def _refuse(self, at: int, construct: str, complaint: str) -> Refusal:
+        return Refusal(f'"{construct}" at column {at + 1} {complaint}.')
+
+    def _take(self, expected: str) -> bool:
+        found = self.text.startswith(expected, self.at)
+        self.at += len(expected) * found
+        return found
+
+    def _group(self, opener: str, depth: int) -> Node:
+        branches: list[list[Node]] = [[]]
+        while self.at < len(self.text) and self.text[self.at] != ")":
+            if self._take("|"):
+                branches.append([])
+            elif self._take("(?i)"):
+                self.any_case = True
+                self.notes["(?i)"] = _OPENERS["?i:"]
+            else:
+                branches[-1].append(self._repeated(self._atom(depth)))
+        return Node("group", opener, tuple(branches))
+
+    def _repeated(self, node: Node) -> Node:
+        for _ in range(_DEEPEST):
+            start = self.at
+            sign = self.text[start : start + 1]
+            if sign in ("*", "+", "?"):
+                self.at += 1
+                least, most = int(sign == "+"), 1 if sign == "?" else None
+            elif sign == "{" and (interval := _INTERVAL.match(self.text, start)):
+                self.at = interval.end()
+                least = int(interval[1] or 0)
+                most = int(interval[3]) if interval[3] else None if interval[2] else least
+                if most is not None and most < least:
+                    raise self._refuse(start, interval[0], "counts backwards. Put the smaller number first")
+                if max(least * _weight(node), most or 0) > MOST_REPEATS:
+                    raise self._refuse(start, interval[0], f"repeats more than {MOST_REPEATS} times. Use + or *")
+            else:
+                return node
+            if sign == "?" and node.kind == "repeat" and node.least == 0:
+                continue  # `.*?`: laziness changes where a match ends, never whether there is one
+            node = Node("repeat", "", ([node],), least, most)
+        raise self._refuse(self.at - 1, self.text[self.at - 1], "repeats a repeat too often. Keep one")
+
+    def _atom(self, depth: int) -> Node:
+        start, char = self.at, self.text[self.at]
+        self.at += 1
+        if char in "*+?":
+            mend = "Write .* for any text, or use `globs`" if char == "*" else rf"Write \{char} for the character"
+            raise self._refuse(start, char, f"has nothing to repeat. {mend}")
+        if char == "(":
+            return self._parenthesis(start, depth)
+        if char == "[":
+            return self._set(start)
+        if char == "\\":
+            return self._escape(start)
+        self.anchored |= char == "^"
+        return Node({".": "any", "^": "start", "$": "end"}.get(char, "char"), char)
+
+    def _parenthesis(self, start: int, depth: int) -> Node:
+        opener = next((opener for opener in _OPENERS if self._take(opener)), "")
+        if opener:
+            self.notes[f"({opener}"] = _OPENERS[opener]
+        elif self._take("?"):
+            raise self._refuse(start, self.text[start : start + 3], "is not supported. Use a plain (...)")
+        if depth >= _DEEPEST:
+            raise self._refuse(start, "(", f"is nested more than {_DEEPEST} deep. Flatten it")
+        group = self._group(opener or "?:", depth + 1)
+        if not self._take(")"):
+            raise self._refuse(start, "(", r"is never closed. Close it, or write \( for the character")
+        return group
+
+    def _escape(self, start: int, in_set: bool = False) -> Node:
+        if code := _CODE.match(self.text, self.at):
+            self.at = code.end()
+            return Node("char", chr(int(code[1], 16) if code[1] else int(code[2], 8)))
+        char = self.text[self.at : self.at + 1]
+        self.at += 1
+        if not char:
+            raise self._refuse(start, "\\", r"escapes nothing. Write \\ for a backslash")
+        if char in _SHORTHANDS:
+            self.notes["\\" + char] = _SHORTHANDS[char]
+            return Node("set", "\\" + char)
+        if char in _BOUNDARIES and not in_set:
+            self.notes["\\" + char] = "(^|[^[:alnum:]_]) before a word, and ([^[:alnum:]_]|$) after it"
+            return Node("assertion", _BOUNDARIES[char])
+        if char.isdigit():
+            raise self._refuse(start, "\\" + char, "is a back-reference, which is not supported. Spell the text out")
+        if char.isascii() and char.isalpha() and char not in _CONTROLS:
+            raise self._refuse(start, "\\" + char, r"is not a known escape. Drop the backslash, or write \\")
+        return Node("char", _CONTROLS.get(char, char))
+
+    def _set(self, start: int) -> Node:
+        if bare := re.match(r"\[:[a-z]+:\]", self.text[start : start + 12]):
+            raise self._refuse(start, bare[0], f"needs a second pair of brackets. Write [{bare[0]}]")
+        negated = self._take("^")
+        members: list[str] = []
+        letters = False
+        while not (members and self._take("]")):
+            if named := re.match(r"\[([:.=])(\w*)\1\]", self.text[self.at : self.at + 16]):
+                if named[1] != ":" or named[2] not in _CLASSES:
+                    raise self._refuse(self.at, named[0], f"is not a known class. Use one of {', '.join(_CLASSES)}")
+                self.at += named.end()
+                members.append(_CLASSES[named[2]])
+                letters |= named[2] in ("alpha", "alnum")
+            else:
+                members.append(self._range(start))
+        if letters:
+            return Node("set", rf"(?:(?{'!' if negated else '='}[{''.join(members)}]|[^\W\d_]).)")
+        return Node("set", f"[{'^' * negated}{''.join(members)}]")
+
+    def _range(self, start: int) -> str:
+        first = self.at
+        low = self._member(start)
+        if low.kind != "char" or self.text.startswith("-]", self.at) or not self._take("-"):
+            return spell(low)
+        high = self._member(start)
+        if high.kind != "char" or high.text < low.text:
+            raise self._refuse(first, self.text[first : self.at], "is not a range. Put - last to mean the character")
+        return f"{spell(low)}-{spell(high)}"
+
+    def _member(self, start: int) -> Node:
+        if self.at >= len(self.text):
+            raise self._refuse(start, "[", r"is never closed. Close it, or write \[ for the character")
+        self.at += 1
+        char = self.text[self.at - 1]
+        return self._escape(self.at - 1, in_set=True) if char == "\\" else Node("char", char)

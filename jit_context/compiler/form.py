@@ -1,0 +1,112 @@
+"""An entry's frontmatter as typed values. Each complaint carries its key and line."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
+from jit_context.compiler.frontmatter import Field, as_list
+from jit_context.compiler.patterns import compile_globs
+from jit_context.compiler.problems import Level, Problem, Refusal, shorten
+
+if TYPE_CHECKING:
+    from jit_context.index.pattern import Pattern
+
+T = TypeVar("T")
+_TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    import difflib
+
+    return next(iter(difflib.get_close_matches(word[:40], list(known), 1, 0.74)), None)
+
+
+class Form:
+    def __init__(self, file: str, fields: dict[str, Field]) -> None:
+        self.file = file
+        self.fields = fields
+        self.problems: list[Problem] = []
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.fields and bool(self.fields[key].value)
+
+    def line(self, key: str) -> int:
+        return self.fields[key].line if key in self.fields else 1
+
+    def refuse(self, key: str, message: str) -> Refusal:
+        return Refusal(f"{key}: {message}", self.line(key))
+
+    def say(self, level: Level, key: str, message: str) -> None:
+        self.problems.append(Problem(level, self.file, self.line(key), f"{key}: {message}"))
+
+    def text(self, key: str) -> str:
+        value = self.fields[key].value if key in self else ""
+        if not isinstance(value, str):
+            raise self.refuse(key, "takes one value, not a list. Write it on one line.")
+        return value
+
+    def texts(self, key: str) -> list[str]:
+        """A list, or one text taken whole."""
+        value = self.fields[key].value if key in self else []
+        items = value if isinstance(value, list) else [value]
+        texts = [item for item in items if isinstance(item, str)]
+        if len(texts) < len(items):
+            raise self.refuse(key, "takes a list of texts. Put quotes around an item that has brackets.")
+        return [text for text in texts if text]
+
+    def commas(self, key: str) -> list[str]:
+        return as_list([*self.texts(key)])
+
+    def alternatives(self, key: str) -> list[str]:
+        """A list, or one text with `|` between its items. A regex keeps its own bars."""
+        texts = self.texts(key)
+        is_list = bool(texts) and isinstance(self.fields[key].value, list)
+        whole = [text[0] == "~" or (is_list and text[0] != "-") for text in texts]
+        parted = [[text] if keep else re.split(r"\||,\s+(?=-)", text) for text, keep in zip(texts, whole, strict=True)]
+        return [item.strip() for items in parted for item in items if item.strip()]
+
+    def choice(self, key: str, options: Iterable[str]) -> str:
+        value = self.text(key).lower()
+        if value and value not in options:
+            raise self.refuse(key, f'"{shorten(value)}" is not known. Use {" or ".join(options)}.')
+        return value
+
+    def switch(self, key: str) -> bool:
+        value = self.text(key).lower() or "false"
+        if value not in _TRUTH:
+            raise self.refuse(key, f'"{shorten(value)}" is neither true nor false.')
+        return _TRUTH[value]
+
+    def number(self, key: str, default: float, top: int) -> float:
+        try:
+            value = float(self.text(key) or default)
+        except ValueError:
+            value = -1
+        if not 0 <= value <= top:
+            raise self.refuse(key, f'"{shorten(self.text(key))}" is not a number from 0 to {top}.')
+        return value
+
+    def pattern(self, key: str, text: str, compile: Callable[[str], tuple[Pattern, list[str]]]) -> Pattern:
+        pattern, notes = self._under(key, lambda: compile(text))
+        for note in notes:
+            self.say("note", key, note)
+        if re.search("[“”‘’–—\xa0]", text):
+            self.say("warning", key, "holds a typographic quote, dash or space. Retype it if an editor put it there.")
+        if "regex" not in pattern and re.search(r"^\^|\\[sbd]|\[\[:|\.[*+].|\w\|\w|\(.*\|.*\)", text):
+            self.say("warning", key, "looks like a regex, but is matched as typed. Put ~ before a regex.")
+        elif key == "match" and re.fullmatch(r"\[.*\w, .*\]|/.* .*/i?", text):
+            self.say("warning", key, "is one text, matched as typed. For several, write ~one|other.")
+        return pattern
+
+    def globs(self, key: str) -> list[Pattern]:
+        # A space or a bar between two wildcards parts them: `*.py *.ts`.
+        globs = [glob for item in self.commas(key) for glob in re.split(r"(?<=\w)[ |]+(?=!?\*+[./])", item)]
+        return self._under(key, lambda: compile_globs(globs)) if globs else []
+
+    def _under(self, key: str, make: Callable[[], T]) -> T:
+        try:
+            return make()
+        except Refusal as refusal:
+            raise self.refuse(key, str(refusal)) from refusal

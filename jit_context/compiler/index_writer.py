@@ -1,0 +1,102 @@
+"""Collect an index's rows, and write them in the format that `index.table` reads."""
+
+from __future__ import annotations
+
+import itertools
+import json
+import math
+import re
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+from jit_context.index import table
+from jit_context.index.pattern import fold
+
+if TYPE_CHECKING:
+    from jit_context.index.pattern import Pattern
+
+_SLOTS_PER_KEY = 6
+_NEEDS_ESCAPE = re.compile(r"[\\\n\r]").search
+_BREAKS = re.compile(r"""[\s"'\\]+""")  # a shell drops quotes and backslashes, and spaces words as it likes
+_to_json = json.JSONEncoder(separators=(",", ":"), sort_keys=True).encode
+
+
+class IndexWriter:
+    def __init__(self) -> None:
+        self.meta: dict[str, Any] = {}
+        self.keys: set[str] = set()  # for the sieve
+        self._lines: set[str] = set()
+        self._patterns: list[tuple[str, list[list[list[str]]], tuple[str, ...]]] = []
+
+    def add(self, *cells: str) -> None:
+        line = "\t".join(cells)
+        if _NEEDS_ESCAPE(line) or line.count("\t") >= len(cells):
+            line = "\t".join(map(table.escape, cells))
+        self._lines.add(line)
+
+    def add_record(self, kind: str, key: str, record: object) -> None:
+        self._lines.add(f"{kind}\t{table.escape(key)}\t{_to_json(record)}")
+
+    def add_pattern(self, kind: str, pattern: Pattern | None, *cells: str) -> None:
+        choices = [[_pieces(literal) for literal in choice] for choice in _needs(pattern)]
+        self._patterns.append((kind, [choice for choice in choices if all(choice)], cells))
+
+    def _file_patterns(self) -> None:
+        """File each pattern under its rarest piece, so that a look-up finds few that then fail."""
+        uses = Counter(
+            piece for _, choices, _ in self._patterns for choice in choices for one in choice for piece in one
+        )
+
+        def cost(piece: str) -> int:
+            return uses[piece] * (1 if len(piece) == table.GRAMS[0] else 4)
+
+        for kind, choices, cells in self._patterns:
+            rarest = [[min(pieces, key=cost) for pieces in choice] for choice in choices]
+            for piece in min(rarest, key=lambda pieces: sum(map(cost, pieces)), default=[""]):
+                self.add(kind, piece, *cells)
+                self.keys.add(piece)
+        self._patterns.clear()
+
+    def render(self) -> bytes:
+        self._file_patterns()
+        rows = sorted(line.encode(errors="replace") + b"\n" for line in self._lines)
+        kinds, start = {}, 0
+        for kind, group in itertools.groupby(rows, lambda row: row[: row.index(b"\t")]):
+            sizes = list(map(len, group))
+            kinds[kind.decode()] = len(sizes), start, (start := start + sum(sizes))
+        meta = self.meta | {"rows": kinds}
+        sieve = _sieve(self.keys)
+        return b"".join(
+            [table.HEAD, _to_json(meta).encode(), b"\n#sieve\t%d\t" % len(sieve), sieve, b"\n", *rows, table.END]
+        )
+
+
+def _needs(pattern: Pattern | None) -> list[list[str]]:
+    if pattern is None:
+        return []
+    if "regex" in pattern:
+        return pattern["needs"]
+    # Short flags may be split or joined, and a long one's value may follow `=` or a space.
+    short = re.compile(r"-[A-Za-z]+\*?$")
+    words = [word for word in pattern["words"] if not short.match(word)]
+    return [[fold(word.partition("=")[0].rstrip("*") if word[0] == "-" else word)] for word in words]
+
+
+def _pieces(literal: str) -> list[str]:
+    words = _BREAKS.split(literal)
+    for size in table.GRAMS:
+        if pieces := [word[at : at + size] for word in words for at in range(len(word) - size + 1)]:
+            return pieces
+    return []
+
+
+def _sieve(keys: set[str]) -> bytes:
+    size = max(len(keys) * _SLOTS_PER_KEY, 97)
+    while any(size % factor == 0 for factor in range(2, math.isqrt(size) + 1)):
+        size += 1  # a prime, or keys that end alike would crowd together
+    slots = bytearray([table.EMPTY]) * size
+    for key in keys:
+        code = int.from_bytes(key.encode(errors="replace"))
+        slot = code % size
+        slots[slot] = table.FIRST_MARK + code % table.MARKS if slots[slot] == table.EMPTY else table.CROWDED
+    return bytes(slots)

@@ -1,0 +1,61 @@
+"""Which keys and modes each dimension takes, and what a slip among them costs."""
+
+from jit_context.compiler.form import Form, closest
+from jit_context.compiler.problems import shorten
+
+_HARMLESS = {"title", "description", "fires", "quiet"}
+QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
+_ANY = _HARMLESS | QUESTIONS | {"mode", "unless"}
+KEYS = {
+    "vocabulary": _ANY | {"keywords", "always"},
+    "paths": _ANY | {"match", "globs", "on"},
+    "replies": _ANY | {"match", "after", "until"},
+    "tools": _ANY
+    | {"tool", "match", "require", "forbid", "field", "scope", "globs", "command", "after", "until", "routine"},
+}
+TRIGGERS = ("keywords", "always", "match", "globs", "after")
+MODES = ("remind", "block", "ask", "once", "repeat", "shadow")
+_OTHER_TOOLS_WORDS = {
+    **dict.fromkeys(["action", "block", "decision"], "mode"),
+    **dict.fromkeys(["pattern", "regex"], "match"),
+    **dict.fromkeys(["paths", "applyto", "files"], "globs"),
+    **dict.fromkeys(["triggers", "tags"], "keywords"),
+    **dict.fromkeys(["deny", "disallow"], "forbid"),
+    "except": "unless",
+    "alwaysapply": "always",
+}
+
+
+def check_keys(form: Form, dimension: str) -> None:
+    known = KEYS[dimension]
+    is_rule = dimension in ("tools", "replies")
+    for key in [key for key in form.fields if key not in known][:20]:
+        homes = [name for name, keys in KEYS.items() if key in keys]
+        if key in ("require", "forbid", "after", "until", "field") and key in form:
+            raise form.refuse(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
+        if homes:
+            form.say("warning", key, f"has no effect here. It works in {' and '.join(homes)}.")
+            continue
+        meant = _OTHER_TOOLS_WORDS[key] if _OTHER_TOOLS_WORDS.get(key) in known else closest(key, known)
+        if meant is None:
+            form.say("warning", key, "is not a known key, and is ignored.")
+        elif is_rule and meant not in _HARMLESS:
+            raise form.refuse(key, f'is not a known key. Did you mean "{meant}"?')
+        else:
+            form.say("warning", key, f'is not a known key. Did you mean "{meant}"?')
+
+
+def read_modes(form: Form, dimension: str) -> set[str]:
+    modes = {word for item in form.commas("mode") for word in item.lower().replace("|", " ").split()}
+    for mode in sorted(modes - set(MODES))[:5]:
+        meant = {"deny": "block", "refuse": "block", "warn": "remind"}.get(mode) or closest(mode, MODES)
+        mend = f'Did you mean "{meant}"?' if meant else f"The modes are {', '.join(MODES)}."
+        if dimension in ("tools", "replies") or meant in ("block", "ask", "shadow"):
+            raise form.refuse("mode", f'"{shorten(mode)}" is not a mode. {mend}')
+        form.say("warning", "mode", f'"{shorten(mode)}" is not a mode. {mend}')
+    if dimension != "tools" and (wrong := modes & ({"ask"} if dimension == "replies" else {"ask", "block"})):
+        mend = "Move it to tools/ and give it a `tool`, or drop the mode."
+        raise form.refuse("mode", f"only a tool rule can {min(wrong)}. {mend}")
+    if {"once", "repeat"} <= modes:
+        raise form.refuse("mode", "once and repeat contradict each other. Keep one.")
+    return modes

@@ -1,0 +1,105 @@
+"""Read one layer's files into entries, with the help of the layer's own index if it brings one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from jit_context import system
+from jit_context.compiler.entries import compile_entry
+from jit_context.compiler.examples import Example, read_examples
+from jit_context.compiler.form import Form
+from jit_context.compiler.frontmatter import Field, read_document
+from jit_context.compiler.keys import TRIGGERS
+from jit_context.compiler.problems import Problem, Refusal, shorten
+from jit_context.compiler.settings import Settings
+from jit_context.compiler.survey import Survey, is_readme
+from jit_context.index.stamp import INDEX
+from jit_context.index.tree import Tree
+from jit_context.model.entry import MOST_BYTES, Entry
+
+_COLUMNS = {
+    "vocabulary": ("keywords", "file"),
+    "paths": ("match", "file"),
+    "replies": ("match", "file"),
+    "tools": ("tool", "match", "file", "mode", "require", "forbid"),
+}
+_LARGEST_OWN_INDEX = 64_000_000
+Row = dict[str, str]
+
+
+@dataclass
+class Reading:
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    examples: dict[str, list[Example]] = field(default_factory=dict)
+    keyword_lines: dict[str, int] = field(default_factory=dict)
+
+
+def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable[[], None]) -> Reading:
+    reading = Reading(problems=list(found.problems))
+    for layer, files in found.layers.items():
+        rows = _own_rows(tree, layer, set(files), reading.problems)
+        for file in files:
+            advance()
+            if file == "../.codebase-info/INDEX.md":
+                continue
+            try:
+                data = tree.read(file) if file in found.linked else system.read(f"{tree.folder}/{file}", MOST_BYTES + 1)
+                _read_file(file, data, rows.get(file, []), settings, reading)
+            except OSError as error:
+                refusal = Refusal(f"{error.strerror}. Make it a readable file inside the project.")
+                reading.problems.append(Problem.refusing(file, refusal))
+            except Refusal as refusal:
+                if not is_readme(file):
+                    reading.problems.append(Problem.refusing(file, refusal))
+    return reading
+
+
+def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, reading: Reading) -> None:
+    fields, body = read_document(data)
+    has_trigger = any(key in fields and fields[key].value for key in TRIGGERS)
+    if is_readme(file) and not file.startswith(("../jev-map", "../.codebase-info")):
+        if has_trigger:
+            reading.problems.append(Problem("warning", file, 1, "A README is skipped. Rename it to make it an entry."))
+        return
+    if rows and "keywords" in rows[0]:
+        rows = [{"keywords": "\n".join(row["keywords"] for row in rows)}]
+    for number, row in enumerate(rows if rows and not has_trigger else [{}]):
+        form = Form(file, fields | {key: Field(1, value) for key, value in row.items() if value})
+        try:
+            entry = compile_entry(form, body, system.digest(data), settings)
+        except Refusal as refusal:
+            cause = Refusal(f"From its layer's {INDEX}: {refusal}") if row else refusal
+            reading.problems.append(Problem.refusing(file, cause))
+        else:
+            entry.id = f"{file}#{number + 1}" if number else file
+            reading.entries.append(entry)
+            reading.examples[entry.id] = read_examples(form)
+            reading.keyword_lines[file] = form.line("keywords")
+        reading.problems += form.problems
+
+
+def _own_rows(tree: Tree, layer: str, files: set[str], problems: list[Problem]) -> dict[str, list[Row]]:
+    """A row counts only for a file that the survey found, so none can point outside its layer."""
+    index = f"{layer}/{INDEX}"
+    columns = _COLUMNS.get(layer.partition("/")[0])
+    if not columns or not system.exists(f"{tree.folder}/{index}"):
+        return {}
+    try:
+        text = tree.read(index, _LARGEST_OWN_INDEX).decode("utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8"
+        problems.append(Problem("error", index, 1, f"{cause}. Write it again. Its rows are not in force."))
+        return {}
+    rows: dict[str, list[Row]] = {}
+    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if not line.strip() or (line.startswith("#") and "\t" not in line):
+            continue
+        row = dict(zip(columns, line.split("\t"), strict=False))
+        name = row.pop("file", "").strip()
+        file = f"{layer}/{name.replace(chr(92), '/').removeprefix('./')}"
+        if file in files:
+            rows.setdefault(file, []).append(row)
+        else:
+            cause = f'"{shorten(name)}" is not in this layer' if name else f"It needs the columns {', '.join(columns)}"
+            problems.append(Problem("error", index, number, f"{cause}. Mend or drop the row. It is not in force."))
+    return rows

@@ -1,0 +1,83 @@
+"""Compile the three ways to write a pattern: a regex, a plain match, and globs."""
+
+from __future__ import annotations
+
+import shlex
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from jit_context.compiler import ere, literals
+from jit_context.compiler.problems import Refusal, shorten
+
+if TYPE_CHECKING:
+    from jit_context.index.pattern import Pattern
+
+MOST_CHARACTERS = 4096
+_MOST_BRACES = 256
+
+
+def _check_length(text: str) -> None:
+    if len(text) > MOST_CHARACTERS:
+        raise Refusal(f"it has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Split it.")
+
+
+def compile_regex(text: str) -> tuple[Pattern, list[str]]:
+    """The pattern, and a note for each construct that POSIX spells otherwise."""
+    _check_length(text)
+    parsed = ere.Parser(text)
+    pattern: Pattern = {
+        "text": text,
+        "regex": ("(?si)" if parsed.any_case else "(?s)") + ere.spell(parsed.tree),
+        "needs": literals.required(parsed.tree),
+    }
+    if not parsed.any_case and (pieces := literals.as_pieces(parsed.tree)):
+        pattern["simple"] = pieces
+    if parsed.anchored:
+        pattern["anchored"] = True
+    return pattern, [
+        f"{construct} works, but is not POSIX. POSIX has {mend}." for construct, mend in parsed.notes.items()
+    ]
+
+
+def compile_match(text: str) -> tuple[Pattern, list[str]]:
+    """A substring, or a regex after `~`."""
+    if text.startswith("~") and len(text) > 1:
+        return compile_regex(text[1:].lstrip(" "))
+    _check_length(text)
+    try:
+        words = shlex.split(text) if '"' in text or "'" in text else text.split()
+    except ValueError:
+        words = text.split()
+    return {"text": text, "words": [word for word in words if word] or [text]}, []
+
+
+def compile_globs(globs: list[str]) -> list[Pattern]:
+    patterns = [pattern for glob in globs for pattern in _compile_glob(glob)]
+    if all(pattern.get("exclude") for pattern in patterns):
+        raise Refusal("it only excludes. Put a glob that includes first, such as **.")
+    return patterns
+
+
+@lru_cache(maxsize=1024)
+def _compile_glob(glob: str) -> list[Pattern]:
+    import bracex
+    from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
+
+    _check_length(glob)
+    patterns = []
+    try:
+        for single in bracex.expand(glob, keep_escapes=True, limit=_MOST_BRACES) if "{" in glob else [glob]:
+            sign = "!" * single.startswith("!")
+            bare = single.removeprefix("!")
+            bare = bare[1:] if bare.startswith("./") else "\\" + bare if bare.startswith("#") else bare
+            regex, includes = GitIgnoreBasicPattern.pattern_to_regex(sign + bare)
+            if regex is None:
+                raise ValueError
+            pattern = compile_regex(str(regex))[0]
+            pattern.update({"text": glob, "glob": True, "exclude": not includes})
+            patterns.append(pattern)
+    except (bracex.ExpansionLimitException, RecursionError) as error:
+        raise Refusal(f'"{shorten(glob)}" has more than {_MOST_BRACES} alternatives. Use * for some.') from error
+    except (ValueError, Refusal) as error:
+        raise Refusal(f'"{shorten(glob)}" is not a glob. Write it as in .gitignore.') from error
+    return patterns

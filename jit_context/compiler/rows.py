@@ -1,0 +1,83 @@
+"""What each dimension's index holds."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from jit_context import system
+from jit_context.compiler import keywords
+from jit_context.compiler.examples import Example
+from jit_context.compiler.index_writer import IndexWriter
+from jit_context.compiler.layers import read_layers
+from jit_context.compiler.problems import Problem
+from jit_context.compiler.settings import Settings, read_settings
+from jit_context.compiler.survey import Survey
+from jit_context.index.tree import Tree
+from jit_context.match.names import covers
+from jit_context.model.entry import Entry
+
+
+@dataclass
+class Compiled:
+    data: bytes
+    entries: list[Entry]
+    problems: list[Problem]
+    shared: dict[str, int]
+    examples: dict[str, list[Example]]
+
+
+def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callable[[], None]) -> Compiled:
+    settings = read_settings(tree) if dimension in ("vocabulary", "paths") else Settings()
+    reading = read_layers(tree, found, settings, advance)
+    writer = IndexWriter()
+    shared = {}
+    if dimension == "vocabulary":
+        shared = keywords.add_keywords(writer, reading, settings)
+        keywords.add_descriptions(writer, reading.entries)
+    if dimension == "paths":
+        reading.problems += settings.problems
+        writer.meta["vocabulary"] = settings.vocabulary_on_paths
+    for entry in reading.entries:
+        _add_entry(writer, entry)
+    # The digest is of the file, and a layer's own index can change a rule without touching that.
+    guards = {entry.id: system.digest(repr(vars(entry))) for entry in reading.entries if entry.can_refuse}
+    for id, digest in guards.items():
+        writer.add("guard", id, digest)
+    errors = [str(problem) for problem in reading.problems if problem.level == "error"]
+    for error in errors:
+        writer.add("problem", error)
+    # A refusing rule with a warning is in force, but perhaps not as its author meant.
+    doubts = [str(problem) for problem in reading.problems if problem.level == "warning" and problem.file in guards]
+    doubts = [
+        doubt for doubt in doubts if any(f": {key}: " in doubt for key in ("match", "unless", "command", "until"))
+    ]
+    for doubt in doubts:
+        writer.add("doubt", doubt)
+    for name, lines in (("guards", list(guards.values())), ("problems", errors + doubts)):
+        if lines:
+            writer.meta[name] = system.digest("\n".join(lines))
+    return Compiled(
+        writer.render(), reading.entries, sorted(reading.problems, key=lambda p: p[1:3]), shared, reading.examples
+    )
+
+
+def _add_entry(writer: IndexWriter, entry: Entry) -> None:
+    record = {name: value for name, value in vars(entry).items() if (name, value) != ("id", entry.file)}
+    writer.add_record("entry", entry.id, record)
+    if entry.tools:
+        writer.add_pattern(entry.field, entry.match, entry.id, "|".join(entry.tools))
+        if entry.field == "subject" and any(covers(entry.tools, {name}) for name in ("read", "edit", "write")):
+            writer.meta["files"] = True
+    elif entry.dimension == "replies":
+        writer.add_pattern("reply", entry.match, entry.id)
+    else:
+        for pattern in entry.paths:
+            if not pattern.get("exclude"):
+                writer.add_pattern("path", pattern, entry.id)
+    if entry.after:
+        writer.add("after", entry.id)
+    if entry.after or entry.field == "output":
+        writer.add("waits", entry.id)
+    if entry.confirm and entry.action != "remind":
+        writer.add("asks", entry.id)
+    if entry.can_refuse and (entry.shadow or entry.shadow_in_auto):
+        writer.add("shadow" if entry.shadow else "auto", entry.id)

@@ -1,0 +1,75 @@
+"""The tree's `config.env`."""
+
+from __future__ import annotations
+
+import io
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from jit_context import system
+from jit_context.compiler.patterns import compile_regex
+from jit_context.compiler.problems import Level, Problem, Refusal, shorten
+
+if TYPE_CHECKING:
+    from jit_context.index.pattern import Pattern
+    from jit_context.index.tree import Tree
+
+FILE = "config.env"
+_SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
+
+
+@dataclass
+class Settings:
+    blacklist: Pattern | None = field(
+        default_factory=lambda: compile_regex("^(count|output|input|name|file|files)$")[0]
+    )
+    vocabulary_on_paths: bool = False
+    module_prefix: str = "src/"
+    problems: list[Problem] = field(default_factory=list)
+
+    def complain(self, level: Level, line: int, message: str) -> None:
+        self.problems.append(Problem(level, FILE, line, message))
+
+
+def read_settings(tree: Tree) -> Settings:
+    settings = Settings()
+    if not system.exists(f"{tree.folder}/{FILE}"):
+        return settings
+    from dotenv.parser import parse_stream
+
+    try:
+        text = tree.read(FILE).decode("utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8"
+        settings.complain("error", 1, f"{cause}. Save it as a UTF-8 file in the tree. Its settings are not in force.")
+        return settings
+    for binding in parse_stream(io.StringIO(text, newline=None)):
+        typed = binding.original.string
+        line = binding.original.line + typed[: len(typed) - len(typed.lstrip())].count("\n")
+        try:
+            if binding.error or (binding.key and binding.value is None):
+                raise Refusal("This line is not NAME=value. Mend it.")
+            if binding.key:
+                _apply(settings, binding.key, binding.value or "", line)
+        except Refusal as refusal:
+            settings.complain("error", line, f"{refusal} This setting is not in force.")
+    return settings
+
+
+def _apply(settings: Settings, name: str, value: str, line: int) -> None:
+    if name == "DYNAMIC_RULES_KEYWORD_BLACKLIST":
+        try:
+            settings.blacklist = compile_regex(value)[0] if value else None
+        except Refusal as refusal:
+            raise Refusal(f"{name}: {refusal}") from refusal
+    elif name == "DYNAMIC_RULES_VOCAB_PATHS":
+        if value and value.lower() not in _SWITCH:
+            raise Refusal(f'{name}: "{shorten(value)}" is neither 0 nor 1.')
+        settings.vocabulary_on_paths = _SWITCH.get(value.lower(), False)
+    elif name == "DYNAMIC_RULES_MODULE_PREFIX":
+        settings.module_prefix = value
+    elif any(word in name for word in ("JEV", "TYPESAFE", "API_KEY")):
+        settings.complain("warning", line, f"{name} is ignored: a repository cannot set up Jev. Use `jit jev`.")
+    else:
+        known = "DYNAMIC_RULES_KEYWORD_BLACKLIST, _VOCAB_PATHS and _MODULE_PREFIX"
+        settings.complain("warning", line, f"{shorten(name)} is not a setting. The settings are {known}.")

@@ -1,0 +1,1 @@
+"""One adapter for each coding agent. No code outside this package names one."""

@@ -1,0 +1,1 @@
+"""Register the hooks with a host, and take them out again."""

@@ -1,0 +1,1 @@
+"""Judge a pattern against a command line."""

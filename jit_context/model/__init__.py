@@ -1,0 +1,1 @@
+"""What the other packages talk about. No files, and no host."""

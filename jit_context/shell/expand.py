@@ -1,0 +1,117 @@
+"""Fill in a word as the shell would, as far as the line itself spells out the values."""
+
+from jit_context import system
+from jit_context.shell.syntax import DEEPEST, Command, Part, Unparsable, Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from jit_context.shell.run import Run
+
+_MOST_WORK = 4_000_000  # characters, since variables and functions can multiply a short line without end
+
+
+class Flow:
+    """Text on its way: its value, if the line spells it out, and the commands whose mentions may be in it."""
+
+    def __init__(self, text: str | None = None, sources: "list[Run] | None" = None) -> None:
+        self.text = text
+        self.sources = sources or []
+
+
+class Scope:
+    """A shell's folder and variables. A variable has every value that it might have."""
+
+    def __init__(self, cwd: str, substitute: "Callable[[list[Command], Scope], Flow]") -> None:
+        self.cwd = cwd
+        self.earlier: list[str] = []  # folders, for `cd -` and `popd`
+        self.substitute = substitute
+        self.variables: dict[str, list[Flow]] = {}
+        self.chosen: dict[str, Flow] = {}  # of several values, the one being tried
+        self.depth = 0
+        self.work = [0]  # shared by all the scopes of a line
+
+    def spend(self, amount: int) -> None:
+        self.work[0] += amount
+        if self.work[0] > _MOST_WORK:
+            raise Unparsable("it expands to too much")
+
+    def nested(self, shared: bool = False) -> "Scope":
+        if self.depth >= DEEPEST:
+            raise Unparsable(f"it nests more than {DEEPEST} deep")
+        self.spend(len(self.variables))
+        inner = Scope(self.cwd, self.substitute)
+        inner.variables = self.variables if shared else dict(self.variables)
+        inner.chosen, inner.depth, inner.work = self.chosen, self.depth + 1, self.work
+        return inner
+
+    def with_arguments(self, arguments: list[str]) -> "Scope":
+        """For a function or a script. The first argument is `$0`."""
+        inner = self.nested()
+        inner.variables |= {str(number): [Flow(word)] for number, word in enumerate(arguments[:10])}
+        inner.variables["@"] = inner.variables["*"] = [Flow(" ".join(arguments[1:]))]
+        return inner
+
+    def expand(self, word: Word, split: bool = True) -> tuple[list[str], Flow]:
+        """The word's fields, and what flows in through its substitutions."""
+        parts = word.parts
+        if len(parts) == 1 and parts[0].kind == "text":
+            return _braces(parts[0].text) if split and not parts[0].quoted else [parts[0].text], Flow()
+        fields: list[list[str]] = [[]]
+        carried = Flow()
+        for part in parts:
+            flow = self._value(part)
+            carried.sources += flow.sources
+            if part.kind == "process":  # the word names a file, which holds the text
+                carried.text, flow = flow.text, Flow(None, flow.sources)
+            text = _stand_in(part, flow) if flow.text is None else flow.text
+            self.spend(len(text) + len(flow.sources))
+            spreads = not part.quoted or part.name == "@" or part.text.endswith("[@]}")
+            pieces = [text]
+            if split and spreads and part.kind in ("variable", "command") and flow.text is not None:
+                pieces = text.replace("\t", " ").replace("\n", " ").split(" ")
+            fields[-1].append(pieces[0])
+            fields += [[piece] for piece in pieces[1:]]
+        whole = [text for field in fields if (text := "".join(field))]
+        return whole or [""] * (not split or any(part.quoted for part in parts)), carried
+
+    def _value(self, part: Part) -> Flow:
+        if part.kind == "text":
+            return Flow(part.text)
+        if part.kind in ("command", "process"):
+            output = self.substitute(part.commands, self.nested())
+            return Flow(output.text.rstrip("\n"), output.sources) if output.text else output
+        expanded = [self.expand(word, split=False) for word in part.words]
+        if values := self.variables.get(part.name):
+            return self.chosen.get(part.name, values[-1])
+        is_literal = part.kind == "array" or (part.name and expanded)  # or a default
+        text = " ".join(fields[0] for fields, _ in expanded) if is_literal else None
+        return Flow(text, [run for _, flow in expanded for run in flow.sources])
+
+
+def _stand_in(part: Part, flow: Flow) -> str:
+    """How a value that is not known is shown. A substitution's mentions stay hidden."""
+    if part.kind == "variable":
+        return part.text
+    opener = "$(" if part.kind == "command" else part.text[:2]
+    return opener + " | ".join(" ".join(run.masked()) for run in flow.sources if run.words)[:2000] + ")"
+
+
+def _braces(text: str) -> list[str]:
+    """The simplest brace expansion: one pair, with commas."""
+    if text.count("{") != 1 or text.count(",") > 64 or len(text) > 4096:
+        return [text]
+    head, _, rest = text.partition("{")
+    inner, closed, tail = rest.partition("}")
+    return [head + item + tail for item in inner.split(",")] if closed and "," in inner else [text]
+
+
+def resolve(path: str, cwd: str) -> str:
+    if path[:1] in ("~", "$"):
+        first, slash, rest = path.partition("/")
+        if first in ("~", "$HOME", "${HOME}"):
+            return system.absolute(system.home() + slash + rest)
+        if first in ("$PWD", "${PWD}", "$(pwd)"):
+            return system.absolute(cwd + slash + rest)
+    return system.absolute(path or ".", cwd)
