@@ -10,7 +10,7 @@ Strict = Annotated[bool, typer.Option("--strict", help="Fail on patterns that ar
 
 
 def command(base: Base = None, strict: Strict = False, json: Json = False) -> None:
-    """Compile every layer into the indexes. Exits 1 if an entry was refused; the rest are still indexed."""
+    """Compile every layer into the indexes. Exits 1 if an entry is broken; the rest are still indexed."""
     report = building.rebuild(find_tree(base))
     if json:
         print_json(report)
@@ -26,6 +26,6 @@ def command(base: Base = None, strict: Strict = False, json: Json = False) -> No
             if shared[20:]:
                 say(f"  ... and {len(shared) - 20} more. --json has them all.")
         counts = ", ".join(f"{count:,} {dimension}" for dimension, count in reversed(report["entries"].items()))
-        refused = f" Refused {report['refused']}." if report["refused"] else ""
-        say(f"Indexed {plural(sum(report['entries'].values()), 'entry')}: {counts}.{refused}", bold=True)
+        broken = f" {report['refused']} broken." if report["refused"] else ""
+        say(f"Indexed {plural(sum(report['entries'].values()), 'entry')}: {counts}.{broken}", bold=True)
     raise typer.Exit(building.has_failed(report, strict))

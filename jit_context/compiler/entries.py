@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from jit_context.compiler import keys
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.patterns import compile_match, compile_regex
-from jit_context.compiler.problems import Refusal, shorten
+from jit_context.compiler.problems import Broken, shorten
 from jit_context.model.entry import CONTEXT_BYTES, Entry, dimension_of
 
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ _ROOM_FOR_HEADING = 400
 
 
 def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Entry:
-    """Raises Refusal. Lesser problems are left on the form."""
+    """Raises Broken. Lesser problems are left on the form."""
     dimension = dimension_of(form.file)
     keys.check_keys(form, dimension)
     modes = keys.read_modes(form, dimension)
@@ -53,10 +53,10 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     return Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
 
 
-def _no_trigger(form: Form, mend: str) -> Refusal:
+def _no_trigger(form: Form, fix: str) -> Broken:
     if not form.fields:
-        return Refusal(f"It has no frontmatter, so no trigger. Between two --- lines at the top, {mend}.")
-    return Refusal(f"It has no trigger. To its frontmatter, {mend}.")
+        return Broken(f"It has no frontmatter, so no trigger. Between two --- lines at the top, {fix}.")
+    return Broken(f"It has no trigger. To its frontmatter, {fix}.")
 
 
 def _matches(form: Form, key: str) -> list[Pattern]:
@@ -112,7 +112,7 @@ def _paths(form: Form) -> Fields:
 
 def _sleep(form: Form) -> Fields:
     if "until" in form and "after" not in form:
-        raise form.refuse("until", "needs `after`, the globs whose edits wake the entry.")
+        raise form.broken("until", "needs `after`, the globs whose edits wake the entry.")
     return {"after": form.globs("after"), "until": _matches(form, "until")}
 
 
@@ -128,12 +128,12 @@ def _tools(form: Form) -> Fields:
     field = form.choice("field", _FIELDS)
     for key in ("require", "forbid"):
         if key in form and "confirm" in form:
-            raise form.refuse("confirm", f"cannot stand beside `{key}`, which is never in doubt. Make two rules.")
+            raise form.broken("confirm", f"cannot stand beside `{key}`, which is never in doubt. Make two rules.")
         if any(text.startswith("~") and text[1:2] != "/" for text in form.alternatives(key)):
-            raise form.refuse(key, "takes flags and substrings, not a regex. Put the regex in `match` or `unless`.")
+            raise form.broken(key, "takes flags and substrings, not a regex. Put the regex in `match` or `unless`.")
     refusing = next((key for key in ("require", "forbid") if key in form), None)
     if field == "output" and (refusing or {"block", "ask"} & {mode.lower() for mode in form.commas("mode")}):
-        raise form.refuse(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
+        raise form.broken(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
     tools, match = _tool_names(form), form.text("match")
     if not (field or match.startswith("~")) and {"read", "edit", "write"}.issuperset(tools):
         if "*" in match or match.startswith("./"):
@@ -156,14 +156,14 @@ def _tools(form: Form) -> Fields:
 def _tool_names(form: Form) -> list[str]:
     names = [name.strip().lower() for item in form.commas("tool") for name in item.split("|") if name.strip()]
     if not names:
-        raise Refusal("It names no tool. Add one, such as `tool: Bash`, or `tool: *` for all.", form.line("match"))
+        raise Broken("It names no tool. Add one, such as `tool: Bash`, or `tool: *` for all.", form.line("match"))
     names = [_SAME_TOOL.get(name, name.replace(".*", "*")) for name in names]
     for name in names[:50]:
         if not re.fullmatch(r"[\w*.:/-]+", name):
-            raise form.refuse("tool", f'"{shorten(name)}" is not a name. Join names with |, and put text in `match`.')
+            raise form.broken("tool", f'"{shorten(name)}" is not a name. Join names with |, and put text in `match`.')
         meant = None if name in _TOOLS or "*" in name else closest(name, _TOOLS)
         if meant and abs(len(meant) - len(name)) <= 1:
-            raise form.refuse("tool", f'no tool is called "{name}". Did you mean "{meant.capitalize()}"?')
+            raise form.broken("tool", f'no tool is called "{name}". Did you mean "{meant.capitalize()}"?')
     return list(dict.fromkeys(names))
 
 
@@ -173,7 +173,7 @@ def _question(form: Form, action: str) -> Fields:
     levels = form.texts("levels")
     levels = form.commas("levels") if len(levels) == 1 else levels
     if levels and not 2 <= len(levels) <= 10:
-        raise form.refuse("levels", "takes 2 to 10 levels, from the least to the most.")
+        raise form.broken("levels", "takes 2 to 10 levels, from the least to the most.")
     confirm = form.texts("confirm")
     if [text.lower() for text in confirm] in (["false"], ["no"]):
         confirm = []

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 
 MOST_REPEATS = 1000
 _DEEPEST = 40
@@ -65,7 +65,7 @@ def _weight(node: Node) -> int:
 
 
 class Parser:
-    """Raises Refusal, naming the construct and its column."""
+    """Raises Broken, naming the construct and its column."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -75,10 +75,10 @@ class Parser:
         self.anchored = False
         self.tree = self._group("?:", 0)
         if self.at < len(text):
-            raise self._refuse(self.at, ")", r"closes nothing. Write \) for the character")
+            raise self._broken(self.at, ")", r"closes nothing. Write \) for the character")
 
-    def _refuse(self, at: int, construct: str, complaint: str) -> Refusal:
-        return Refusal(f'"{construct}" at column {at + 1} {complaint}.')
+    def _broken(self, at: int, construct: str, complaint: str) -> Broken:
+        return Broken(f'"{construct}" at column {at + 1} {complaint}.')
 
     def _take(self, expected: str) -> bool:
         found = self.text.startswith(expected, self.at)
@@ -109,22 +109,22 @@ class Parser:
                 least = int(interval[1] or 0)
                 most = int(interval[3]) if interval[3] else None if interval[2] else least
                 if most is not None and most < least:
-                    raise self._refuse(start, interval[0], "counts backwards. Put the smaller number first")
+                    raise self._broken(start, interval[0], "counts backwards. Put the smaller number first")
                 if max(least * _weight(node), most or 0) > MOST_REPEATS:
-                    raise self._refuse(start, interval[0], f"repeats more than {MOST_REPEATS} times. Use + or *")
+                    raise self._broken(start, interval[0], f"repeats more than {MOST_REPEATS} times. Use + or *")
             else:
                 return node
             if sign == "?" and node.kind == "repeat" and node.least == 0:
                 continue  # `.*?`: laziness changes where a match ends, never whether there is one
             node = Node("repeat", "", ([node],), least, most)
-        raise self._refuse(self.at - 1, self.text[self.at - 1], "repeats a repeat too often. Keep one")
+        raise self._broken(self.at - 1, self.text[self.at - 1], "repeats a repeat too often. Keep one")
 
     def _atom(self, depth: int) -> Node:
         start, char = self.at, self.text[self.at]
         self.at += 1
         if char in "*+?":
-            mend = "Write .* for any text, or use `globs`" if char == "*" else rf"Write \{char} for the character"
-            raise self._refuse(start, char, f"has nothing to repeat. {mend}")
+            fix = "Write .* for any text, or use `globs`" if char == "*" else rf"Write \{char} for the character"
+            raise self._broken(start, char, f"has nothing to repeat. {fix}")
         if char == "(":
             return self._parenthesis(start, depth)
         if char == "[":
@@ -139,12 +139,12 @@ class Parser:
         if opener:
             self.notes[f"({opener}"] = _OPENERS[opener]
         elif self._take("?"):
-            raise self._refuse(start, self.text[start : start + 3], "is not supported. Use a plain (...)")
+            raise self._broken(start, self.text[start : start + 3], "is not supported. Use a plain (...)")
         if depth >= _DEEPEST:
-            raise self._refuse(start, "(", f"is nested more than {_DEEPEST} deep. Flatten it")
+            raise self._broken(start, "(", f"is nested more than {_DEEPEST} deep. Flatten it")
         group = self._group(opener or "?:", depth + 1)
         if not self._take(")"):
-            raise self._refuse(start, "(", r"is never closed. Close it, or write \( for the character")
+            raise self._broken(start, "(", r"is never closed. Close it, or write \( for the character")
         return group
 
     def _escape(self, start: int, in_set: bool = False) -> Node:
@@ -154,7 +154,7 @@ class Parser:
         char = self.text[self.at : self.at + 1]
         self.at += 1
         if not char:
-            raise self._refuse(start, "\\", r"escapes nothing. Write \\ for a backslash")
+            raise self._broken(start, "\\", r"escapes nothing. Write \\ for a backslash")
         if char in _SHORTHANDS:
             self.notes["\\" + char] = _SHORTHANDS[char]
             return Node("set", "\\" + char)
@@ -162,21 +162,21 @@ class Parser:
             self.notes["\\" + char] = "(^|[^[:alnum:]_]) before a word, and ([^[:alnum:]_]|$) after it"
             return Node("assertion", _BOUNDARIES[char])
         if char.isdigit():
-            raise self._refuse(start, "\\" + char, "is a back-reference, which is not supported. Spell the text out")
+            raise self._broken(start, "\\" + char, "is a back-reference, which is not supported. Spell the text out")
         if char.isascii() and char.isalpha() and char not in _CONTROLS:
-            raise self._refuse(start, "\\" + char, r"is not a known escape. Drop the backslash, or write \\")
+            raise self._broken(start, "\\" + char, r"is not a known escape. Drop the backslash, or write \\")
         return Node("char", _CONTROLS.get(char, char))
 
     def _set(self, start: int) -> Node:
         if bare := re.match(r"\[:[a-z]+:\]", self.text[start : start + 12]):
-            raise self._refuse(start, bare[0], f"needs a second pair of brackets. Write [{bare[0]}]")
+            raise self._broken(start, bare[0], f"needs a second pair of brackets. Write [{bare[0]}]")
         negated = self._take("^")
         members: list[str] = []
         letters = False
         while not (members and self._take("]")):
             if named := re.match(r"\[([:.=])(\w*)\1\]", self.text[self.at : self.at + 16]):
                 if named[1] != ":" or named[2] not in _CLASSES:
-                    raise self._refuse(self.at, named[0], f"is not a known class. Use one of {', '.join(_CLASSES)}")
+                    raise self._broken(self.at, named[0], f"is not a known class. Use one of {', '.join(_CLASSES)}")
                 self.at += named.end()
                 members.append(_CLASSES[named[2]])
                 letters |= named[2] in ("alpha", "alnum")
@@ -193,12 +193,12 @@ class Parser:
             return spell(low)
         high = self._member(start)
         if high.kind != "char" or high.text < low.text:
-            raise self._refuse(first, self.text[first : self.at], "is not a range. Put - last to mean the character")
+            raise self._broken(first, self.text[first : self.at], "is not a range. Put - last to mean the character")
         return f"{spell(low)}-{spell(high)}"
 
     def _member(self, start: int) -> Node:
         if self.at >= len(self.text):
-            raise self._refuse(start, "[", r"is never closed. Close it, or write \[ for the character")
+            raise self._broken(start, "[", r"is never closed. Close it, or write \[ for the character")
         self.at += 1
         char = self.text[self.at - 1]
         return self._escape(self.at - 1, in_set=True) if char == "\\" else Node("char", char)

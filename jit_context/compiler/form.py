@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from jit_context.compiler.frontmatter import Field, as_list
 from jit_context.compiler.patterns import compile_globs
-from jit_context.compiler.problems import Level, Problem, Refusal, shorten
+from jit_context.compiler.problems import Broken, Level, Problem, shorten
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
@@ -35,8 +35,8 @@ class Form:
     def line(self, key: str) -> int:
         return self.fields[key].line if key in self.fields else 1
 
-    def refuse(self, key: str, message: str) -> Refusal:
-        return Refusal(f"{key}: {message}", self.line(key))
+    def broken(self, key: str, message: str) -> Broken:
+        return Broken(f"{key}: {message}", self.line(key))
 
     def say(self, level: Level, key: str, message: str) -> None:
         self.problems.append(Problem(level, self.file, self.line(key), f"{key}: {message}"))
@@ -44,7 +44,7 @@ class Form:
     def text(self, key: str) -> str:
         value = self.fields[key].value if key in self else ""
         if not isinstance(value, str):
-            raise self.refuse(key, "takes one value, not a list. Write it on one line.")
+            raise self.broken(key, "takes one value, not a list. Write it on one line.")
         return value
 
     def texts(self, key: str) -> list[str]:
@@ -53,7 +53,7 @@ class Form:
         items = value if isinstance(value, list) else [value]
         texts = [item for item in items if isinstance(item, str)]
         if len(texts) < len(items):
-            raise self.refuse(key, "takes a list of texts. Put quotes around an item that has brackets.")
+            raise self.broken(key, "takes a list of texts. Put quotes around an item that has brackets.")
         return [text for text in texts if text]
 
     def commas(self, key: str) -> list[str]:
@@ -70,13 +70,13 @@ class Form:
     def choice(self, key: str, options: Iterable[str]) -> str:
         value = self.text(key).lower()
         if value and value not in options:
-            raise self.refuse(key, f'"{shorten(value)}" is not known. Use {" or ".join(options)}.')
+            raise self.broken(key, f'"{shorten(value)}" is not known. Use {" or ".join(options)}.')
         return value
 
     def switch(self, key: str) -> bool:
         value = self.text(key).lower() or "false"
         if value not in _TRUTH:
-            raise self.refuse(key, f'"{shorten(value)}" is neither true nor false.')
+            raise self.broken(key, f'"{shorten(value)}" is neither true nor false.')
         return _TRUTH[value]
 
     def number(self, key: str, default: float, top: int) -> float:
@@ -85,7 +85,7 @@ class Form:
         except ValueError:
             value = -1
         if not 0 <= value <= top:
-            raise self.refuse(key, f'"{shorten(self.text(key))}" is not a number from 0 to {top}.')
+            raise self.broken(key, f'"{shorten(self.text(key))}" is not a number from 0 to {top}.')
         return value
 
     def pattern(self, key: str, text: str, compile: Callable[[str], tuple[Pattern, list[str]]]) -> Pattern:
@@ -108,5 +108,5 @@ class Form:
     def _under(self, key: str, make: Callable[[], T]) -> T:
         try:
             return make()
-        except Refusal as refusal:
-            raise self.refuse(key, str(refusal)) from refusal
+        except Broken as fault:
+            raise self.broken(key, str(fault)) from fault

@@ -9,7 +9,7 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from jit_context.compiler.problems import Refusal, shorten
+from jit_context.compiler.problems import Broken, shorten
 from jit_context.model.entry import MOST_BYTES, split_frontmatter
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
@@ -32,14 +32,14 @@ class Field(NamedTuple):
 
 def decode(data: bytes) -> str:
     if len(data) > MOST_BYTES:
-        raise Refusal("It is larger than 1 MB. Split it, or link to the long part.")
+        raise Broken("It is larger than 1 MB. Split it, or link to the long part.")
     try:
         text = data.decode()
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise Refusal("It is not UTF-8. Save it as UTF-8.", line) from error
+        raise Broken("It is not UTF-8. Save it as UTF-8.", line) from error
     if "\0" in text:
-        raise Refusal("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
+        raise Broken("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
     return text
 
 
@@ -48,7 +48,7 @@ def read_document(data: bytes) -> tuple[dict[str, Field], str]:
     try:
         lines, first, body = split_frontmatter(decode(data))
     except ValueError as error:
-        raise Refusal("The frontmatter is never closed. End it with a line that is just ---.") from error
+        raise Broken("The frontmatter is never closed. End it with a line that is just ---.") from error
     return read_fields(lines or [], first), body
 
 
@@ -59,10 +59,10 @@ def read_fields(lines: list[str], first: int = 1, depth: int = 0) -> dict[str, F
     for number, head, more in _blocks(lines, first, (" ", "\t", "-", "]")):
         found = _KEY.fullmatch(head)
         if not found:
-            raise Refusal(f'"{shorten(head.strip())}" is not a "key: value" line. Mend it, or indent it.', number)
+            raise Broken(f'"{shorten(head.strip())}" is not a "key: value" line. Fix it, or indent it.', number)
         key = found[1].lower().replace("-", "_").replace(" ", "_")
         if key in fields:
-            raise Refusal(f"{key}: is also on line {fields[key].line}. Keep one of them.", number)
+            raise Broken(f"{key}: is also on line {fields[key].line}. Keep one of them.", number)
         fields[key] = Field(number, _value(key, found[2].strip(), more, number, depth))
     return fields
 
@@ -84,7 +84,7 @@ def _dedent(lines: list[str]) -> list[str]:
 
 def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Value:
     if depth > _DEEPEST:
-        raise Refusal(f"{key}: is nested too deeply. Write a text or a list.", line)
+        raise Broken(f"{key}: is nested too deeply. Write a text or a list.", line)
     if more and _BLOCK_SCALAR.fullmatch(inline):
         return _yaml(key, f"{inline}\n{textwrap.indent(chr(10).join(_dedent(more)), ' ')}", line).strip("\n")
     rest = [text.strip() for text in more if text.strip() and not text.lstrip().startswith("#")]
@@ -94,7 +94,7 @@ def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Val
         inline = ""
     for offset, text in enumerate(more, 1):
         if inline[:1] not in ("", "[", "{", "'", '"') and re.match(r"\s+(mode|match|require|forbid):\s", text):
-            raise Refusal(f'"{shorten(text.strip())}" is indented, so it is part of {key}. Unindent it.', line + offset)
+            raise Broken(f'"{shorten(text.strip())}" is indented, so it is part of {key}. Unindent it.', line + offset)
     text = "\n".join([inline, *rest]).strip()
     if key not in _PROSE and text.startswith(("[", "{")):
         bare = _without_comments(text)
@@ -129,7 +129,7 @@ def _scalar(key: str, text: str, line: int) -> str:
     if "\\" in inner and key not in _KEEPS_BACKSLASHES:
         try:
             return _yaml(key, quoted[1], line)
-        except Refusal:
+        except Broken:
             pass  # `"C:\shop"` is not YAML, and plainly means what it says
     return re.sub(r'\\([\\"])', r"\1", inner)
 
@@ -140,7 +140,7 @@ def _yaml(key: str, text: str, line: int) -> str:
     try:
         return str(yaml.load(text, yaml.BaseLoader))
     except (yaml.YAMLError, ValueError, OverflowError) as error:
-        raise Refusal(f"{key}: its lines are not a YAML block. Indent them alike, with spaces.", line) from error
+        raise Broken(f"{key}: its lines are not a YAML block. Indent them alike, with spaces.", line) from error
 
 
 def _without_comments(text: str) -> str:

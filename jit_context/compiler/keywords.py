@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.layers import Reading
-from jit_context.compiler.problems import Problem, Refusal, shorten
+from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.index import pattern
 from jit_context.index.terms import terms
@@ -39,8 +39,8 @@ def add_keywords(writer: IndexWriter, reading: Reading, settings: Settings) -> d
         if usable or entry.always or entry.judged or entry.paths:
             kept.append(entry)
         else:
-            refusal = Refusal("keywords: none can fire. Add one that can.", line)
-            reading.problems.append(Problem.refusing(entry.file, refusal))
+            fault = Broken("keywords: none can fire. Add one that can.", line)
+            reading.problems.append(Problem.not_in_force(entry.file, fault))
     reading.entries = kept
     for form, entries in users.items():
         for id, (keyword, sure) in entries.items():

@@ -9,7 +9,7 @@ from jit_context.compiler.examples import Example, read_examples
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import Field, read_document
 from jit_context.compiler.keys import TRIGGERS
-from jit_context.compiler.problems import Problem, Refusal, shorten
+from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.compiler.survey import Survey, is_readme
 from jit_context.index.stamp import INDEX
@@ -46,11 +46,11 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
                 data = tree.read(file) if file in found.linked else system.read(f"{tree.folder}/{file}", MOST_BYTES + 1)
                 _read_file(file, data, rows.get(file, []), settings, reading)
             except OSError as error:
-                refusal = Refusal(f"{error.strerror}. Make it a readable file inside the project.")
-                reading.problems.append(Problem.refusing(file, refusal))
-            except Refusal as refusal:
+                fault = Broken(f"{error.strerror}. Make it a readable file inside the project.")
+                reading.problems.append(Problem.not_in_force(file, fault))
+            except Broken as fault:
                 if not is_readme(file):
-                    reading.problems.append(Problem.refusing(file, refusal))
+                    reading.problems.append(Problem.not_in_force(file, fault))
     return reading
 
 
@@ -67,9 +67,9 @@ def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, read
         form = Form(file, fields | {key: Field(1, value) for key, value in row.items() if value})
         try:
             entry = compile_entry(form, body, system.digest(data), settings)
-        except Refusal as refusal:
-            cause = Refusal(f"From its layer's {INDEX}: {refusal}") if row else refusal
-            reading.problems.append(Problem.refusing(file, cause))
+        except Broken as fault:
+            cause = Broken(f"From its layer's {INDEX}: {fault}") if row else fault
+            reading.problems.append(Problem.not_in_force(file, cause))
         else:
             entry.id = f"{file}#{number + 1}" if number else file
             reading.entries.append(entry)
@@ -101,5 +101,5 @@ def _own_rows(tree: Tree, layer: str, files: set[str], problems: list[Problem]) 
             rows.setdefault(file, []).append(row)
         else:
             cause = f'"{shorten(name)}" is not in this layer' if name else f"It needs the columns {', '.join(columns)}"
-            problems.append(Problem("error", index, number, f"{cause}. Mend or drop the row. It is not in force."))
+            problems.append(Problem("error", index, number, f"{cause}. Fix or drop the row. It is not in force."))
     return rows

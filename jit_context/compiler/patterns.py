@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from jit_context.compiler import ere, literals
-from jit_context.compiler.problems import Refusal, shorten
+from jit_context.compiler.problems import Broken, shorten
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
@@ -18,7 +18,7 @@ _MOST_BRACES = 256
 
 def _check_length(text: str) -> None:
     if len(text) > MOST_CHARACTERS:
-        raise Refusal(f"it has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Split it.")
+        raise Broken(f"it has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Split it.")
 
 
 def compile_regex(text: str) -> tuple[Pattern, list[str]]:
@@ -35,7 +35,7 @@ def compile_regex(text: str) -> tuple[Pattern, list[str]]:
     if parsed.anchored:
         pattern["anchored"] = True
     return pattern, [
-        f"{construct} works, but is not POSIX. POSIX has {mend}." for construct, mend in parsed.notes.items()
+        f"{construct} works, but is not POSIX. POSIX has {fix}." for construct, fix in parsed.notes.items()
     ]
 
 
@@ -54,7 +54,7 @@ def compile_match(text: str) -> tuple[Pattern, list[str]]:
 def compile_globs(globs: list[str]) -> list[Pattern]:
     patterns = [pattern for glob in globs for pattern in _compile_glob(glob)]
     if all(pattern.get("exclude") for pattern in patterns):
-        raise Refusal("it only excludes. Put a glob that includes first, such as **.")
+        raise Broken("it only excludes. Put a glob that includes first, such as **.")
     return patterns
 
 
@@ -77,7 +77,7 @@ def _compile_glob(glob: str) -> list[Pattern]:
             pattern.update({"text": glob, "glob": True, "exclude": not includes})
             patterns.append(pattern)
     except (bracex.ExpansionLimitException, RecursionError) as error:
-        raise Refusal(f'"{shorten(glob)}" has more than {_MOST_BRACES} alternatives. Use * for some.') from error
-    except (ValueError, Refusal) as error:
-        raise Refusal(f'"{shorten(glob)}" is not a glob. Write it as in .gitignore.') from error
+        raise Broken(f'"{shorten(glob)}" has more than {_MOST_BRACES} alternatives. Use * for some.') from error
+    except (ValueError, Broken) as error:
+        raise Broken(f'"{shorten(glob)}" is not a glob. Write it as in .gitignore.') from error
     return patterns

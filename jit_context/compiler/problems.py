@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 Level = Literal["error", "warning", "note"]
 
 
-class Refusal(Exception):
-    """The entry cannot be honoured. The text says why, and how to mend it."""
+class Broken(Exception):
+    """The entry cannot be honoured. The text says why, and how to fix it."""
 
     def __init__(self, text: str, line: int = 1) -> None:
         super().__init__(text)
@@ -25,10 +25,13 @@ class Problem(NamedTuple):
         return f"{self.file}:{self.line}: {self.message}"
 
     @classmethod
-    def refusing(cls, file: str, refusal: Refusal) -> "Problem":
+    def not_in_force(cls, file: str, fault: Broken) -> "Problem":
         noun = "rule" if file.startswith(("tools/", "replies/")) else "entry"
-        return cls("error", file, refusal.line, f"{refusal} This {noun} is not in force.")
+        return cls("error", file, fault.line, f"{fault} This {noun} is not in force.")
 
 
 def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+Refusal = Broken  # until the importers use the new name

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from jit_context import system
 from jit_context.compiler.patterns import compile_regex
-from jit_context.compiler.problems import Level, Problem, Refusal, shorten
+from jit_context.compiler.problems import Broken, Level, Problem, shorten
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
@@ -48,11 +48,11 @@ def read_settings(tree: Tree) -> Settings:
         line = binding.original.line + typed[: len(typed) - len(typed.lstrip())].count("\n")
         try:
             if binding.error or (binding.key and binding.value is None):
-                raise Refusal("This line is not NAME=value. Mend it.")
+                raise Broken("This line is not NAME=value. Fix it.")
             if binding.key:
                 _apply(settings, binding.key, binding.value or "", line)
-        except Refusal as refusal:
-            settings.complain("error", line, f"{refusal} This setting is not in force.")
+        except Broken as fault:
+            settings.complain("error", line, f"{fault} This setting is not in force.")
     return settings
 
 
@@ -60,11 +60,11 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
     if name == "DYNAMIC_RULES_KEYWORD_BLACKLIST":
         try:
             settings.blacklist = compile_regex(value)[0] if value else None
-        except Refusal as refusal:
-            raise Refusal(f"{name}: {refusal}") from refusal
+        except Broken as fault:
+            raise Broken(f"{name}: {fault}") from fault
     elif name == "DYNAMIC_RULES_VOCAB_PATHS":
         if value and value.lower() not in _SWITCH:
-            raise Refusal(f'{name}: "{shorten(value)}" is neither 0 nor 1.')
+            raise Broken(f'{name}: "{shorten(value)}" is neither 0 nor 1.')
         settings.vocabulary_on_paths = _SWITCH.get(value.lower(), False)
     elif name == "DYNAMIC_RULES_MODULE_PREFIX":
         settings.module_prefix = value

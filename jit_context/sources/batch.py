@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.compiler.survey import is_readme
 from jit_context.index.tree import Tree
 from jit_context.sources import manual, owned
@@ -22,7 +22,7 @@ class Batch:
     changes: owned.Changes = field(default_factory=owned.Changes)
 
     def add(self, dimension: str, name: str, fields: Frontmatter, body: str) -> str:
-        """Returns the entry's file. Raises Refusal for an entry that the build would refuse."""
+        """Returns the entry's file. Raises Broken for an entry that the build would refuse."""
         stem = file_stem(name)
         file, number = f"{dimension}/{stem}.md", 1
         while file in self.texts:
@@ -31,7 +31,7 @@ class Batch:
         text = render(fields, body)
         placed = file.replace("/", f"/{self.layer}/", 1)
         if why := manual.fault(self.tree, placed, text):
-            raise Refusal(why)
+            raise Broken(why)
         self.texts[file] = text
         return placed
 
@@ -40,11 +40,11 @@ class Batch:
 
     @contextmanager
     def reading(self, file: str) -> Iterator[None]:
-        """A file that is refused is noted, and the others go on."""
+        """A file that cannot be used is noted, and the others go on."""
         try:
             yield
-        except Refusal as refusal:
-            self.note("left out", file, f"Line {refusal.line}: {refusal}" if refusal.line > 1 else str(refusal))
+        except Broken as fault:
+            self.note("left out", file, f"Line {fault.line}: {fault}" if fault.line > 1 else str(fault))
 
     def write(self, dry_run: bool = False) -> "Batch":
         self.changes = owned.sync(self.tree, self.owner, self.layer, self.texts, dry_run)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from jit_context.compiler.frontmatter import read_fields
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 
 Frontmatter = Mapping[str, str | Sequence[str] | None]
 
@@ -28,7 +28,7 @@ def _spell(key: str, text: str, template: str, meant: object) -> str:
             lines = re.split(r"\r\n?|\n", template.replace("{}", spelling))
             if "---" not in lines and read_fields(lines)[key].value == meant:
                 return spelling
-        except Refusal:
+        except Broken:
             continue
     return json.dumps(text)
 

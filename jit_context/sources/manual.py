@@ -10,7 +10,7 @@ from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import read_document
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.layers import Reading
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.compiler.settings import read_settings
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
@@ -66,8 +66,8 @@ def fault(tree: Tree, file: str, text: str) -> str:
     try:
         fields, body = read_document(text.encode(errors="surrogateescape"))
         entry = compile_entry(Form(file, fields), body, "", settings)
-    except Refusal as refusal:
-        return str(refusal)
+    except Broken as fault:
+        return str(fault)
     reading = Reading([entry], keyword_lines={file: 1})
     if entry.keywords:
         keywords.add_keywords(IndexWriter(), reading, settings)

@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 
 from jit_context import system
 from jit_context.compiler.frontmatter import decode
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.index.tree import Tree
 
 _NOT_ITS_OWN = {".git", "node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}
@@ -69,11 +69,11 @@ class Project:
         return self._ignores[folder]
 
     def read(self, file: str) -> str:
-        """Raises Refusal."""
+        """Raises Broken."""
         try:
             text = decode(self.tree.read(f"{self.tree.root}/{file}"))
         except OSError as error:
-            raise Refusal(f"{error.strerror}. Make it a readable file inside the project.") from error
+            raise Broken(f"{error.strerror}. Make it a readable file inside the project.") from error
         return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 

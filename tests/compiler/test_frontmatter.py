@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jit_context.compiler.frontmatter import as_list, read_document
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.sources.draft import render
 
 
@@ -178,8 +178,8 @@ def test_lesser_slips_are_reported_and_the_entry_stays_in_force(project):
 def test_any_frontmatter_is_read_or_refused(pieces):
     try:
         fields, body = read_document(f"---\nfires: {''.join(pieces)}\n---\nBody".encode())
-    except Refusal as refusal:
-        assert refusal.line >= 1
+    except Broken as fault:
+        assert fault.line >= 1
     else:
         assert "fires" in fields and body.endswith("Body")
 

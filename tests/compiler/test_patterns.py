@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.patterns import compile_globs, compile_regex
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.index.pattern import fold, search
 from jit_context.index.table import Table, unescape
 from jit_context.match.paths import first_match
@@ -99,8 +99,8 @@ def test_neither_the_literal_filter_nor_the_index_drops_a_match(copies):
 def test_any_pattern_compiles_for_both_engines_or_is_refused_by_column(pieces):
     try:
         pattern = compile_regex("".join(pieces))[0]
-    except Refusal as refusal:
-        assert "at column" in str(refusal)
+    except Broken as fault:
+        assert "at column" in str(fault)
     else:
         assert bool(re.search(pattern["regex"], "ab-1")) == search(pattern, "ab-1")
 

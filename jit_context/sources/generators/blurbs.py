@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 
 MANIFESTS = {"package.json", "composer.json", "pyproject.toml", "cargo.toml"}
 
@@ -25,7 +25,7 @@ def _docstring(source: str) -> str:
         with warnings.catch_warnings(action="ignore"):
             value = ast.literal_eval(first.string) if first.type == tokenize.STRING else ""
     except (tokenize.TokenError, SyntaxError, ValueError) as error:
-        raise Refusal("Its docstring is not valid Python. Mend it.") from error
+        raise Broken("Its docstring is not valid Python. Fix it.") from error
     return inspect.cleandoc(value) if isinstance(value, str) else ""
 
 
@@ -42,7 +42,7 @@ def _description(parse: Callable[[str], Any], source: str) -> str:
     try:
         manifest = parse(source)
     except (ValueError, RecursionError) as error:
-        raise Refusal(f"It cannot be parsed ({error}). Mend it.") from error
+        raise Broken(f"It cannot be parsed ({error}). Fix it.") from error
     tables = [manifest]
     for key in ("project", "package", "tool", "poetry"):
         tables += [table.get(key) for table in tables if isinstance(table, dict)]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import PurePosixPath
 
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.index.terms import terms
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
@@ -40,8 +40,8 @@ class Module:
 
 
 def generate(project: Project, batch: Batch) -> None:
-    found, refused = find_modules(project)
-    for file, cause in refused.items():
+    found, unusable = find_modules(project)
+    for file, cause in unusable.items():
         batch.note("left out", file, cause)
     prefixes = Counter(_split_prefix(module.folder)[0] for module in found)
     names = [keywords_for(module.folder) + _without_prefix(module.folder, prefixes) for module in found]
@@ -94,15 +94,15 @@ def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
         if not _NOT_MODULES.search(folder) and any(_CODE.search(name) or name.lower() in MANIFESTS for name in names)
         for place in PurePosixPath(folder, "file").parents[:-1]
     }
-    blurbs, refused = {}, {}
+    blurbs, unusable = {}, {}
     for folder in sorted(with_code):
         names = {name.lower(): name for name in project.folders[folder]}
         for name in [name for name in READERS if name in names]:
             file = join(folder, names[name])
             try:
                 blurbs[folder, file] = markdown.sections(READERS[name](project.read(file)))
-            except Refusal as refusal:
-                refused[file] = str(refusal)
+            except Broken as fault:
+                unusable[file] = str(fault)
     uses = Counter(
         shape
         for (folder, _), sections in blurbs.items()
@@ -114,8 +114,10 @@ def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
             modules[folder] = module
     idle = [file for (folder, file), parts in blurbs.items() if folder not in modules and any(p.text for p in parts)]
     if idle:
-        refused[idle[0]] = f"It only repeats its folder's name or a template ({len(idle):,} in all). Say what is there."
-    return list(modules.values()), refused
+        unusable[idle[0]] = (
+            f"It only repeats its folder's name or a template ({len(idle):,} in all). Say what is there."
+        )
+    return list(modules.values()), unusable
 
 
 def _shape(text: str, folder: str) -> str:

@@ -5,7 +5,7 @@ from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.sources import skills
@@ -53,10 +53,10 @@ def _installed(point: EntryPoint, project: Project, batch: Batch) -> None:
     try:
         drafts = list(point.load()(Path(project.tree.root)))
     except (Exception, SystemExit) as error:
-        raise JitError(f"{point.value} raised {type(error).__name__}: {error}. Mend or uninstall it.") from error
+        raise JitError(f"{point.value} raised {type(error).__name__}: {error}. Fix or uninstall it.") from error
     for draft in drafts:
         if not isinstance(draft, Mapping) or not all(isinstance(draft.get(key), str) for key in ("name", "body")):
-            raise JitError(f'{point.value} must yield dicts that have a "name" and a "body", both text. Mend it.')
+            raise JitError(f'{point.value} must yield dicts that have a "name" and a "body", both text. Fix it.')
         fields = {
             str(key): [*map(str, value)] if isinstance(value, list | tuple) else str(value)
             for key, value in draft.items()
@@ -65,5 +65,5 @@ def _installed(point: EntryPoint, project: Project, batch: Batch) -> None:
         dimension = draft.get("dimension", "vocabulary")
         with batch.reading(draft["name"]):
             if dimension not in DIMENSIONS:
-                raise Refusal(f'"{dimension}" is not a dimension. Use one of {", ".join(DIMENSIONS)}.')
+                raise Broken(f'"{dimension}" is not a dimension. Use one of {", ".join(DIMENSIONS)}.')
             batch.add(dimension, draft["name"], fields, draft["body"])

@@ -5,7 +5,7 @@ import re
 from jit_context import system
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import read_document
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.index.tree import Tree
 from jit_context.model.entry import MOST_BYTES
 from jit_context.sources.batch import Batch
@@ -41,7 +41,7 @@ def _read_own(path: str) -> bytes:
     try:
         return system.read(system.real(path), MOST_BYTES + 1)
     except OSError as error:
-        raise Refusal(f"{error.strerror}. Make it a readable file.") from error
+        raise Broken(f"{error.strerror}. Make it a readable file.") from error
 
 
 def _add(batch: Batch, form: Form, folder: str, names: set[str]) -> None:
@@ -50,7 +50,7 @@ def _add(batch: Batch, form: Form, folder: str, names: set[str]) -> None:
         return
     description = " ".join(f"{form.text('description')} {form.text('when_to_use')}".split())
     if not description:
-        raise Refusal("It has no description to be judged by. Add one to its frontmatter.")
+        raise Broken("It has no description to be judged by. Add one to its frontmatter.")
     fields = {"title": f"Skill: {name}", "description": description, "group": "skills", "threshold": "0.7"}
     advice = f'The skill "{name}" ({_inert(form.file)}) may fit this request. If it does, use it.'
     batch.add("vocabulary", name, {**fields, "unless": _UNLESS}, f"<skill_relevance>{advice}</skill_relevance>")
