@@ -1,30 +1,36 @@
 from enum import StrEnum
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, say
+from jit_context.hosts.common_files import LOCAL, USER
+from jit_context.hosts.common_setup import Setup
+from jit_context.hosts.setups import DEFAULT, SETUPS
 from jit_context.install.registration import register
 from jit_context.sources.manual import make_tree, project_root
 
+if TYPE_CHECKING:
+    Host = str
+else:
+    Host = StrEnum("Host", list(SETUPS))
 
-class Host(StrEnum):
-    claude = "claude"
-    codex = "codex"
+_HOST_HELP = f"The coding agent to register with. It may be repeated. The default is {DEFAULT.name}."
 
 
 def command(
     base: Base = None,
-    host: Annotated[Host, typer.Option(help="The coding agent to register with.")] = Host.claude,
+    host: Annotated[list[Host] | None, typer.Option(help=_HOST_HELP)] = None,
     user: Annotated[bool, typer.Option("--user", help="Register for every project of yours.")] = False,
     team: Annotated[bool, typer.Option(help="Add a committed line that tells teammates how to get the hooks.")] = True,
 ) -> None:
     """Make this project's tree and register the hooks. Running it again changes nothing."""
     root = project_root(base)
+    setups = [SETUPS[name] for name in dict.fromkeys(host or [DEFAULT.name])]
     has_project = not (user and root == system.home())
-    changed = register(root, host, "user" if user else "local", team and has_project)
+    changed = register(root, setups, USER if user else LOCAL, team and has_project)
     for path in changed:
         say(f"Updated {path}")
     if not changed:
@@ -33,13 +39,27 @@ def command(
         tree = make_tree(root)
         building.print_problems(building.rebuild(tree), ("error",))
         say(f"Entries go in {tree.folder}")
-    if host == Host.codex:
-        say("Codex skips a hook that you have not trusted, without a word. Start `codex` here,", "yellow")
-        say("trust the project and its hooks when it asks, then run `jit doctor` to be sure.", "yellow")
+    for setup in setups:
+        if setup.after_registering:
+            say(setup.after_registering, "yellow")
+    if not host:
+        _name_other_hosts(root)
+    _say_what_is_next(setups)
+
+
+def _name_other_hosts(root: str) -> None:
+    for setup in SETUPS.values():
+        is_registered = any(map(setup.files.commands_in, setup.files.hook_files(root).values()))
+        if setup.is_in_use(root) and not is_registered:
+            say(f"There are signs of {setup.title} too. Register with it by `jit init --host {setup.name}`.")
+
+
+def _say_what_is_next(setups: list[Setup]) -> None:
     say()
     say("Next, write an entry, or start from what is already there:", bold=True)
     say("  jit new vocabulary billing --keywords 'billing, invoice'")
     say("  jit layers add git-safety    ready-made rules")
     say("  jit generate                 entries from your READMEs and decision records")
     say("  jit import                   entries from other tools' rules")
-    say(f"Then try it with `jit dry-run --prompt 'fix billing'`, and start a new {host.capitalize()} session.")
+    titles = " or ".join(setup.title for setup in setups)
+    say(f"Then try it with `jit dry-run --prompt 'fix billing'`, and start a new {titles} session.")

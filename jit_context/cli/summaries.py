@@ -10,9 +10,9 @@ from typing import Annotated
 import typer
 
 from jit_context.cli.output import plural, progress_bar, say
+from jit_context.hosts.setups import SETUPS, TRANSCRIPT_FORMATS
 from jit_context.insight.figures import parse_since
 from jit_context.insight.transcripts.history import History
-from jit_context.insight.transcripts.places import host_folders
 
 Since = Annotated[str, typer.Option(help="Only from then on: 12h, 30d, 2w, or a date.", metavar="WHEN")]
 Transcripts = Annotated[
@@ -37,8 +37,10 @@ def open_history(root: str, paths: list[Path] | None, since: str) -> Iterator[Hi
 
 
 def no_transcripts(paths: list[Path] | None, since: str) -> str:
-    places = ", ".join(map(str, paths or host_folders()[:2]))
-    advice = "Try a longer --since" if since else "Work in the project with Claude Code or Codex first"
+    usual_folders = [transcript_format.folders()[0] for transcript_format in TRANSCRIPT_FORMATS.values()]
+    places = ", ".join(map(str, paths or usual_folders))
+    titles = " or ".join(SETUPS[host].title for host in TRANSCRIPT_FORMATS)
+    advice = "Try a longer --since" if since else f"Work in the project with {titles} first"
     return f"There are no transcripts of this project in {places}. {advice}, or give the path of a transcript."
 
 

@@ -7,17 +7,9 @@ from operator import itemgetter
 from pathlib import Path
 
 from jit_context.hook.hosts import read_event
-from jit_context.insight.transcripts.claude import ClaudeReader
-from jit_context.insight.transcripts.codex import CodexReader
-from jit_context.insight.transcripts.lines import (
-    ODD_SHAPE,
-    Json,
-    Transcript,
-    UnknownLine,
-    read_head,
-    read_lines,
-    time_of,
-)
+from jit_context.hosts.setups import TRANSCRIPT_FORMATS
+from jit_context.hosts.transcript import Transcript, UnknownLine
+from jit_context.insight.transcripts.lines import ODD_SHAPE, Json, read_head, read_lines, time_of
 from jit_context.insight.transcripts.places import Checkouts, find_files
 from jit_context.model.event import Event
 
@@ -87,7 +79,7 @@ class History:
         # This comes before the file is opened, so only the files of agents that were at work together are open.
         start = {"hook_event_name": "SubagentStart" if file.agent else "SessionStart", "cwd": file.cwd}
         yield from ((when, event) for event in self._as_events([start], file, top))
-        reader = ClaudeReader(file) if file.host == "claude" else CodexReader(file)
+        reader = TRANSCRIPT_FORMATS[file.host].reader(file)
         try:
             for size, record in read_lines(file.path):
                 self._advance(size)

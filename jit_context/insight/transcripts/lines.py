@@ -2,34 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
 from datetime import datetime
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from jit_context.hosts.setups import TRANSCRIPT_FORMATS
+from jit_context.hosts.transcript import Transcript
+
 Json = dict[str, Any]
 ODD_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 _LONGEST_LINE = 16_000_000  # parsing takes several times a line's size in memory
 _HEAD_LINES = 500
-
-
-class UnknownLine(Exception):
-    """Valid JSON, of a kind that the hosts were not seen to write."""
-
-
-@dataclass
-class Transcript:
-    """One agent's side of a session."""
-
-    path: Path
-    host: str
-    session: str
-    agent: str
-    cwd: str
-    started: float
-    size: int
-    changed: float
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, Json | None]]:
@@ -61,13 +45,6 @@ def time_of(record: Json, otherwise: float) -> float:
         return otherwise
 
 
-def text_of(content: Any) -> str:
-    """Both hosts write a message either as a string or as a list of blocks."""
-    if isinstance(content, str):
-        return content
-    return "\n".join(block["text"] for block in content or [] if "text" in block)
-
-
 def read_head(path: Path) -> Transcript | None:
     """None for a file that is not a transcript, or in which nothing has happened."""
     status = path.stat()
@@ -76,16 +53,16 @@ def read_head(path: Path) -> Transcript | None:
         if record is None:
             continue
         started = started or time_of(record, 0)
-        fields = record.get("payload")
-        if record.get("type") == "session_meta" and isinstance(fields, dict):
-            host, session = "codex", fields.get("session_id") or fields.get("id")
-            agent = fields.get("id") if fields.get("id") != session else ""
-        elif record.get("type") in ("user", "assistant", "system", "attachment"):
-            host, fields, session = "claude", record, record.get("sessionId")
-            agent = record.get("agentId") if record.get("isSidechain") else ""
-        else:
-            continue
-        if isinstance(cwd := fields.get("cwd"), str):
-            names = str(session or path.stem), str(agent or "")
-            return Transcript(path, host, *names, cwd, started or status.st_mtime, status.st_size, status.st_mtime)
+        for host, transcript_format in TRANSCRIPT_FORMATS.items():
+            if head := transcript_format.read_head(record):
+                return Transcript(
+                    path=path,
+                    host=host,
+                    session=head.session or path.stem,
+                    agent=head.agent,
+                    cwd=head.cwd,
+                    started=started or status.st_mtime,
+                    size=status.st_size,
+                    changed=status.st_mtime,
+                )
     return None

@@ -8,16 +8,15 @@ from typing import Any
 
 from jit_context import system
 from jit_context.errors import JitError
+from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.index.checkout import project_of
 from jit_context.index.tree import Tree
 
-_WORKTREES = "/.claude/worktrees/"
+_WORKTREES = "|".join(re.escape(one.WORKTREES) for one in TRANSCRIPT_FORMATS.values() if one.WORKTREES)
 
 
 def host_folders() -> list[Path]:
-    claude = Path(system.getenv("CLAUDE_CONFIG_DIR") or f"{system.home()}/.claude")
-    codex = Path(system.getenv("CODEX_HOME") or f"{system.home()}/.codex")
-    return [claude / "projects", codex / "sessions", codex / "archived_sessions"]
+    return [folder for transcript_format in TRANSCRIPT_FORMATS.values() for folder in transcript_format.folders()]
 
 
 def find_files(given: Sequence[Path]) -> list[Path]:
@@ -28,7 +27,8 @@ def find_files(given: Sequence[Path]) -> list[Path]:
             raise JitError(f"{path} does not exist. Give a transcript, or a folder of them.")
         files += [*path.rglob("*.jsonl"), *path.rglob("*.jsonl.zst")] if path.is_dir() else [path]
         if path.suffix == ".jsonl":
-            files += (path.with_suffix("") / "subagents").rglob("*.jsonl")
+            for transcript_format in TRANSCRIPT_FORMATS.values():
+                files += transcript_format.subagent_files(path)
     return sorted({file.resolve() for file in files if file.is_file()})
 
 
@@ -52,17 +52,17 @@ class Checkouts:
 
     def guess_top(self, cwd: str) -> str:
         """For a transcript from elsewhere: the folder of this project's name, or else where the session started."""
-        folder, name = system.absolute(cwd).partition(_WORKTREES)[0], "/" + self.root.rpartition("/")[2]
+        folder, name = re.split(_WORKTREES, system.absolute(cwd))[0], "/" + self.root.rpartition("/")[2]
         above, found, _ = f"{folder}/".rpartition(f"{name}/")
         return above + name if found else folder
 
     def move(self, payload: dict[str, Any], session_top: str) -> None:
         """Rewrite the payload's paths. A worktree's are rewritten too, because most have since been removed."""
         top = self.top_of(payload["cwd"]) or session_top
-        if (top != self.root or _WORKTREES in payload["cwd"]) and top != "/":
+        if (top != self.root or re.search(_WORKTREES, payload["cwd"])) and top != "/":
             if system.relative(self.root, top):  # such as a session started in the home folder
                 return
-            old = re.compile(rf"(?<![\w.-]){re.escape(top)}(?:{re.escape(_WORKTREES)}[\w.+-]+)?(?![\w.-])")
+            old = re.compile(rf"(?<![\w.-]){re.escape(top)}(?:(?:{_WORKTREES})[\w.+-]+)?(?![\w.-])")
             payload["cwd"] = self._moved(system.absolute(payload["cwd"]), old)
             payload["tool_input"] = self._moved(payload.get("tool_input"), old)
 

@@ -8,17 +8,42 @@ import json
 import re
 import shlex
 from collections.abc import Iterator
+from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from jit_context import system
-from jit_context.insight.transcripts.lines import Json, Transcript, UnknownLine, text_of
+from jit_context.hosts.codex.files import user_folder
+from jit_context.hosts.transcript import Head, Json, Transcript, UnknownLine, text_of
+
+WORKTREES = ""
 
 _BOOKKEEPING = ("world_state", "inter_agent_communication_metadata")
 _SHELLS = ("exec_command", "shell_command", "shell")
 _UNHOOKED = ("exec", "wait", "write_stdin")
 _STATUS = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)$", re.M)
 _PATCH_VERBS = {"add": "Add", "update": "Update", "delete": "Delete"}
+
+
+def folders() -> list[Path]:
+    return [Path(user_folder(), "sessions"), Path(user_folder(), "archived_sessions")]
+
+
+def subagent_files(path: Path) -> list[Path]:
+    """None: a subagent's rollout lies among the others."""
+    return []
+
+
+def read_head(line: Json) -> Head | None:
+    fields = line.get("payload")
+    if line.get("type") != "session_meta" or not isinstance(fields, dict) or not isinstance(fields.get("cwd"), str):
+        return None
+    own_id = str(fields.get("id") or "")
+    session = str(fields.get("session_id") or own_id)
+    return Head(session, "" if own_id == session else own_id, fields["cwd"])
+
+
+def reader(transcript: Transcript) -> "CodexReader":
+    return CodexReader(transcript)
 
 
 class CodexReader:
@@ -93,7 +118,7 @@ class CodexReader:
             if kind == "FileChange":
                 call = {"tool_name": "apply_patch", "tool_input": {"command": _patch(item["changes"])}}
             else:
-                call = _shell_call(item["command"], url2pathname(urlsplit(item["cwd"]).path))
+                call = _shell_call(item["command"], _path_of(item["cwd"]))
             is_patch_in_shell = kind == "FileChange" and asked.get("tool_name") == "Bash"
             if item["id"].startswith("exec-") or is_patch_in_shell:
                 yield {"hook_event_name": "PreToolUse", **call}
@@ -103,6 +128,12 @@ class CodexReader:
     def _stop(self, text: str | None) -> Iterator[Json]:
         if text and not self._is_subagent:
             yield {"hook_event_name": "Stop", "last_assistant_message": text, "stop_hook_active": self._sent_back}
+
+
+def _path_of(url: str) -> str:
+    from urllib.request import url2pathname  # slow to import, and every command that rebuilds loads this module
+
+    return url2pathname(urlsplit(url).path)
 
 
 def _shell_call(command: str | list[str], cwd: str) -> Json:

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from jit_context import system
-from jit_context.hosts.registered import MARK
-from jit_context.install.registration import SettingsFile
+from jit_context.hosts.codex.files import hook_files, user_folder
+from jit_context.hosts.common_files import LOCAL, MARK
+from jit_context.hosts.common_setup import Registration
+from jit_context.hosts.hook_file import GroupedHooks
 from jit_context.model.finding import Finding
 from jit_context.version import VERSION
 
@@ -18,17 +20,22 @@ _MEND = "Start `codex` in this project, and trust the project and its hooks when
 _SECONDS = 10
 
 
-def check_trust(root: str, places: dict[str, str], files: list[str], plugin: bool) -> Finding:
-    path = Path(places["user"]).with_name("config.toml")
+def check_trust(registration: Registration) -> list[Finding]:
+    return [_trust(registration.root, list(registration.commands), registration.has_plugin)]
+
+
+def _trust(root: str, files: list[str], plugin: bool) -> Finding:
+    places = hook_files(root)
+    path = Path(user_folder(), "config.toml")
     try:
         config = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
     except ValueError as error:
         return Finding("error", "trust", f"{path} is not TOML ({error}).", "Mend it.")
-    project = system.real(places["local"].removesuffix("/.codex/hooks.json"))
+    project = system.real(places[LOCAL].removesuffix("/.codex/hooks.json"))
     trusted = [
         system.real(name) for name, about in config.get("projects", {}).items() if about.get("trust_level") == "trusted"
     ]
-    if files == [places["local"]] and not plugin and project not in trusted:
+    if files == [places[LOCAL]] and not plugin and project not in trusted:
         return Finding("error", "trust", "Codex does not trust this project, so it skips its hooks.", _MEND)
     statuses = _ask_codex(root) or _read_config(config.get("hooks", {}).get("state", {}), files, plugin)
     if all(statuses):
@@ -51,7 +58,7 @@ def _read_config(state: dict[str, Any], files: list[str], plugin: bool) -> list[
     keys = [
         f"{file}:{event}:{place}:{number}"
         for file in files
-        for event, groups in SettingsFile(file).data["hooks"].items()
+        for event, groups in GroupedHooks(file).data["hooks"].items()
         for place, group in enumerate(groups)
         for number, hook in enumerate(group.get("hooks", []))
         if MARK in str(hook.get("command"))

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
-from jit_context.insight.transcripts.lines import Json, Transcript, UnknownLine, text_of
+from jit_context.hosts.claude.files import user_folder
+from jit_context.hosts.transcript import Head, Json, Transcript, UnknownLine, text_of
+
+WORKTREES = "/.claude/worktrees/"
 
 _BOOKKEEPING = frozenset(
     """
@@ -17,6 +21,25 @@ _NOT_PROMPTS = ("<command-name>", "<local-command-", "<bash-", "[Request interru
 _SKILL = re.compile(
     r"<command-message>[^<]*</command-message>\s*<command-name>([^<]*)</command-name>\s*(?:<command-args>(.*)<)?", re.S
 )
+
+
+def folders() -> list[Path]:
+    return [Path(user_folder(), "projects")]
+
+
+def subagent_files(path: Path) -> list[Path]:
+    return list((path.with_suffix("") / "subagents").rglob("*.jsonl"))
+
+
+def read_head(line: Json) -> Head | None:
+    if line.get("type") not in ("user", "assistant", "system", "attachment") or not isinstance(line.get("cwd"), str):
+        return None
+    agent = line.get("agentId") if line.get("isSidechain") else ""
+    return Head(str(line.get("sessionId") or ""), str(agent or ""), line["cwd"])
+
+
+def reader(transcript: Transcript) -> "ClaudeReader":
+    return ClaudeReader(transcript)
 
 
 class ClaudeReader:

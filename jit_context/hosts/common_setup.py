@@ -1,0 +1,80 @@
+"""What `jit init`, `uninstall` and `doctor` need of a host. Each adapter overrides where its host differs."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from jit_context.hosts import commands
+from jit_context.hosts.files_protocol import Files
+from jit_context.hosts.hook_file import GroupedHooks, HookFile, Json
+from jit_context.hosts.transcript import TranscriptFormat
+from jit_context.model.finding import Finding
+
+
+@dataclass
+class Registration:
+    """What a host would find of ours, in a session that starts in `start`."""
+
+    root: str
+    start: str
+    commands: dict[str, dict[str, list[str]]]  # by file, then by event
+    has_plugin: bool
+
+
+HostCheck = Callable[[Registration], Iterable[Finding]]
+
+
+class Setup:
+    files: Files
+    title: str  # as its makers write it
+    program: str  # what the user types to start it
+    transcripts: TranscriptFormat | None = None
+
+    # Its names for the events.
+    events: tuple[str, ...] = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "Stop")
+    call_event = "PreToolUse"
+    result_events: tuple[str, ...] = ("PostToolUse",)  # registered only while an entry needs them
+    denial_events: tuple[str, ...] = ()  # likewise; the host itself stopped a call
+    added_events: dict[str, str] = {}  # of `events`: those that older registrations lack, and what goes unchecked then
+
+    may_hold_paths = False  # its files of hooks are one person's, so their command may name this machine's Python
+    team_command = ""  # for the start of a session, in the file of the team's scope
+    after_registering = ""  # what the user has yet to do before the hooks run
+
+    @property
+    def name(self) -> str:
+        return self.files.NAME
+
+    def is_in_use(self, root: str) -> bool:
+        """Whether the project or this machine shows a sign of the host."""
+        folders = (Path(root, self.files.FOLDER), Path(self.files.user_folder()))
+        return any(folder.is_dir() for folder in folders) or bool(shutil.which(self.program))
+
+    def open(self, path: str) -> HookFile:
+        return GroupedHooks(path)
+
+    def portable_command(self, scope: str) -> str:
+        """The hook's command, with no path of one machine in it."""
+        return commands.portable("settings")
+
+    # The rest is for `jit doctor`.
+
+    def has_plugin(self, start: str) -> bool:
+        return False
+
+    def shell(self) -> list[str]:
+        """The words that the host puts before a hook's command to run it."""
+        return ["sh", "-c"]
+
+    def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
+        """The payload and the environment variables with which the host would announce a shell command."""
+        call = {"tool_name": "Bash", "tool_input": {"command": command}}
+        return {"hook_event_name": self.call_event, "cwd": folder, **call}, {}
+
+    def is_refusal(self, output: str) -> bool:
+        return '"deny"' in output
+
+    def checks(self) -> dict[str, HostCheck]:
+        """By name, its own checks, such as of trust. They run only if something of ours is registered."""
+        return {}
