@@ -1,50 +1,106 @@
-from typing import Annotated
+from dataclasses import asdict
+from typing import Annotated, Any
 
 import typer
 
 from jit_context import system
 from jit_context.cli import building
-from jit_context.cli.output import Base, Json, find_tree, print_json, print_table, say
+from jit_context.cli.output import Base, Json, find_tree, plural, print_json, print_table, say
+from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.consent import mode_for
-from jit_context.sources import shipped
+from jit_context.sources.layers import copying, naming, record
+from jit_context.sources.layers.catalogue import catalogue, origin_of, pin_of
+from jit_context.sources.layers.copying import Outcome
+from jit_context.sources.layers.fetch import fetch
 
 command = typer.Typer()
+
+Sources = Annotated[
+    list[str], typer.Argument(metavar="SOURCE...", help="A ready-made layer's name, a folder, or a git URL.")
+]
+Revision = Annotated[str, typer.Option("--rev", "--revision", metavar="REV", help="A branch, a tag or a commit.")]
+Subfolder = Annotated[str, typer.Option("--subfolder", "--path", metavar="DIR", help="Where in the source it is.")]
+Name = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call it. By default, its folder's name.")]
 
 
 @command.callback(invoke_without_command=True)
 def show(context: typer.Context, base: Base = None, json: Json = False) -> None:
-    """List, add and remove ready-made layers."""
+    """List, add, update and remove ready-made and shared layers."""
     context.obj = base
     if context.invoked_subcommand:
         return
-    layers = shipped.catalogue(Tree.find(system.absolute(str(base or "."))))
+    layers = catalogue(Tree.find(system.absolute(str(base or "."))))
     if json:
         print_json({"layers": layers})
     else:
-        rows = ([layer["name"], layer["entries"], "yes" * layer["added"], layer["about"]] for layer in layers)
+        rows = ([layer["name"], layer["entries"], "yes" if layer["added"] else "", layer["about"]] for layer in layers)
         print_table(("Layer", "Entries", "Added", "What it does"), rows)
-        say("Add one with `jit layers add NAME`.")
+        say("Add one with `jit layers add NAME`, or give that a folder or a git URL.")
 
 
 @command.command()
 def add(
     context: typer.Context,
-    names: Annotated[list[str], typer.Argument(metavar="NAME...")],
+    sources: Sources,
+    revision: Revision = "",
+    subfolder: Subfolder = "",
+    name: Name = "",
     shadow: Annotated[bool, typer.Option("--shadow", help="Only log what the rules would do.")] = False,
+    restore: Annotated[bool, typer.Option("--restore", help="Bring back the entries that were deleted.")] = False,
     base: Base = None,
 ) -> None:
     """Copy a layer in, as ordinary entries. Those that you have edited are kept."""
+    if len(sources) > 1 and (revision or subfolder or name):
+        raise JitError("--rev, --subfolder and --name are about one source. Add each with a command of its own.")
     tree = find_tree(base or context.obj)
-    for name in names:
-        building.print_changes(name, shipped.add(tree, name, shadow))
+    added = record.read(tree)
+    fetched = []
+    for source in sources:
+        layer = naming.describe(source, tree.root, added, revision, subfolder, name)
+        layer.shadow = shadow
+        added[layer.name] = layer
+        fetched.append(fetch(layer, tree.root))
+    for layer, contents in fetched:
+        from_scratch = restore or copying.is_wholly_deleted(tree, layer.name)
+        _print_outcome(copying.copy_in(tree, layer, contents, from_scratch))
     building.print_problems(building.rebuild(tree), ("error",))
-    asking = [id for dimension in ("tools", "replies") for id in tree.listed(dimension, "asks")]
-    if mode_for(tree) == "off" and any(f"/50-{name}/" in id for name in names for id in asking):
-        say(
-            "Some of these rules need Jev, which is off. They are not in force until you run `jit jev enforce`.",
-            "yellow",
-        )
+    _warn_if_jev_is_needed(tree, [layer for layer, _ in fetched])
+
+
+@command.command()
+def update(
+    context: typer.Context,
+    names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="By default, all.")] = None,
+    base: Base = None,
+    json: Json = False,
+) -> None:
+    """Move each added layer to its source's newest text, and say what changed. Exits 1 if one cannot be fetched."""
+    tree = find_tree(base or context.obj)
+    added = record.read(tree)
+    for name in names or []:
+        if name not in added:
+            raise JitError(f'No layer called "{name}" is added here. `jit layers` lists them.')
+    outcomes, failures = [], {}
+    for name in names or added:
+        try:
+            outcomes.append(copying.copy_in(tree, *fetch(added[name], tree.root, move_pin=True)))
+        except JitError as error:
+            failures[name] = str(error)
+    if not json:
+        for outcome in outcomes:
+            _print_outcome(outcome)
+        for name, failure in failures.items():
+            say(f"{name}: {failure}", "red")
+    report = building.rebuild(tree)
+    if json:
+        print_json({"layers": list(map(_as_json, outcomes)), "failed": failures, "problems": report["problems"]})
+    elif not added:
+        say("No layer is added here. Add one with `jit layers add SOURCE`.")
+    else:
+        building.print_problems(report, ("error",))
+        _warn_if_jev_is_needed(tree, [outcome.layer for outcome in outcomes])
+    raise typer.Exit(1 if failures else 0)
 
 
 @command.command()
@@ -54,5 +110,63 @@ def remove(
     """Take a layer out again. Entries that you have edited stay, and stay in force."""
     tree = find_tree(base or context.obj)
     for name in names:
-        building.print_changes(name, shipped.remove(tree, name))
+        building.print_changes(name, copying.remove(tree, name))
     building.print_problems(building.rebuild(tree), ("error",))
+
+
+def _print_outcome(outcome: Outcome) -> None:
+    layer, previous = outcome.layer, outcome.previous
+    building.print_changes(layer.name, outcome.changes)
+    if previous and previous.commit and layer.commit and pin_of(previous) != pin_of(layer):
+        say(f"  moved from {pin_of(previous)} to {pin_of(layer)}")
+    elif layer.commit:
+        say(f"  at {pin_of(layer)}")
+    if previous:
+        _print_differences(outcome)
+    for file in outcome.deleted:
+        say(f"  {file} stays deleted")
+    if outcome.deleted:
+        say(f"  To bring those back: jit layers add {layer.name} --restore" + (" --shadow" if layer.shadow else ""))
+    for file, why in outcome.left_out.items():
+        say(f"  left out {file}: {why}", "yellow")
+
+
+def _print_differences(outcome: Outcome) -> None:
+    """Each file once, those that refuse less first."""
+    refusals = outcome.refusals
+    if refusals.gone:
+        say(f"  {plural(len(refusals.gone), 'refusal')} went:", "red", bold=True)
+    for file, fate in refusals.gone.items():
+        say(f"    {file} {fate}", "red")
+    for file in refusals.changed:
+        say(f"  changed {file}: it refuses other calls than before. Check that none is lost.", "yellow")
+    told = {*refusals.gone, *refusals.changed}
+    for file in outcome.changes.removed:
+        if file not in told:
+            say(f"  removed {file}")
+    for file in outcome.changes.written:
+        if file not in told:
+            verb = "added" if file in outcome.new else "changed"
+            say(f"  {verb} {file}" + (": a new refusal" if file in refusals.new else ""))
+
+
+def _as_json(outcome: Outcome) -> dict[str, Any]:
+    return {
+        "name": outcome.layer.name,
+        **origin_of(outcome.layer),
+        "previous": origin_of(outcome.previous) if outcome.previous else None,
+        **asdict(outcome.changes),
+        "new": outcome.new,
+        "deleted": outcome.deleted,
+        "left_out": outcome.left_out,
+        "refusals": asdict(outcome.refusals),
+    }
+
+
+def _warn_if_jev_is_needed(tree: Tree, layers: list[record.Layer]) -> None:
+    asking = [id for dimension in ("tools", "replies") for id in tree.listed(dimension, "asks")]
+    if mode_for(tree) == "off" and any(f"/{layer.folder}/" in id for layer in layers for id in asking):
+        say(
+            "Some of these rules need Jev, which is off. They are not in force until you run `jit jev enforce`.",
+            "yellow",
+        )

@@ -1,8 +1,8 @@
 import pytest
 
-from jit_context.sources import shipped
+from jit_context.sources.layers import shipped
 
-NAMES = [layer["name"] for layer in shipped.catalogue(None)]
+NAMES = shipped.names()
 
 
 def test_every_shipped_entry_is_posix_and_passes_its_examples(project):

@@ -1,0 +1,46 @@
+"""Run git, in a way that starts no program which a repository names."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+
+from jit_context.errors import JitError
+
+_MOST_SECONDS = 300
+_RUNS_NOTHING = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
+# Git sets these for its hooks. They would send every command to that hook's repository, whatever the folder.
+_OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
+
+
+class GitError(JitError):
+    """Git is missing, or failed. The text is git's own reason."""
+
+
+def run(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
+    """What git prints, without the last line's end. Raises GitError."""
+    inherited = {name: value for name, value in os.environ.items() if name not in _OF_ONE_REPOSITORY}
+    try:
+        done = subprocess.run(
+            ["git", *_RUNS_NOTHING, "-C", folder, *arguments],
+            input=os.fsencode(stdin),
+            capture_output=True,
+            env={**inherited, **(env or {})},
+            timeout=_MOST_SECONDS,
+        )
+    except FileNotFoundError as error:
+        raise GitError("git is not installed") from error
+    except subprocess.TimeoutExpired as error:
+        raise GitError(f"git took more than {_MOST_SECONDS} seconds") from error
+    if done.returncode:
+        lines = os.fsdecode(done.stderr).splitlines()
+        reasons = [line.partition(" ")[2] for line in lines if line.startswith(("fatal: ", "error: "))] or lines
+        raise GitError(reasons[0].rstrip(".") if reasons else f"git exited with {done.returncode}")
+    return os.fsdecode(done.stdout).removesuffix("\n")
+
+
+def ask(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
+    """For a question that may have no answer: what git prints, or "" if it fails."""
+    try:
+        return run(folder, *arguments, stdin=stdin, env=env)
+    except GitError:
+        return ""

@@ -1,0 +1,77 @@
+"""Read the entries of a source's folder, and nothing outside it."""
+
+import os
+import textwrap
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from jit_context import system
+from jit_context.compiler.frontmatter import decode
+from jit_context.compiler.problems import Broken
+from jit_context.compiler.survey import is_readme
+from jit_context.errors import JitError
+from jit_context.index.tree import DIMENSIONS
+from jit_context.model.entry import MOST_BYTES, split_frontmatter
+
+
+@dataclass
+class Contents:
+    texts: dict[str, str] = field(default_factory=dict)  # by `dimension/name.md`
+    left_out: dict[str, str] = field(default_factory=dict)  # a file of the source, and why
+
+
+def read(folder: Path) -> Contents:
+    """Raises JitError if an entry cannot be read, or there is none."""
+    contents = Contents()
+    folder = folder.resolve()
+    for dimension in DIMENSIONS:
+        if os.path.lexists(folder / dimension):
+            _add(contents, folder, folder / dimension)
+    if not contents.texts:
+        shape = ", ".join(f"{dimension}/" for dimension in DIMENSIONS)
+        reasons = "".join(f" {file} is left out: {why}." for file, why in contents.left_out.items())
+        raise JitError(f"It holds no entry. A layer has its .md files in {shape}.{reasons}{_hint(folder)}")
+    return contents
+
+
+def _add(contents: Contents, folder: Path, path: Path) -> None:
+    name = path.relative_to(folder).as_posix()
+    target = Path(os.path.realpath(path))
+    if not target.is_relative_to(folder):
+        contents.left_out[name] = "it is a link out of the source"
+    elif path.is_symlink() and not target.is_file():
+        contents.left_out[name] = "it is a link, and not to a file"
+    elif path.is_dir():
+        for inner in sorted(path.iterdir()):
+            is_hidden = inner.name.startswith(".") and not (inner.name[1:2].isalpha() and inner.suffix == ".md")
+            if not (is_hidden or is_readme(inner.name)):
+                _add(contents, folder, inner)
+    elif path.suffix.lower() != ".md":
+        contents.left_out[name] = "an entry's name ends in .md"
+    elif not name.isprintable() or "\\" in name:
+        contents.left_out[name] = "its name has a backslash or a character that cannot be printed"
+    else:
+        contents.texts[name[:-3] + ".md"] = _text_of(target, name)
+
+
+def _text_of(path: Path, name: str) -> str:
+    """With the frontmatter at the very top, where the comment that marks our copy goes."""
+    try:
+        lines, _, body = split_frontmatter(decode(system.read(path.as_posix(), MOST_BYTES + 1)))
+    except OSError as error:
+        raise JitError(f"{name}: {error.strerror}.") from error
+    except Broken as fault:
+        raise JitError(f"{name}: {fault}") from fault
+    except ValueError as error:
+        raise JitError(f"{name}: The frontmatter is never closed.") from error
+    frontmatter = textwrap.dedent("".join(f"{line}\n" for line in lines or []))
+    return f"---\n{frontmatter}---\n{body}\n"
+
+
+def _hint(folder: Path) -> str:
+    """Name the folders further down that do look like layers."""
+    entries = [
+        path for dimension in DIMENSIONS for above in ("*", "*/*") for path in folder.glob(f"{above}/{dimension}")
+    ]
+    places = sorted({path.parent.relative_to(folder).as_posix() for path in entries})
+    return f" Try --subfolder with {' or '.join(places[:10])}." if places else ""

@@ -1,0 +1,70 @@
+"""Copy a layer into a tree, or take it out. Edits are kept, and an entry that the team deleted stays deleted."""
+
+from dataclasses import dataclass, replace
+
+from jit_context.errors import JitError
+from jit_context.index.tree import Tree
+from jit_context.sources import owned
+from jit_context.sources.layers import record, refusals, shadow, shipped
+from jit_context.sources.layers.contents import Contents
+from jit_context.sources.layers.record import READY_MADE, Layer
+
+
+@dataclass
+class Outcome:
+    """Files are from the tree's folder."""
+
+    layer: Layer
+    previous: Layer | None
+    changes: owned.Changes
+    refusals: refusals.Refusals
+    new: list[str]  # of those written, the ones that were not there
+    deleted: list[str]  # the source has them, and the team deleted them
+    left_out: dict[str, str]
+
+
+def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False) -> Outcome:
+    layers = record.read(tree)
+    previous = layers.get(layer.name)
+    present = {name for name in contents.texts if not owned.is_vacant(layer.path_in(tree, name))}
+    deleted = set() if restore or not previous else deleted_from(tree, previous)
+    texts = {name: text for name, text in contents.texts.items() if name not in deleted}
+    if layer.shadow:
+        texts = {name: shadow.in_shadow(text) for name, text in texts.items()}
+    # A deleted entry stays on record even while the source lacks it, in case it comes back.
+    layer = replace(layer, entries=sorted(contents.texts.keys() | deleted))
+    records = {record.path_of(tree): record.render(layers | {layer.name: layer})}
+    before = refusals.rules_of(tree, layer.folder)
+    changes = owned.sync(tree, layer.owner, layer.folder, texts, records=records)
+    were_there = {owned.in_layer(name, layer.folder) for name in present}
+    return Outcome(
+        layer,
+        previous,
+        changes,
+        refusals.compare(before, refusals.rules_of(tree, layer.folder), changes.removed),
+        new=[file for file in changes.written if file not in were_there],
+        deleted=[owned.in_layer(name, layer.folder) for name in sorted(deleted & contents.texts.keys())],
+        left_out=contents.left_out,
+    )
+
+
+def deleted_from(tree: Tree, layer: Layer) -> set[str]:
+    return {name for name in layer.entries if not layer.path_in(tree, name).exists()}
+
+
+def is_wholly_deleted(tree: Tree, name: str) -> bool:
+    layer = record.read(tree).get(name)
+    return layer is not None and deleted_from(tree, layer) == set(layer.entries)
+
+
+def remove(tree: Tree, name: str) -> owned.Changes:
+    layers = record.read(tree)
+    if name not in layers and name not in shipped.names():
+        known = ", ".join(sorted({*layers, *shipped.names()}))
+        raise JitError(f'There is no layer called "{name}". The layers are {known}.')
+    layer = layers.pop(name, Layer(name, READY_MADE, name))
+    records = {record.path_of(tree): record.render(layers)} if layers else {}
+    changes = owned.sync(tree, layer.owner, layer.folder, {}, records=records)
+    if not layers:
+        record.path_of(tree).unlink(missing_ok=True)
+    return changes

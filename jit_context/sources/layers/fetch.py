@@ -1,0 +1,114 @@
+"""Get a layer's contents from its source. Nothing of the source is run."""
+
+import os
+import re
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from jit_context import system
+from jit_context.errors import JitError
+from jit_context.sources import git
+from jit_context.sources.layers import contents, shipped
+from jit_context.sources.layers.contents import Contents
+from jit_context.sources.layers.record import FOLDER, GIT, Layer
+
+# A source's address comes from a committed file, and some of git's other transports run a command.
+_PROTOCOLS = "file:git:http:https:ssh"
+# These outrank the source's own .gitattributes, which could otherwise start a filter program.
+_PLAIN_FILES = "* -filter -ident -text -working-tree-encoding\n"
+_URL = re.compile(r"[A-Za-z][\w+.-]*://|[^/\\:]{2,}:")  # the second is ssh's short form, `git@host:path`
+_NUMBERED_TAG = re.compile(r"(\D*)\d.*")
+
+
+def is_url(source: str) -> bool:
+    return bool(_URL.match(source))
+
+
+def fetch(layer: Layer, root: str, move_pin: bool = False) -> tuple[Layer, Contents]:
+    """The layer with its revision and commit as they are now, and its contents. Raises JitError."""
+    try:
+        if PurePosixPath(layer.subfolder).is_absolute() or ".." in PurePosixPath(layer.subfolder).parts:
+            raise JitError(f'The subfolder "{layer.subfolder}" is not inside it.')
+        if layer.kind == GIT:
+            with tempfile.TemporaryDirectory(prefix="jit-layer-", ignore_cleanup_errors=True) as scratch:
+                return _from_git(layer, root, Path(scratch), move_pin)
+        if layer.kind == FOLDER:
+            return _from_folder(layer, root)
+        return layer, contents.read(shipped.folder_of(layer.source))
+    except git.GitError as error:
+        raise JitError(f"{layer.source} could not be fetched: {error}. Nothing of it was changed.") from error
+    except OSError as error:
+        raise JitError(f"{layer.source} could not be read: {error.strerror}. Nothing of it was changed.") from error
+    except JitError as error:
+        raise JitError(f"{layer.source}: {error} Nothing of it was changed.") from error
+
+
+def _from_folder(layer: Layer, root: str) -> tuple[Layer, Contents]:
+    source = Path(system.real(system.absolute(layer.source, root)))
+    folder = Path(os.path.realpath(source / layer.subfolder))
+    if not folder.is_relative_to(source):
+        raise JitError(f'The subfolder "{layer.subfolder}" is a link out of it.')
+    if not folder.is_dir():
+        raise JitError(f"There is no folder {folder}.")
+    # The project's own commit would say nothing of the layer, and change with every update.
+    is_elsewhere = _top_of_checkout(str(folder)) != _top_of_checkout(root)
+    commit = git.ask(str(folder), "rev-parse", "--verify", "HEAD") if is_elsewhere else ""
+    return replace(layer, commit=commit), contents.read(folder)
+
+
+def _top_of_checkout(folder: str) -> str:
+    return git.ask(folder, "rev-parse", "--show-toplevel")
+
+
+def _from_git(layer: Layer, root: str, scratch: Path, move_pin: bool) -> tuple[Layer, Contents]:
+    clone, files = scratch / "clone", scratch / "files"
+    env = {"GIT_ALLOW_PROTOCOL": os.environ.get("GIT_ALLOW_PROTOCOL", _PROTOCOLS)}
+    if not sys.stdin.isatty():
+        env["GIT_TERMINAL_PROMPT"] = "0"
+    git.run(root, "clone", "--bare", "--template=", "--filter=blob:none", "--", layer.source, str(clone), env=env)
+    repository = _Repository(clone, env)
+    revision = repository.successor(layer.revision) if move_pin else layer.revision
+    commit = repository.resolve(f"{revision or 'HEAD'}^{{commit}}")
+    if not commit:
+        missing = f'branch, tag or commit "{revision}"' if revision else "default branch"
+        raise JitError(f"It has no {missing}. Name one with `jit layers add SOURCE --rev REVISION`.")
+    tree = repository.resolve(f"{commit}:{layer.subfolder}")
+    if not (tree and repository.resolve(f"{tree}^{{tree}}")):
+        raise JitError(f'It has no folder "{layer.subfolder}" at {revision or commit[:12]}.')
+    repository.write_out(tree, files)
+    return replace(layer, revision=revision, commit=commit), contents.read(files)
+
+
+class _Repository:
+    """A bare clone."""
+
+    def __init__(self, path: Path, env: dict[str, str]) -> None:
+        self._path = path
+        self._env = env | {"GIT_DIR": str(path)}
+
+    def _ask(self, *arguments: str) -> str:
+        return git.ask(str(self._path), *arguments, env=self._env)
+
+    def resolve(self, name: str) -> str:
+        return self._ask("rev-parse", "--verify", "--end-of-options", name)
+
+    def successor(self, revision: str) -> str:
+        """Where an update takes a pin: a branch stays, a tag goes to the highest of its series, a commit lets go."""
+        if self.resolve(f"refs/tags/{revision}"):
+            numbered = _NUMBERED_TAG.fullmatch(revision)
+            if not numbered:
+                return revision
+            release = re.compile(re.escape(numbered[1]) + r"\d[\d.-]*")
+            tags = self._ask("-c", "versionsort.suffix=-", "tag", "--no-column", "--sort=-version:refname").split("\n")
+            return next(tag for tag in tags if tag == revision or release.fullmatch(tag))
+        is_commit = re.fullmatch(r"[0-9a-f]{4,64}", revision) and not self.resolve(f"refs/heads/{revision}")
+        return "" if is_commit else revision
+
+    def write_out(self, tree: str, folder: Path) -> None:
+        folder.mkdir()
+        (self._path / "info").mkdir(exist_ok=True)
+        (self._path / "info/attributes").write_text(_PLAIN_FILES)
+        command = ("read-tree", "--reset", "-u", "--no-recurse-submodules", "--no-sparse-checkout", tree)
+        git.run(str(folder), "--work-tree=.", *command, env=self._env)
