@@ -1,0 +1,115 @@
+"""The same entries and the same scenarios, on every host that can run here."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.host
+
+MCP_SERVER = Path(__file__).with_name("mcp_server.py")
+
+
+def made(project, *names):
+    return [name for name in names if (project.root / name).exists()]
+
+
+def test_knowledge_arrives_once_and_again_after_compaction(project, host):
+    project.entry("vocabulary/house", "always: true", "HOUSE-STYLE")
+    host.init()
+    marks = ("HOUSE-STYLE", "ROUND-ONCE", "SOURCE-NOTE")
+    looks = [host.read("src/app.py"), host.shell("wc src/app.py")]
+    assert host.ask("fix billing", [*looks, {"text": "FIRST-REPLY"}]).counts(*marks) == [1, 1, 1]
+    assert host.ask("more billing", looks, *host.resume).counts(*marks) == [1, 1, 1]
+    host.compact()
+    after = host.ask("billing again", looks, *host.resume)
+    assert "FIRST-REPLY" not in after.last(), "the host did not compact"
+    assert after.counts(*marks) == [1, 1, 1]
+
+
+def test_refused_calls_do_not_run_and_the_model_learns_why(project, host):
+    project.entry("tools/careful", "tool: Bash\nmatch: touch asked\nmode: ask", "ASK-FIRST")
+    project.entry("tools/vendor", "tool: Write\nglobs: vendor/**\nmode: block", "NOT-VENDOR")
+    project.entry("tools/debugger", "tool: Edit|Write\nfield: content\nmatch: breakpoint()\nmode: block", "NO-DEBUGGER")
+    project.write("vendor/README")
+    host.init()
+    steps = [
+        host.shell("touch refused"),
+        host.shell("touch asked"),
+        host.write("vendor/lib.py", "x = 1"),
+        host.write("new.py", "breakpoint()"),
+        host.read("src/app.py"),
+        host.edit("src/app.py", 'print("hi")', "breakpoint()"),
+        host.shell("touch allowed"),
+        host.write("fine.py", "x = 1"),
+    ]
+    assert host.ask("go", steps).counts("NO-MARKERS", "ASK-FIRST", "NOT-VENDOR", "NO-DEBUGGER") == [1, 1, 1, 2]
+    assert made(project, "refused", "asked", "vendor/lib.py", "new.py", "allowed", "fine.py") == ["allowed", "fine.py"]
+    assert "breakpoint" not in (project.root / "src/app.py").read_text()
+
+
+def test_reminders_arrive_with_a_call_and_with_its_output(project, host):
+    project.entry("tools/listing", "tool: Bash\nmatch: ls", "EVERY-TIME")
+    project.entry("tools/missing", "tool: Bash\nfield: output\nmatch: No such file", "LOOK-ELSEWHERE")
+    host.init()
+    run = host.ask("go", [host.shell("ls"), host.shell("ls nowhere")])
+    assert run.counts("EVERY-TIME", "LOOK-ELSEWHERE") == [2, 1]
+
+
+def test_a_rule_wakes_after_an_edit_until_its_command_succeeds(project, host):
+    project.entry("tools/format", "tool: Bash\nmatch: touch commit\nafter: '*.py'\nuntil: sh fmt.sh\nmode: block")
+    project.write("fmt.sh", "test -e ready\n")
+    host.init()
+    commands = ["sh fmt.sh", "touch commit2", "touch ready", "sh fmt.sh", "touch commit3"]
+    host.ask("go", [host.shell("touch commit1"), host.write("new.py", "x=1"), *map(host.shell, commands)])
+    assert made(project, "commit1", "commit2", "commit3") == ["commit1", "commit3"]
+
+
+def test_a_reply_is_sent_back_once(project, host):
+    project.entry("replies/estimates", "match: [0-9]+ days", "NO-ESTIMATES about billing")
+    host.init()
+    run = host.ask("go", [{"text": "It will take 3 days."}, {"text": "Still 3 days."}, {"text": "Yet 3 days."}])
+    assert len(run.seen) == 2
+    assert "NO-ESTIMATES" in run.last()
+    assert "ROUND-ONCE" not in run.last(), "the reason was taken for a prompt"
+
+
+def test_rules_hold_for_mcp_tools(project, host, tmp_path):
+    project.entry("tools/no-drop", "tool: mcp__shopdb__*\nmatch: drop table\nmode: block", "KEEP-TABLES")
+    project.entry("tools/select", "tool: mcp__shopdb__run_query\nmatch: select", "ADD-A-LIMIT")
+    host.init()
+    host.add_mcp_server([sys.executable, str(MCP_SERVER), str(tmp_path / "queries")])
+    run = host.ask("go", [host.query("drop table orders"), host.query("select 1")])
+    assert run.counts("KEEP-TABLES", "ADD-A-LIMIT") == [1, 1]
+    assert (tmp_path / "queries").read_text() == "select 1\n"
+
+
+def test_a_subagent_gets_what_its_parent_already_had_and_is_refused_too(project, host):
+    project.entry("vocabulary/house", "always: true", "HOUSE-STYLE")
+    host.init()
+    lanes = {
+        "": [host.read("src/app.py"), *host.delegate("SUBTASK look"), host.shell("wc src/app.py")],
+        "SUBTASK": [host.read("src/app.py"), host.shell("touch refused"), host.shell("touch finished")],
+    }
+    run = host.ask("go", lanes)
+    assert run.counts("HOUSE-STYLE", "SOURCE-NOTE") == [1, 1]
+    assert run.counts("HOUSE-STYLE", "SOURCE-NOTE", "NO-MARKERS", lane="SUBTASK") == [1, 1, 1]
+    assert made(project, "refused", "finished") == ["finished"]
+
+
+def test_the_users_hooks_hold_in_a_subfolder(project, host):
+    host.init("--user")
+    run = host.ask("fix billing", [host.shell("touch refused"), host.shell("touch allowed")], cwd=project.root / "src")
+    assert run.counts("ROUND-ONCE", "NO-MARKERS") == [1, 1]
+    assert made(project, "src/refused", "src/allowed") == ["src/allowed"]
+
+
+def test_two_registrations_deliver_once_and_drop_no_refusal(project, host):
+    project.entry("tools/listing", "tool: Bash\nmatch: ls", "EVERY-TIME")
+    host.init("--host", "claude")
+    host.init("--user")
+    commands = ["ls", "ls", "touch refused", "touch refused"]
+    run = host.ask("fix billing", list(map(host.shell, commands)))
+    assert run.counts("ROUND-ONCE", "EVERY-TIME") == [1, 2]
+    assert "NO-MARKERS" in run.last()
+    assert made(project, "refused") == []
