@@ -11,11 +11,13 @@ from jit_context.hosts.hook_file import Json
 
 
 def _team_command() -> str:
-    """Silent for whoever has the hooks or the plugin."""
-    paths = '"$CLAUDE_PROJECT_DIR/.claude/settings.local.json" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"'
+    """Silent for whoever has the hooks or the plugin, in any file that Claude Code loads."""
+    search = "grep -qsE 'jit-context-hook|jit hook|\"jit-context@.*true'"
+    usual = '"$CLAUDE_PROJECT_DIR/.claude/settings.local.json" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"'
+    git_folder = '$(git -C "$CLAUDE_PROJECT_DIR" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)'
+    of_main_checkout = f'"{git_folder}/../.claude/settings.local.json"'
     missing = "this project's rules are not in force for you. Install jit-context (with pipx or uv), then run jit init."
-    search = f"grep -qsE 'jit-context-hook|jit hook|\"jit-context@.*true' {paths}"
-    return f"{TEAM_MARK} {search} || {commands.tell_user(missing)}"
+    return f"{TEAM_MARK} {search} {usual} || {search} {of_main_checkout} || {commands.tell_user(missing)}"
 
 
 class ClaudeSetup(Setup):
@@ -23,6 +25,8 @@ class ClaudeSetup(Setup):
     title = "Claude Code"
     program = "claude"
     transcripts = transcripts
+    events = (*Setup.events, "PreSkillShellCommand")
+    added_events = {"PreSkillShellCommand": "the commands that a skill runs as it loads"}
     result_events = ("PostToolUse", "PostToolUseFailure")
     denial_events = ("PermissionDenied",)
     may_hold_paths = True
