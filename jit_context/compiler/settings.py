@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import io
+import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from jit_context import system
 from jit_context.compiler.patterns import compile_regex
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
+from jit_context.version import VERSION
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
     from jit_context.index.tree import Tree
 
 FILE = "config.env"
+LEAST_VERSION, INSTALL_COMMAND = "JIT_MIN_VERSION", "JIT_INSTALL_COMMAND"
+_LONGEST_COMMAND = 280  # so that a notice can show it whole
 _SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 
 
@@ -25,6 +29,9 @@ class Settings:
     )
     vocabulary_on_paths: bool = False
     module_prefix: str = "src/"
+    least_version: str = ""
+    least_version_line: int = 1
+    install_command: str = ""  # only ever shown
     problems: list[Problem] = field(default_factory=list)
 
     def complain(self, level: Level, line: int, message: str) -> None:
@@ -53,7 +60,17 @@ def read_settings(tree: Tree) -> Settings:
                 _apply(settings, binding.key, binding.value or "", line)
         except Broken as fault:
             settings.complain("error", line, f"{fault} This setting is not in force.")
+    if settings.least_version and _release(settings.least_version) > _release(VERSION):
+        needs = f"These entries need jit {settings.least_version} or later, and this is {VERSION}"
+        upgrade = f"Upgrade it: {settings.install_command}" if settings.install_command else "Upgrade jit-context."
+        settings.complain("error", settings.least_version_line, f"{needs}, so some may not be in force. {upgrade}")
     return settings
+
+
+def _release(version: str) -> list[int]:
+    """Its numbers, padded so that 0.3 equals 0.3.0."""
+    numbers = [int(number) for number in re.findall(r"\d+", version)]
+    return [*numbers, 0, 0][:3]
 
 
 def _apply(settings: Settings, name: str, value: str, line: int) -> None:
@@ -68,8 +85,17 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
         settings.vocabulary_on_paths = _SWITCH.get(value.lower(), False)
     elif name == "DYNAMIC_RULES_MODULE_PREFIX":
         settings.module_prefix = value
+    elif name == LEAST_VERSION:
+        version = re.fullmatch(r"(?:>=)?\s*[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})\+?", value.strip())
+        if value and not version:
+            raise Broken(f'{name}: "{shorten(value)}" is not a version. Write it as in {VERSION}.')
+        settings.least_version, settings.least_version_line = version[1] if version else "", line
+    elif name == INSTALL_COMMAND:
+        if len(value) > _LONGEST_COMMAND or not value.isprintable():
+            raise Broken(f"{name}: write it as one line of at most {_LONGEST_COMMAND} printable characters.")
+        settings.install_command = value.strip()
     elif any(word in name for word in ("JEV", "TYPESAFE", "API_KEY")):
         settings.complain("warning", line, f"{name} is ignored: a repository cannot set up Jev. Use `jit jev`.")
     else:
-        known = "DYNAMIC_RULES_KEYWORD_BLACKLIST, _VOCAB_PATHS and _MODULE_PREFIX"
+        known = f"{LEAST_VERSION}, {INSTALL_COMMAND}, DYNAMIC_RULES_KEYWORD_BLACKLIST, _VOCAB_PATHS and _MODULE_PREFIX"
         settings.complain("warning", line, f"{shorten(name)} is not a setting. The settings are {known}.")
