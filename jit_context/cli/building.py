@@ -25,7 +25,10 @@ def rebuild(tree: Tree) -> dict[str, Any]:
 
 
 def has_failed(report: dict[str, Any], strict: bool = False) -> bool:
-    return any(problem["level"] in (("error", "note") if strict else ("error",)) for problem in report["problems"])
+    problems = [Problem(**problem) for problem in report["problems"]]
+    if strict and any(problem.level == "note" or problem.announced for problem in problems):
+        return True
+    return any(problem.level == "error" for problem in problems)
 
 
 def print_problems(report: dict[str, Any], levels: tuple[str, ...] = ("note", "warning", "error")) -> None:

@@ -6,7 +6,7 @@ from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
 from jit_context.compiler.keywords import MOST_SHARING
 
-Strict = Annotated[bool, typer.Option("--strict", help="Fail on patterns that are not plain POSIX.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Fail on doubtful rules and on non-POSIX patterns too.")]
 
 
 def command(base: Base = None, strict: Strict = False, json: Json = False) -> None:

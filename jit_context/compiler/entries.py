@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from jit_context.compiler import keys
+from jit_context.compiler import doubts, keys, pasted
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.patterns import compile_match, compile_regex
 from jit_context.compiler.problems import Broken, shorten
@@ -26,6 +26,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     """Raises Broken. Lesser problems are left on the form."""
     dimension = dimension_of(form.file)
     keys.check_keys(form, dimension)
+    pasted.mend(form, dimension)
     modes = keys.read_modes(form, dimension)
     action = "block" if "block" in modes else "ask" if "ask" in modes else "remind"
     fields: Fields = {
@@ -50,12 +51,14 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         form.say("warning", "body", too_long)
     elif not body and action == "remind" and not (fields.get("require") or fields.get("forbid")):
         form.say("warning", "body", "is empty. Write what the agent should know under the frontmatter.")
-    return Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
+    entry = Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
+    doubts.check(form, entry, body)
+    return entry
 
 
 def _no_trigger(form: Form, fix: str) -> Broken:
     if not form.fields:
-        return Broken(f"It has no frontmatter, so no trigger. Between two --- lines at the top, {fix}.")
+        return Broken(f"It has no frontmatter, so no trigger. Between two --- lines at the very top, {fix}.")
     return Broken(f"It has no trigger. To its frontmatter, {fix}.")
 
 
@@ -134,14 +137,8 @@ def _tools(form: Form) -> Fields:
     refusing = next((key for key in ("require", "forbid") if key in form), None)
     if field == "output" and (refusing or {"block", "ask"} & {mode.lower() for mode in form.commas("mode")}):
         raise form.broken(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
-    tools, match = _tool_names(form), form.text("match")
-    if not (field or match.startswith("~")) and {"read", "edit", "write"}.issuperset(tools):
-        if "*" in match or match.startswith("./"):
-            form.say("warning", "match", "is a substring of the path from the project's root. For a glob, use `globs`.")
-    elif re.fullmatch(r"(?!rm |~)[^*]* \*|[^*]*:\*", match):
-        form.say("warning", "match", "ends in *, which matches only a star. Drop it: the command may go on anyway.")
     return {
-        "tools": tools,
+        "tools": _tool_names(form),
         "match": form.pattern("match", form.text("match"), compile_match) if "match" in form else None,
         "require": form.alternatives("require"),
         "forbid": form.alternatives("forbid"),
@@ -158,7 +155,7 @@ def _tool_names(form: Form) -> list[str]:
     if not names:
         raise Broken("It names no tool. Add one, such as `tool: Bash`, or `tool: *` for all.", form.line("match"))
     names = [_SAME_TOOL.get(name, name.replace(".*", "*")) for name in names]
-    for name in names[:50]:
+    for name in names:
         if not re.fullmatch(r"[\w*.:/-]+", name):
             raise form.broken("tool", f'"{shorten(name)}" is not a name. Join names with |, and put text in `match`.')
         meant = None if name in _TOOLS or "*" in name else closest(name, _TOOLS)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
 
 from jit_context.compiler.frontmatter import Field, as_list
+from jit_context.compiler.globs import readings
 from jit_context.compiler.patterns import compile_globs
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
 
@@ -38,8 +39,8 @@ class Form:
     def broken(self, key: str, message: str) -> Broken:
         return Broken(f"{key}: {message}", self.line(key))
 
-    def say(self, level: Level, key: str, message: str) -> None:
-        self.problems.append(Problem(level, self.file, self.line(key), f"{key}: {message}"))
+    def say(self, level: Level, key: str, message: str, announced: bool = False) -> None:
+        self.problems.append(Problem(level, self.file, self.line(key), f"{key}: {message}", announced))
 
     def text(self, key: str) -> str:
         value = self.fields[key].value if key in self else ""
@@ -92,17 +93,10 @@ class Form:
         pattern, notes = self._under(key, lambda: compile(text))
         for note in notes:
             self.say("note", key, note)
-        if re.search("[“”‘’–—\xa0]", text):
-            self.say("warning", key, "holds a typographic quote, dash or space. Retype it if an editor put it there.")
-        if "regex" not in pattern and re.search(r"^\^|\\[sbd]|\[\[:|\.[*+].|\w\|\w|\(.*\|.*\)", text):
-            self.say("warning", key, "looks like a regex, but is matched as typed. Put ~ before a regex.")
-        elif key == "match" and re.fullmatch(r"\[.*\w, .*\]|/.* .*/i?", text):
-            self.say("warning", key, "is one text, matched as typed. For several, write ~one|other.")
         return pattern
 
     def globs(self, key: str) -> list[Pattern]:
-        # A space or a bar between two wildcards parts them: `*.py *.ts`.
-        globs = [glob for item in self.commas(key) for glob in re.split(r"(?<=\w)[ |]+(?=!?\*+[./])", item)]
+        globs = [glob for item in self.commas(key) for glob in readings(item)]
         return self._under(key, lambda: compile_globs(globs)) if globs else []
 
     def _under(self, key: str, make: Callable[[], T]) -> T:

@@ -28,6 +28,7 @@ _DEEPEST = 4
 class Field(NamedTuple):
     line: int
     value: Value
+    quoted: bool = False  # its author has said where the text starts and ends
 
 
 def decode(data: bytes) -> str:
@@ -58,12 +59,15 @@ def read_fields(lines: list[str], first: int = 1, depth: int = 0) -> dict[str, F
     fields: dict[str, Field] = {}
     for number, head, more in _blocks(lines, first, (" ", "\t", "-", "]")):
         found = _KEY.fullmatch(head)
+        if head.startswith(("<<<<<<< ", "=======", ">>>>>>> ")):
+            raise Broken("It holds git's conflict markers. Finish the merge.", number)
         if not found:
             raise Broken(f'"{shorten(head.strip())}" is not a "key: value" line. Fix it, or indent it.', number)
         key = found[1].lower().replace("-", "_").replace(" ", "_")
         if key in fields:
             raise Broken(f"{key}: is also on line {fields[key].line}. Keep one of them.", number)
-        fields[key] = Field(number, _value(key, found[2].strip(), more, number, depth))
+        inline = found[2].strip()
+        fields[key] = Field(number, _value(key, inline, more, number, depth), bool(_QUOTED.fullmatch(inline)))
     return fields
 
 

@@ -15,6 +15,7 @@ KEYS = {
 }
 TRIGGERS = ("keywords", "always", "match", "globs", "after")
 MODES = ("remind", "block", "ask", "once", "repeat", "shadow")
+_REFUSING_WORDS = ("block", "deny", "refuse", "reject", "forbid", "forbidden", "error", "ask")
 _OTHER_TOOLS_WORDS = {
     **dict.fromkeys(["action", "block", "decision"], "mode"),
     **dict.fromkeys(["pattern", "regex"], "match"),
@@ -32,15 +33,18 @@ def check_keys(form: Form, dimension: str) -> None:
     for key in [key for key in form.fields if key not in known][:20]:
         homes = [name for name, keys in KEYS.items() if key in keys]
         if key in ("require", "forbid", "after", "until", "field") and key in form:
-            raise form.refuse(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
+            raise form.broken(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
         if homes:
             form.say("warning", key, f"has no effect here. It works in {' and '.join(homes)}.")
             continue
         meant = _OTHER_TOOLS_WORDS[key] if _OTHER_TOOLS_WORDS.get(key) in known else closest(key, known)
-        if meant is None:
+        if meant is None and is_rule and "mode" not in form and form.fields[key].value in _REFUSING_WORDS:
+            mend = "To refuse, write `mode: block`."
+            form.say("warning", key, f"is not a known key, and is ignored. {mend}", announced=True)
+        elif meant is None:
             form.say("warning", key, "is not a known key, and is ignored.")
         elif is_rule and meant not in _HARMLESS:
-            raise form.refuse(key, f'is not a known key. Did you mean "{meant}"?')
+            raise form.broken(key, f'is not a known key. Did you mean "{meant}"?')
         else:
             form.say("warning", key, f'is not a known key. Did you mean "{meant}"?')
 
@@ -51,11 +55,11 @@ def read_modes(form: Form, dimension: str) -> set[str]:
         meant = {"deny": "block", "refuse": "block", "warn": "remind"}.get(mode) or closest(mode, MODES)
         mend = f'Did you mean "{meant}"?' if meant else f"The modes are {', '.join(MODES)}."
         if dimension in ("tools", "replies") or meant in ("block", "ask", "shadow"):
-            raise form.refuse("mode", f'"{shorten(mode)}" is not a mode. {mend}')
+            raise form.broken("mode", f'"{shorten(mode)}" is not a mode. {mend}')
         form.say("warning", "mode", f'"{shorten(mode)}" is not a mode. {mend}')
     if dimension != "tools" and (wrong := modes & ({"ask"} if dimension == "replies" else {"ask", "block"})):
         mend = "Move it to tools/ and give it a `tool`, or drop the mode."
-        raise form.refuse("mode", f"only a tool rule can {min(wrong)}. {mend}")
+        raise form.broken("mode", f"only a tool rule can {min(wrong)}. {mend}")
     if {"once", "repeat"} <= modes:
-        raise form.refuse("mode", "once and repeat contradict each other. Keep one.")
+        raise form.broken("mode", "once and repeat contradict each other. Keep one.")
     return modes

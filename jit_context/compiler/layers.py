@@ -56,6 +56,8 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
 
 def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, reading: Reading) -> None:
     fields, body = read_document(data)
+    if not fields and body.startswith("<<<<<<< "):
+        raise Broken("It holds git's conflict markers. Finish the merge.")
     has_trigger = any(key in fields and fields[key].value for key in TRIGGERS)
     if is_readme(file) and not file.startswith(("../jev-map", "../.codebase-info")):
         if has_trigger:

@@ -20,6 +20,7 @@ class Problem(NamedTuple):
     file: str
     line: int
     message: str
+    announced: bool = False  # a warning that the hook passes on too, because a rule may not do what was meant
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"

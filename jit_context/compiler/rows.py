@@ -45,11 +45,7 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     errors = [str(problem) for problem in reading.problems if problem.level == "error"]
     for error in errors:
         writer.add("problem", error)
-    # A refusing rule with a warning is in force, but perhaps not as its author meant.
-    doubts = [str(problem) for problem in reading.problems if problem.level == "warning" and problem.file in guards]
-    doubts = [
-        doubt for doubt in doubts if any(f": {key}: " in doubt for key in ("match", "unless", "command", "until"))
-    ]
+    doubts = [str(problem) for problem in reading.problems if problem.announced]
     for doubt in doubts:
         writer.add("doubt", doubt)
     for name, lines in (("guards", list(guards.values())), ("problems", errors + doubts)):

@@ -1,6 +1,7 @@
 """Walk a dimension's layers: the files to read, and the paths whose change would make the index stale."""
 
 import os
+import re
 from dataclasses import dataclass, field
 
 from jit_context import system
@@ -13,6 +14,10 @@ from jit_context.model.entry import MANUAL
 _WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call
 _DEEPEST = 32
 _NEARLY_ENTRIES = (".markdown", ".mdc", ".mdx", ".md.txt")
+_SET_ASIDE = ("~", ".bak", ".old", ".orig", ".rej", ".tmp", ".off", ".disabled", ".example", ".sample", ".template")
+_STARTS_WITH_KEYS = re.compile(
+    r"""\ufeff?\s*+(?:---|\{)?\s*+(?:["#\w].*\n\s*+)*?"?(?:tool|match|globs|keywords|always)"?\s*[:=]""", re.I
+)
 
 
 def is_readme(file: str) -> bool:
@@ -53,8 +58,15 @@ class _Walk:
     def complain(self, file: str, message: str) -> None:
         self.survey.problems.append(Problem("error", file, 1, message))
 
+    def dangling(self, link: str) -> None:
+        mend = "If it leads into a submodule, run `git submodule update --init`."
+        self.complain(link, f"It is a symlink to something that is not there. {mend} Its entries are not in force.")
+
     def listing(self, folder: str) -> list[os.DirEntry[str]]:
-        target = system.real(system.absolute(folder, self.tree.folder))
+        path = system.absolute(folder, self.tree.folder)
+        target = system.real(path)
+        if os.path.islink(path) and not system.exists(target):
+            self.dangling(folder)
         if not system.exists(target) or target in self.visited:
             return []
         if system.relative(target, self.tree.real_root) is None:
@@ -77,6 +89,9 @@ class _Walk:
             path = f"{folder}/{item.name}"
             if item.name.encode(errors="replace").decode() != item.name:
                 self.complain(ascii(path)[1:-1], "Its name is not UTF-8. Rename it. It is not in force.")
+            elif item.is_symlink() and not os.path.exists(item) and not is_readme(path):
+                self.note(path, 0)
+                self.dangling(path)
             elif os.path.isdir(item) if item.is_symlink() else item.is_dir():
                 if depth < _DEEPEST:
                     self.layer(layer, path, depth + 1, linked or item.is_symlink())
@@ -89,8 +104,10 @@ class _Walk:
                     self.survey.linked.add(path)
             elif item.name == stamp.INDEX and not depth:
                 self.note(path, 0)
-            elif item.name.lower().endswith(_NEARLY_ENTRIES):
-                self.complain(path, "An entry's name ends in .md. Rename it. It is not in force.")
+            elif not item.name.lower().endswith(_SET_ASIDE):
+                self.note(path, 0 if must else 2 if manual else 4)
+                if item.name.lower().endswith(_NEARLY_ENTRIES) or _reads_like_entry(item):
+                    self.complain(path, "An entry's name ends in .md. Rename it. It is not in force.")
 
     def strays(self) -> None:
         """What lies in the tree's own folder, where no hook would look."""
@@ -104,7 +121,16 @@ class _Walk:
 def _holds_entry(item: os.DirEntry[str]) -> bool:
     if item.is_dir(follow_symlinks=False):
         return any(name.endswith(".md") and not is_readme(name) for *_, names in os.walk(item) for name in names)
-    return item.name.endswith(".md") and not is_readme(item.name) and system.read_text(item.path, 3) == "---"
+    if item.name.endswith(".md"):
+        return not is_readme(item.name) and system.read_text(item.path, 3) == "---"
+    return _reads_like_entry(item)
+
+
+def _reads_like_entry(item: os.DirEntry[str]) -> bool:
+    """A file of another name that starts with an entry's keys. A link is not followed."""
+    if not item.is_file(follow_symlinks=False) or item.name.lower().endswith(_SET_ASIDE) or is_readme(item.name):
+        return False
+    return bool(_STARTS_WITH_KEYS.match(system.read_text(item.path, 4096)))
 
 
 def survey(tree: Tree, dimension: str) -> Survey:
@@ -116,9 +142,9 @@ def survey(tree: Tree, dimension: str) -> Survey:
         walk.note(settings.FILE, 0)
     for item in walk.listing(dimension):
         path = f"{dimension}/{item.name}"
-        if os.path.isdir(item):
+        if os.path.isdir(item) or not os.path.exists(item):  # a link's target may be still to come
             walk.layer(path, path, linked=item.is_symlink())
-        elif item.name.lower().endswith(".md") and not is_readme(path):
+        elif (item.name.lower().endswith(".md") and not is_readme(path)) or _reads_like_entry(item):
             walk.complain(path, f"It is outside any layer. Move it to {dimension}/{MANUAL}/. It is not in force.")
     for layer in JEV_RULES_LAYERS if dimension == "vocabulary" else ():
         walk.layer(layer, layer, linked=True)
