@@ -3,7 +3,7 @@
 import importlib
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -48,11 +48,22 @@ def make_app(only: str = "") -> typer.Typer:
     return app
 
 
+def _show_switches_bare(command: Any) -> None:
+    """Typer's help writes `<bool>` after a switch, as if it took a value."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _show_switches_bare(subcommand)
+
+
 def run(arguments: list[str]) -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
-        make_app("".join(arguments[:1]))(arguments, prog_name="jit")
+        command = typer.main.get_command(make_app("".join(arguments[:1])))
+        _show_switches_bare(command)
+        command(arguments, prog_name="jit")
     except JitError as error:
         fail(str(error))
     except BrokenPipeError:

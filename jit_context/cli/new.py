@@ -35,6 +35,9 @@ def command(
     require: Annotated[str, _option("Flags that the command must have, joined by |.")] = "",
     forbid: Annotated[str, _option("Flags that the command must not have, joined by |.")] = "",
     mode: Annotated[str, _option("remind, block, ask, once, repeat or shadow.")] = "",
+    always: Annotated[bool, typer.Option("--always", help="Deliver it at the start of every session.")] = False,
+    after: Annotated[str, _option("Globs. The entry sleeps until such a file is edited.")] = "",
+    until: Annotated[str, _option("Commands, joined by |. One that succeeds puts it back to sleep.")] = "",
     title: Annotated[str, _option("What the entry is called.")] = "",
     description: Annotated[str, _option("When it applies.")] = "",
     base: Base = None,
@@ -43,15 +46,21 @@ def command(
     tree = find_tree(base)
     file = manual.new_file(tree, dimension, name)
     words = file.rpartition("/")[2][:-3].replace("-", " ").replace("_", " ")
+    if always and dimension != "vocabulary":
+        raise JitError("--always works only in vocabulary. Run `jit new vocabulary NAME --always`.")
+    needs_keywords = dimension == "vocabulary" and not (description or always)
     fields = {
         "title": title or words[0].upper() + words[1:],
         "description": description,
-        "keywords": keywords or (words if dimension == "vocabulary" and not description else ""),
+        "keywords": keywords or (words if needs_keywords else ""),
+        "always": "true" if always else "",
         "tool": tool or ("Bash" if dimension == "tools" else ""),
         "match": match,
         "globs": globs,
         "require": require,
         "forbid": forbid,
+        "after": after,
+        "until": until,
         "mode": mode,
     }
     manual.check(tree, file, render(fields, ""))

@@ -80,6 +80,14 @@ class Form:
             raise self.broken(key, f'"{shorten(value)}" is neither true nor false.')
         return _TRUTH[value]
 
+    def is_switched_off(self) -> bool:
+        """Anything but a clear `enabled: false` leaves the entry on."""
+        value = self.fields["enabled"].value if "enabled" in self else "true"
+        enabled = _TRUTH.get(value.lower()) if isinstance(value, str) else None
+        if enabled is None:
+            self.say("warning", "enabled", "is neither true nor false, so the entry stays on.", announced=True)
+        return enabled is False
+
     def number(self, key: str, default: float, top: int) -> float:
         try:
             value = float(self.text(key) or default)

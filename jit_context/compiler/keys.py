@@ -3,7 +3,7 @@
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.problems import shorten
 
-_HARMLESS = {"title", "description", "fires", "quiet"}
+_HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
 _ANY = _HARMLESS | QUESTIONS | {"mode", "unless"}
 KEYS = {

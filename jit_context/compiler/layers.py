@@ -31,6 +31,7 @@ class Reading:
     entries: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
     examples: dict[str, list[Example]] = field(default_factory=dict)
+    disabled: list[str] = field(default_factory=list)  # files with `enabled: false`
     keyword_lines: dict[str, int] = field(default_factory=dict)
 
 
@@ -63,6 +64,11 @@ def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, read
         if has_trigger:
             reading.problems.append(Problem("warning", file, 1, "A README is skipped. Rename it to make it an entry."))
         return
+    switch = Form(file, fields)
+    if switch.is_switched_off():
+        reading.disabled.append(file)
+        return
+    reading.problems += switch.problems
     if rows and "keywords" in rows[0]:
         rows = [{"keywords": "\n".join(row["keywords"] for row in rows)}]
     for number, row in enumerate(rows if rows and not has_trigger else [{}]):

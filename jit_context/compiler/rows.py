@@ -38,6 +38,8 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
         writer.meta["vocabulary"] = settings.vocabulary_on_paths
     for entry in reading.entries:
         _add_entry(writer, entry)
+    for file in reading.disabled:
+        writer.add("disabled", file)
     # The digest is of the file, and a layer's own index can change a rule without touching that.
     guards = {entry.id: system.digest(repr(vars(entry))) for entry in reading.entries if entry.can_refuse}
     for id, digest in guards.items():
