@@ -1,21 +1,39 @@
 import typer
 
+from jit_context import system
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
-from jit_context.insight.doctor import examine
+from jit_context.insight.doctor.checks import examine
+from jit_context.model.finding import Finding
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
+_CHECKS_OF_FORCE = {"hooks", "round trip"}  # after a warning from these, some call may go unchecked
 
 
 def command(base: Base = None, json: Json = False) -> None:
-    """Find out why nothing fired. Exits 1 if a rule is not in force."""
-    findings = examine(find_tree(base))
-    errors = sum(finding.level == "error" for finding in findings)
+    """Find out why nothing fired. Run it where you start the agent. Exits 1 if a rule is not in force."""
+    tree = find_tree(base)
+    start = system.absolute(str(base or "."))
+    if not system.relative(start, tree.root) or system.relative(start, system.parent(tree.folder)) is not None:
+        start = tree.root  # nobody starts a session among the entries
+    findings = examine(tree, start)
+    has_errors = any(finding.level == "error" for finding in findings)
     if json:
-        print_json({"ok": not errors, "findings": [finding._asdict() for finding in findings]})
+        print_json({"ok": not has_errors, "findings": [finding._asdict() for finding in findings]})
     else:
         for finding in findings:
             say(f"{finding.level:9}{finding.check}: {finding.message}", _COLOURS[finding.level])
             if finding.mend:
                 say(f"{'':9}Mend: {finding.mend}")
-        say(f"{plural(errors, 'thing')} to mend." if errors else "Every rule is in force.", bold=True)
-    raise typer.Exit(bool(errors))
+        say(_conclusion(findings, start), bold=True)
+    raise typer.Exit(has_errors)
+
+
+def _conclusion(findings: list[Finding], start: str) -> str:
+    if errors := sum(finding.level == "error" for finding in findings):
+        return f"{plural(errors, 'thing')} to mend."
+    warned = {finding.check for finding in findings if finding.level == "warning"}
+    if warned & _CHECKS_OF_FORCE:
+        return "Nothing is broken, but see the warnings: some calls may go unchecked."
+    if "folders" in warned:
+        return f"The rules are in force in a session that starts in {start}, but not in its subfolders."
+    return "Every rule is in force."

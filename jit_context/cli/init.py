@@ -9,7 +9,8 @@ from jit_context.cli.output import Base, say
 from jit_context.hosts.common_files import LOCAL, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import DEFAULT, SETUPS
-from jit_context.install.registration import register
+from jit_context.install.git import UNIGNORE_ADVICE, rule_that_ignores_entries
+from jit_context.install.registration import is_lost_in_subfolders, register
 from jit_context.sources.manual import make_tree, project_root
 
 if TYPE_CHECKING:
@@ -39,12 +40,22 @@ def command(
         tree = make_tree(root)
         building.print_problems(building.rebuild(tree), ("error",))
         say(f"Entries go in {tree.folder}")
+        if rule := rule_that_ignores_entries(tree.folder):
+            say(f"Git ignores them, because of {rule}. {UNIGNORE_ADVICE}", "yellow")
     for setup in setups:
-        if setup.after_registering:
-            say(setup.after_registering, "yellow")
+        _warn_of_limits(root, setup, user)
     if not host:
         _name_other_hosts(root)
     _say_what_is_next(setups)
+
+
+def _warn_of_limits(root: str, setup: Setup, user: bool) -> None:
+    if setup.after_registering:
+        say(setup.after_registering, "yellow")
+    if not user and setup.shell_advice():
+        say(setup.shell_advice(), "yellow")
+    if is_lost_in_subfolders(root, setup):
+        say(f"Start {setup.title} in {root}. For it to load the hooks in a subfolder too, add --user.", "yellow")
 
 
 def _name_other_hosts(root: str) -> None:

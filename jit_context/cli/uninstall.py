@@ -1,3 +1,4 @@
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -5,8 +6,9 @@ import typer
 from jit_context.cli.init import Host
 from jit_context.cli.output import Base, say
 from jit_context.hosts.common_files import USER
+from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
-from jit_context.install.registration import unregister
+from jit_context.install.removal import Removal, unregister
 from jit_context.sources.manual import project_root
 
 
@@ -14,13 +16,41 @@ def command(
     base: Base = None,
     host: Annotated[list[Host] | None, typer.Option(help="Only from this coding agent. It may be repeated.")] = None,
     user: Annotated[bool, typer.Option("--user", help="Remove the hooks that `jit init --user` added.")] = False,
+    mine: Annotated[bool, typer.Option("--mine", help="Leave the files that the team shares as they are.")] = False,
 ) -> None:
     """Remove our hooks. Entries and other people's hooks stay."""
     root = project_root(base)
     setups = [SETUPS[name] for name in dict.fromkeys(host or SETUPS)]
-    changed = unregister(root, setups, user)
-    for path in changed:
-        say(f"Removed our hooks from {path}")
-    say("The entries are untouched." if changed else "There were no hooks of ours to remove.")
-    if not user and any(setup.files.commands_in(setup.files.hook_files(root)[USER]) for setup in setups):
-        say("The hooks for all your projects still run here. `jit uninstall --user` removes them.", "yellow")
+    removals = unregister(root, setups, user, keep_shared=mine)
+    for removal in removals:
+        _report(removal)
+    if any(removal.is_committed and not removal.is_kept for removal in removals):
+        say("Once you commit that, it holds for the whole team. To remove only your own hooks,", "yellow")
+        say("restore those files with git. `jit uninstall --mine` leaves them alone.", "yellow")
+    say("The entries are untouched." if removals else "There were no hooks of ours to remove.")
+    for setup in setups:
+        _say_what_still_runs(root, setup)
+
+
+def _report(removal: Removal) -> None:
+    if removal.is_kept:
+        say(f"Left {removal.path}, which the team shares.")
+        return
+    done = f"Removed our hooks from {removal.path}"
+    if not Path(removal.path).exists():
+        done = f"Deleted {removal.path}, which held only our hooks"
+    if removal.is_committed:
+        say(f"{done}. It is a committed file.", "yellow")
+    else:
+        say(f"{done}.")
+
+
+def _say_what_still_runs(root: str, setup: Setup) -> None:
+    left = setup.registration(root, root)
+    for path in left.commands:
+        if path == setup.files.hook_files(root)[USER]:
+            say(f"{setup.title} still has hooks for all your projects. `jit uninstall --user` removes them.", "yellow")
+        else:
+            say(f"{setup.title} still runs the hooks in {path}.", "yellow")
+    if left.has_plugin:
+        say(f"{setup.title} still runs the jit-context plugin. Remove it there.", "yellow")

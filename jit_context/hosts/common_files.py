@@ -11,8 +11,13 @@ TEAM = "team"  # committed, where the local one is not
 USER = "user"  # for every project
 
 
+def is_ours(command: str) -> bool:
+    """Whether it runs our hook, be it written by us or by hand. The team's line only searches for such text."""
+    return TEAM_MARK not in command and (MARK in command or "jit hook" in command)
+
+
 def commands_in(path: str) -> dict[str, list[str]]:
-    """By event, the commands that run our hook, be they ours or written by hand.
+    """By event, the commands that run our hook.
 
     An event lists either groups of hooks, or the hooks themselves.
     """
@@ -22,7 +27,7 @@ def commands_in(path: str) -> dict[str, list[str]]:
             for group in groups:
                 for hook in group.get("hooks", [group]):
                     command = str(hook.get("command"))
-                    if MARK in command or "jit hook" in command:
+                    if is_ours(command):
                         found.setdefault(event, []).append(command)
     except (ValueError, KeyError, TypeError, AttributeError):
         return {}

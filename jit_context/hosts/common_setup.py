@@ -21,6 +21,10 @@ class Registration:
     commands: dict[str, dict[str, list[str]]]  # by file, then by event
     has_plugin: bool
 
+    @property
+    def exists(self) -> bool:
+        return bool(self.commands) or self.has_plugin
+
 
 HostCheck = Callable[[Registration], Iterable[Finding]]
 
@@ -51,6 +55,10 @@ class Setup:
         folders = (Path(root, self.files.FOLDER), Path(self.files.user_folder()))
         return any(folder.is_dir() for folder in folders) or bool(shutil.which(self.program))
 
+    def events_for(self, scope: str) -> tuple[str, ...]:
+        """Those that `jit init` registers, whatever the entries are."""
+        return self.events
+
     def open(self, path: str) -> HookFile:
         return GroupedHooks(path)
 
@@ -60,12 +68,21 @@ class Setup:
 
     # The rest is for `jit doctor`.
 
+    def registration(self, root: str, start: str) -> Registration:
+        found = {path: self.files.commands_in(path) for path in self.files.loaded_files(start)}
+        ours = {path: events for path, events in found.items() if events}
+        return Registration(root, start, ours, self.has_plugin(start))
+
     def has_plugin(self, start: str) -> bool:
         return False
 
     def shell(self) -> list[str]:
         """The words that the host puts before a hook's command to run it."""
         return ["sh", "-c"]
+
+    def shell_advice(self) -> str:
+        """What to do if that shell cannot run the project's hooks. "" if it can."""
+        return ""
 
     def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
         """The payload and the environment variables with which the host would announce a shell command."""

@@ -1,4 +1,4 @@
-"""Put our hooks into a host's settings and take them out again, keeping all else."""
+"""Put our hooks into a host's settings, keeping all else."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +12,7 @@ from jit_context.install import commands
 from jit_context.install.git import is_tracked
 from jit_context.judge.jev.consent import mode_for
 
-_TEAM_EVENT = "SessionStart"
+TEAM_EVENT = "SessionStart"
 
 
 def register(root: str, setups: Sequence[Setup], scope: str, team: bool) -> list[str]:
@@ -22,12 +22,12 @@ def register(root: str, setups: Sequence[Setup], scope: str, team: bool) -> list
         paths = setup.files.hook_files(root)
         file = setup.open(paths[scope])
         command = _command(setup, scope, file.path)
-        for event in setup.events:
+        for event in setup.events_for(scope):
             file.put(event, command)
         files.append(file)
         if team and setup.team_command and paths[TEAM] != paths[USER]:
             team_file = setup.open(paths[TEAM])
-            team_file.put(_TEAM_EVENT, setup.team_command, mark=TEAM_MARK)
+            team_file.put(TEAM_EVENT, setup.team_command, mark=TEAM_MARK)
             files.append(team_file)
     commands.record_launcher()
     return [str(file.path) for file in files if file.save()]
@@ -38,18 +38,13 @@ def _command(setup: Setup, scope: str, path: Path) -> str:
     return commands.direct_command() if is_private else setup.portable_command(scope)
 
 
-def unregister(root: str, setups: Sequence[Setup], user: bool) -> list[str]:
-    files: list[HookFile] = []
-    for setup in setups:
-        for scope, path in setup.files.hook_files(root).items():
-            if (scope == USER) == user:
-                file = setup.open(path)
-                for event in setup.events + setup.result_events + setup.denial_events:
-                    file.remove(event)
-                if setup.team_command:
-                    file.remove(_TEAM_EVENT, TEAM_MARK)
-                files.append(file)
-    return [str(file.path) for file in files if file.save()]
+def is_lost_in_subfolders(root: str, setup: Setup) -> bool:
+    """Whether the hooks run in a session that starts at the root, but not in one that starts in a subfolder."""
+    subfolders = (path for path in Path(root).iterdir() if path.is_dir() and not path.name.startswith("."))
+    subfolder = next(subfolders, None)
+    if subfolder is None or not setup.registration(root, root).exists:
+        return False
+    return not setup.registration(root, subfolder.as_posix()).exists
 
 
 def hooks_after_calls(tree: Tree, setup: Setup) -> dict[str, bool]:
@@ -75,7 +70,7 @@ def follow_entries(tree: Tree) -> list[str]:
 
 def _is_registered(root: str, setup: Setup) -> bool:
     """By `jit init`, that is. Whoever registered the hook by hand goes on doing so."""
-    found = [setup.files.commands_in(path) for path in setup.files.hook_files(root).values()]
+    found = [setup.files.commands_in(path) for path in setup.files.loaded_files(root)]
     return any(MARK in command for events in found for command in events.get(setup.call_event, []))
 
 

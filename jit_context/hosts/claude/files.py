@@ -35,11 +35,17 @@ def loaded_files(start: str) -> list[str]:
 
 
 def managed_files() -> list[str]:
-    """What an administrator has set for this machine."""
-    folder = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
+    """What an administrator has set: for this machine, and for the organisation, as last fetched."""
+    usual = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")
+    files = []
+    for folder in filter(None, [usual, system.getenv("CLAUDE_CODE_MANAGED_SETTINGS_PATH")]):
+        files += [f"{folder}/managed-settings.json", *_json_files(f"{folder}/managed-settings.d")]
+    return [*files, f"{user_folder()}/remote-settings.json"]
+
+
+def _json_files(folder: str) -> list[str]:
     try:
-        names = sorted(system.os.listdir(f"{folder}/managed-settings.d"))
+        names = sorted(system.os.listdir(folder))
     except OSError:
-        names = []
-    added = [f"{folder}/managed-settings.d/{name}" for name in names if name.endswith(".json") and name[0] != "."]
-    return [f"{folder}/managed-settings.json", *added]
+        return []
+    return [f"{folder}/{name}" for name in names if name.endswith(".json") and not name.startswith(".")]

@@ -1,10 +1,10 @@
 """Registering with Claude Code."""
 
-import re
+import shutil
 
-from jit_context import system
 from jit_context.hosts import commands
 from jit_context.hosts.claude import checks, files, transcripts
+from jit_context.hosts.common_checks import check_not_narrowed
 from jit_context.hosts.common_files import TEAM_MARK
 from jit_context.hosts.common_setup import HostCheck, Setup
 from jit_context.hosts.hook_file import Json
@@ -32,13 +32,16 @@ class ClaudeSetup(Setup):
     may_hold_paths = True
     team_command = _team_command()
 
+    def is_in_use(self, root: str) -> bool:
+        """Every project with a tree has a `.claude` folder, so that is no sign."""
+        return transcripts.folders()[0].is_dir() or bool(shutil.which(self.program))
+
     def has_plugin(self, start: str) -> bool:
-        texts = [system.read_text(system.real(path)) for path in files.loaded_files(start)]
-        return any(re.search(r'"jit-context@[^"]*"\s*:\s*true', text) for text in texts)
+        return bool(checks.enabled_plugins(files.loaded_files(start)))
 
     def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
         payload, _ = super().test_call(folder, command)
         return payload, {"CLAUDE_PROJECT_DIR": folder}
 
     def checks(self) -> dict[str, HostCheck]:
-        return {"settings": checks.check_switches}
+        return {"settings": checks.check_settings, "matchers": check_not_narrowed, "plugin": checks.check_plugin}

@@ -11,6 +11,8 @@ FOLDER = ".codex"
 RESULT_EVENT = "PostToolUse"
 commands_in = common_files.commands_in
 
+REQUIREMENTS = "/etc/codex/requirements.toml"  # what an administrator has set
+
 
 def user_folder() -> str:
     return system.absolute(system.getenv("CODEX_HOME") or f"{system.home()}/.codex")
@@ -21,15 +23,15 @@ def hook_files(root: str) -> dict[str, str]:
 
 
 def loaded_files(start: str) -> list[str]:
-    """The user's, then those of each folder from the top of the checkout down to `start`."""
+    """The machine's, the user's, then those of each folder from the top of the checkout down to `start`."""
     top = checkout_top(start) or start
     folders = [start]
     while folders[0] != top:
         folders.insert(0, system.parent(folders[0]))
-    files = [f"{user_folder()}/config.toml", f"{user_folder()}/hooks.json"]
+    files = [REQUIREMENTS, "/etc/codex/config.toml", f"{user_folder()}/config.toml", f"{user_folder()}/hooks.json"]
     for folder in folders:
         files += [f"{folder}/.codex/config.toml", hook_files(folder)[LOCAL]]
-    return list(dict.fromkeys(files))
+    return list(dict.fromkeys([*files, "/etc/codex/managed_config.toml"]))
 
 
 def _in_main_checkout(folder: str) -> str:

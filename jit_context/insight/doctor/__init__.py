@@ -1,0 +1,1 @@
+"""Why did nothing fire? `checks` lists all that `jit doctor` looks at."""

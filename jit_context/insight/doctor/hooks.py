@@ -1,0 +1,86 @@
+"""Are the hooks registered where the host looks, for every event that the entries need?"""
+
+from collections.abc import Iterator
+
+from jit_context.errors import JitError
+from jit_context.hosts.common_files import USER
+from jit_context.hosts.common_setup import Registration, Setup
+from jit_context.hosts.registered import init_command
+from jit_context.hosts.setups import SETUPS
+from jit_context.index.tree import Tree
+from jit_context.insight.doctor.round_trip import PLUGIN, try_command
+from jit_context.install.registration import hooks_after_calls, is_lost_in_subfolders
+from jit_context.model.finding import Finding
+
+
+def check_any_registered(root: str, start: str) -> Iterator[Finding]:
+    absent = [
+        setup
+        for setup in SETUPS.values()
+        if not (setup.registration(root, start).exists or setup.registration(root, root).exists)
+    ]
+    if len(absent) == len(SETUPS):
+        mend = f"Run `jit init`. Its --host is one of {', '.join(SETUPS)}."
+        yield Finding("error", "hooks", "No hooks are registered, so no entry is in force.", mend)
+    elif absent:
+        titles = ", ".join(setup.title for setup in absent)
+        yield Finding("ok", "hosts", f"Not registered, and so not checked: {titles}. `jit init --host` adds one.")
+
+
+def check_readable(setup: Setup, registration: Registration) -> Iterator[Finding]:
+    """The files that `jit init` writes. One that cannot be read may be the one that held the hooks."""
+    for path in dict.fromkeys(setup.files.hook_files(registration.root).values()):
+        try:
+            setup.open(path)
+        except JitError as error:
+            is_harmless = registration.exists and path not in registration.commands
+            mend = f"Then run `{init_command(setup.name)}`."
+            yield Finding("warning" if is_harmless else "error", "settings", str(error), mend)
+
+
+def check_starting_folders(setup: Setup, registration: Registration) -> Iterator[Finding]:
+    root, start = registration.root, registration.start
+    mend = f"Start it in {root}, or run `{init_command(setup.name)} --user`."
+    if not registration.exists and setup.registration(root, root).exists:
+        message = f"Started in {start}, {setup.title} does not load the hooks of {root}, so no rule is in force."
+        yield Finding("error", "hooks", message, mend)
+    elif is_lost_in_subfolders(root, setup):
+        message = f"Started in a subfolder of {root}, {setup.title} does not load the hooks, so no rule holds there."
+        yield Finding("warning", "folders", message, mend)
+
+
+def check_hooks(setup: Setup, registration: Registration, tree: Tree) -> Iterator[Finding]:
+    sources = dict(registration.commands)
+    if registration.has_plugin:
+        sources[PLUGIN] = {event: [setup.portable_command(USER)] for event in setup.events}
+    trips = {source: _try_commands(setup, events, source, registration.root) for source, events in sources.items()}
+    working = [source for source in sources if all(trip.level != "error" for trip in trips[source])]
+    present = {event for source in working or sources for event in sources[source]}
+    yield from _check_events(setup, tree, present, working or list(sources))
+    for source in sources:
+        for trip in trips[source]:
+            # Where another registration works, the events that it lacks have just been reported.
+            yield trip._replace(level="warning") if working and trip.level == "error" else trip
+
+
+def _try_commands(setup: Setup, events: dict[str, list[str]], source: str, root: str) -> list[Finding]:
+    commands = dict.fromkeys(command for of_event in events.values() for command in of_event)
+    return list(dict.fromkeys(try_command(setup, command, source, root) for command in commands))
+
+
+def _check_events(setup: Setup, tree: Tree, present: set[str], sources: list[str]) -> Iterator[Finding]:
+    init = f"Run `{init_command(setup.name)}`."
+    after_calls = hooks_after_calls(tree, setup)
+    missing = [event for event in (*setup.events, *after_calls) if event not in present]
+    needed = [event for event in missing if event not in setup.added_events and not after_calls.get(event)]
+    if needed:
+        yield Finding("error", "hooks", f"{setup.title} has no hook for {', '.join(needed)}, which entries need.", init)
+    else:
+        yield Finding("ok", "hooks", f"Registered for {setup.title}: {', '.join(sources)}.")
+    if observing := [event for event in missing if after_calls.get(event)]:
+        message = f"{setup.title} has no hook for {', '.join(observing)}, so `jit report` lacks how calls turned out."
+        yield Finding("warning", "hooks", message, init)
+    for event, unchecked in setup.added_events.items():
+        if event in missing:
+            message = f"{setup.title} has no hook for {event}, so no rule sees {unchecked}."
+            yield Finding("warning", "hooks", message, f"{init} It adds that hook, and keeps the rest.")

@@ -1,0 +1,47 @@
+"""Can the entries that need Jev have it?"""
+
+import os
+from collections.abc import Iterator
+
+from jit_context.errors import JitError
+from jit_context.index.tree import Tree
+from jit_context.insight.records import Log
+from jit_context.judge.jev.config import BACKENDS, Config
+from jit_context.judge.jev.consent import config_path, mode_for
+from jit_context.model.finding import Finding
+
+
+def _latest_failure(tree: Tree) -> str:
+    """Of the last request since the settings changed."""
+    since = os.path.getmtime(config_path())
+    asked = [record["jev"] for record in Log.of(tree).read() if "jev" in record and record["time"] > since]
+    return str(asked[-1].get("error", "")) if asked else ""
+
+
+def check_jev(tree: Tree) -> Iterator[Finding]:
+    mode = mode_for(tree)
+    asking = [id for dimension in ("tools", "replies") for id in tree.listed(dimension, "asks")]
+    try:
+        Config.read().modes()
+        connection = Config.read().connection()
+    except JitError as error:
+        yield Finding("error" if asking else "warning", "jev", str(error), "Then run `jit jev status`.")
+        return
+    failure = _latest_failure(tree) if mode != "off" else ""
+    keyless = mode != "off" and not connection.key and connection.url == BACKENDS[connection.backend].url
+    if keyless:
+        yield Finding("error" if asking else "warning", "jev", "Jev is on, with no key.", "Run `jit jev key`.")
+    elif failure:
+        message = f"Jev failed when it was last asked ({failure}), and what needs it went unjudged."
+        lasting = asking and failure.startswith(("bad key", "no credit", "bad request", "redirect", "settings"))
+        yield Finding("error" if lasting else "warning", "jev", message, "Run `jit jev status`.")
+    if asking and mode != "enforce":
+        message = (
+            f"Jev is {'off' if mode == 'off' else 'only observing'}, so these are not in force: {', '.join(asking)}"
+        )
+        yield Finding("error", "jev", message, "Run `jit jev enforce`, or remove the rules.")
+    if mode == "off" and (judged := tree.table("vocabulary").count("judged")):
+        message = f"Jev is off, so entries with only a description ({judged}) fire only on that description's words."
+        yield Finding("warning", "jev", message, "Give them `keywords`, or run `jit jev enforce`.")
+    elif not (keyless or failure) and (mode == "enforce" or not asking):
+        yield Finding("ok", "jev", f"Its mode is {mode}.")
