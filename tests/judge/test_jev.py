@@ -163,7 +163,7 @@ def test_a_jev_rules_project_works_in_place(project, jev):
     jev.scores = {"Writing tests": 0.7, "Auth: How logins work.": 0.9}
     context = project.prompt("hello").context
     assert 0 < context.index("TESTS") < context.index("AUTH-BODY") and len(jev.requests[0]["questions"]) == 2
-    jev.faults = [lambda handler: handler.reply(500, "")]
+    jev.faults = [lambda handler: handler.reply(400, "")]
     context = project.prompt("hello", session_id="other").context
     assert "TESTS" in context and "- .claude/jev-map/auth.md" in context and "AUTH-BODY" not in context
 
@@ -245,7 +245,7 @@ def test_a_broken_config_is_off_and_says_so(shop, home):
     ],
 )
 def test_route_starts_the_cheap_agent_only_when_jev_is_sure(project, jev, scores, expected):
-    jev.faults = [lambda handler: handler.reply(500, "")] * (scores["rename"] is None)
+    jev.faults = [lambda handler: handler.reply(400, "")] * (scores["rename"] is None)
     jev.scores = {mark: score or 0 for mark, score in scores.items()}
     agents = {f"JIT_ROUTE_{name.upper()}": f"printf '{name} [%s]'" for name in ("cheap", "usual")}
     task = "fix `it`; $(now) 'please'"

@@ -3,14 +3,18 @@
 import http.client
 import json
 import math
+import ssl
 import threading
 import time
 import urllib.request
 from dataclasses import dataclass, field
+from email.utils import mktime_tz, parsedate_tz
 from typing import Any
 from urllib.parse import urlsplit
 
 from jit_context.judge.jev.config import BACKENDS, Connection, is_loopback
+from jit_context.judge.jev.failures import JevError as JevError
+from jit_context.judge.jev.failures import explain
 from jit_context.judge.jev.redact import Redacted
 from jit_context.version import VERSION
 
@@ -18,14 +22,7 @@ BUDGET_SECONDS = 2.0
 MOST_REQUEST_BYTES = 32_000
 _MOST_REPLY_BYTES = 1_000_000
 _TIME_FOR_A_RETRY = 0.4
-
-
-class JevError(Exception):
-    """`cause` is a short name for the log. The text is for the user."""
-
-    def __init__(self, cause: str, text: str) -> None:
-        super().__init__(text)
-        self.cause = cause
+_USUAL_WAIT = 0.2
 
 
 @dataclass
@@ -43,7 +40,14 @@ class Request:
     def body(self, model: str) -> bytes:
         questions = {id: {k: v for k, v in vars(question).items() if v} for id, question in self.questions.items()}
         whole = {"model": model, "state": self.state, "questions": questions}
-        return json.dumps(whole, ensure_ascii=False, separators=(",", ":")).encode()
+        return _escape_unprintable(json.dumps(whole, ensure_ascii=False, separators=(",", ":"))).encode()
+
+
+def _escape_unprintable(text: str) -> str:
+    """JSON may hold control and direction characters raw. Escaped, a request can be shown exactly as it is sent."""
+    if text.isprintable():
+        return text
+    return text.translate({ord(char): json.dumps(char)[1:-1] for char in set(text) if not char.isprintable()})
 
 
 class Reply:
@@ -76,12 +80,11 @@ def send(connection: Connection, request: Request, deadline: float) -> Reply:
             outcome.append(_post(connection, request.body(connection.model), deadline))
         except JevError as error:
             outcome.append(error)
-        except (OSError, ValueError, http.client.HTTPException) as error:
+        except (OSError, ValueError, OverflowError, http.client.HTTPException) as error:
             reason = getattr(error, "reason", error)
             cause = "timeout" if isinstance(reason, TimeoutError) else "network"
-            outcome.append(
-                JevError(cause, f"it could not be reached ({getattr(reason, 'strerror', '') or type(reason).__name__})")
-            )
+            why = getattr(reason, "strerror", "") or type(reason).__name__
+            outcome.append(JevError(cause, f"it could not be reached ({why})"))
 
     thread = threading.Thread(target=attempt, daemon=True)
     thread.start()
@@ -94,15 +97,31 @@ def send(connection: Connection, request: Request, deadline: float) -> Reply:
 
 def _opener(url: str) -> urllib.request.OpenerDirector:
     """With no handler for redirects, so that neither the key nor the text follows one."""
-    proxies = urllib.request.getproxies()
-    if is_loopback(urlsplit(url).hostname):  # which another machine's proxy could not reach, but could read
-        proxies = {scheme: proxy for scheme, proxy in proxies.items() if is_loopback(urlsplit(proxy).hostname)}
+    scheme, proxy = urlsplit(url).scheme, _proxy_for(url)
     opener = urllib.request.OpenerDirector()
-    opener.add_handler(urllib.request.ProxyHandler(proxies))
+    opener.add_handler(urllib.request.ProxyHandler({scheme: proxy} if proxy else {}))
     opener.add_handler(urllib.request.HTTPHandler())
-    if url.startswith("https:") or any(proxy.startswith("https:") for proxy in proxies.values()):
-        opener.add_handler(urllib.request.HTTPSHandler())
+    if scheme == "https" or proxy.startswith("https:"):
+        import truststore  # the system's certificates: some builds of Python bring none
+
+        opener.add_handler(urllib.request.HTTPSHandler(context=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)))
     return opener
+
+
+def _proxy_for(url: str) -> str:
+    target = urlsplit(url)
+    proxies = urllib.request.getproxies()
+    proxy = proxies.get(target.scheme) or proxies.get("all")
+    if not proxy or urllib.request.proxy_bypass(target.netloc):
+        return ""
+    if "://" not in proxy:
+        proxy = f"http://{proxy}"
+    if is_loopback(target.hostname) and not is_loopback(urlsplit(proxy).hostname):
+        return ""  # another machine's proxy could not reach it, but could read the request
+    if urlsplit(proxy).scheme not in ("http", "https"):
+        mend = f"Set {target.scheme.upper()}_PROXY to one that is, or add {target.hostname} to NO_PROXY"
+        raise JevError("settings", f"your proxy is not an HTTP proxy, so nothing was sent. {mend}")
+    return proxy
 
 
 def _post(connection: Connection, body: bytes, deadline: float, may_retry: bool = True) -> Reply:
@@ -113,7 +132,8 @@ def _post(connection: Connection, body: bytes, deadline: float, may_retry: bool 
     with _opener(connection.url).open(request, timeout=max(0.05, deadline - time.monotonic())) as response:
         status, data = response.status, response.read(_MOST_REPLY_BYTES)
         wait = _retry_after(response.headers)
-    if status in (429, 529) and may_retry and time.monotonic() + wait + _TIME_FOR_A_RETRY < deadline:
+    may_pass = status in (408, 429) or status >= 500
+    if may_pass and may_retry and time.monotonic() + wait + _TIME_FOR_A_RETRY < deadline:
         time.sleep(wait)
         return _post(connection, body, deadline, may_retry=False)
     try:
@@ -122,25 +142,13 @@ def _post(connection: Connection, body: bytes, deadline: float, may_retry: bool 
         fields = None
     if status == 200 and isinstance(fields, dict):
         return Reply(fields)
-    raise _error(status, is_json=fields is not None)
+    raise explain(status, fields, connection.key)
 
 
 def _retry_after(headers: http.client.HTTPMessage) -> float:
     for name, scale in (("retry-after-ms", 0.001), ("retry-after", 1)):
         if (value := headers.get(name, "")).replace(".", "", 1).isdecimal():
             return float(value) * scale
-    return 0.2
-
-
-def _error(status: int, is_json: bool) -> JevError:
-    if status == 403 and not is_json:
-        return JevError(
-            "firewall 403", "its firewall refused to pass this text on (403), as it does with some risky commands"
-        )
-    if status in (401, 403):
-        return JevError(f"bad key {status}", f"it refused the key ({status}). Run `jit jev key`")
-    if status == 200:
-        return JevError("bad reply", "its reply was not a JSON object")
-    causes = {3: "redirect", 4: "bad request", 5: "server error"}
-    cause = {402: "no credit", 429: "rate limit", 529: "overloaded"}.get(status) or causes.get(status // 100, "status")
-    return JevError(f"{cause} {status}", f"it answered {status} ({cause})")
+    if date := parsedate_tz(headers.get("retry-after", "")):
+        return max(0, mktime_tz(date) - time.time())
+    return _USUAL_WAIT
