@@ -1,0 +1,303 @@
+"""Cut code into names, strings and signs, nested by its brackets. The four languages differ mostly in their quotes."""
+
+from jit_context.shell.syntax import DEEPEST, Unparsable
+
+NAME = "name"
+STRING = "string"  # its children are TEXT, and a GROUP for each interpolation
+TEXT = "text"
+BACKTICKS = "backticks"  # a string that is run by a shell
+GROUP = "group"  # its text is the opening bracket
+SIGN = "sign"
+END = "end"  # of a statement
+
+_CLOSERS = {"(": ")", "[": "]", "{": "}", "<": ">"}
+_LONG_SIGNS = (
+    "===",
+    "!==",
+    "...",
+    "??",
+    "==",
+    "!=",
+    "<=",
+    ">=",
+    "=>",
+    "->",
+    "=~",
+    "!~",
+    "&&",
+    "||",
+    "::",
+    "?.",
+    "&.",
+    ":=",
+    "+=",
+)
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r", "\n": ""}
+_BEFORE_A_VALUE = "if unless and or not return while until when split grep print puts join map typeof case"
+_PERL_QUOTES = ("q", "qq", "qw", "qx", "qr", "m", "s", "tr", "y")
+
+
+class Unreadable(Exception):
+    """A quote or a bracket is never closed."""
+
+
+class Token:
+    indent = 0  # of the line after an END
+
+    def __init__(self, kind: str, text: str = "", children: "list[Token] | None" = None) -> None:
+        self.kind = kind
+        self.text = text
+        self.children = children or []
+
+
+class Tokenizer:
+    def __init__(self, language: str, code: str, depth: int = 0) -> None:
+        self.language = language
+        self.code = code
+        self.at = 0
+        self.depth = depth
+        self.heredocs: list[tuple[Token, str, bool]] = []  # each awaits its body: its end mark, and if it interpolates
+
+    def tokens(self, closer: str = "") -> list[Token]:
+        self.depth += 1
+        if self.depth > DEEPEST:
+            raise Unparsable(f"it nests more than {DEEPEST} deep")
+        found: list[Token] = []
+        lines_go_on = self.language == "perl" or closer in (")", "]") or (closer and self.language == "python")
+        while self._skip_blanks():
+            char = self.code[self.at]
+            if char in ")]}":
+                if char != closer:
+                    raise Unreadable
+                self.at += 1
+                self.depth -= 1
+                return found
+            if char in "\n;":
+                self.at += 1
+                if char == "\n":
+                    self._read_heredocs()
+                awaits_operand = bool(found) and found[-1].kind == SIGN and found[-1].text in (",", "=", "+", ".", "=>")
+                if char == ";" or not (lines_go_on or awaits_operand):
+                    found.append(self._end(char))
+            else:
+                token = self._token(char, found[-1] if found else Token(END))
+                if token.kind == SIGN and token.text == "." and found and found[-1].text == "\n":
+                    found.pop()  # a chain of calls goes on
+                found.append(token)
+        if closer:
+            raise Unreadable
+        return found
+
+    def _end(self, char: str) -> Token:
+        end = Token(END, char)
+        while self.code.startswith((" ", "\t"), self.at + end.indent):
+            end.indent += 1
+        return end
+
+    def _skip_blanks(self) -> bool:
+        """Skip comments too. Returns whether any code is left."""
+        code, is_node = self.code, self.language == "node"
+        while self.at < len(code):
+            if code[self.at] in " \t\r":
+                self.at += 1
+            elif code.startswith("\\\n", self.at):
+                self.at += 2
+            elif code.startswith(("//", "#!") if is_node else "#", self.at):
+                self.at = self._find("\n")
+            elif is_node and code.startswith("/*", self.at):
+                self.at = self._find("*/") + 2
+            else:
+                return True
+        return False
+
+    def _find(self, text: str) -> int:
+        found = self.code.find(text, self.at)
+        return len(self.code) if found < 0 else found
+
+    def _token(self, char: str, before: Token) -> Token:
+        if char in "([{":
+            self.at += 1
+            return Token(GROUP, char, self.tokens(_CLOSERS[char]))
+        if char in "'\"`":
+            return self._string("")
+        if char.isalnum() or char == "_" or (char in "$@" and self.language != "python"):
+            return self._word(before)
+        if self.language != "python" and (token := self._special_quote(char, before)):
+            return token
+        sign = next((sign for sign in _LONG_SIGNS if self.code.startswith(sign, self.at)), char)
+        self.at += len(sign)
+        return Token(SIGN, sign)
+
+    def _name(self) -> str:
+        start, code = self.at, self.code
+        while self.at < len(code) and (code[self.at].isalnum() or code[self.at] == "_"):
+            self.at += 1
+        return code[start : self.at]
+
+    def _word(self, before: Token) -> Token:
+        sigil = self.code[self.at] if self.code[self.at] in "$@" else ""
+        self.at += len(sigil)
+        name = sigil + self._name()
+        following = self.code[self.at : self.at + 1]
+        if self.language == "python":
+            if following in ("'", '"') and name.lower() in ("r", "b", "f", "u", "rb", "br", "rf", "fr"):
+                return self._string(name.lower())
+        elif name == "$" and self.language != "node" and following and following in "#'\"`/\\;,.&!@$?":
+            self.at += 1  # a variable that is named by a sign
+        elif self.language == "perl" and name in _PERL_QUOTES and before.text not in ("->", "-", "::"):
+            if following and following not in " \t\n=,;)}":
+                return self._perl_quote(name)
+        elif self.language == "ruby" and following in ("?", "!") and not self.code.startswith("=", self.at + 1):
+            self.at += 1
+        return Token(NAME, name)
+
+    def _string(self, prefix: str) -> Token:
+        mark = self.code[self.at]
+        if self.language == "python" and self.code.startswith(mark * 3, self.at):
+            mark *= 3
+        self.at += len(mark)
+        if self.language == "python":
+            return Token(STRING, "", self._parts(mark, interpolates="f" in prefix, raw="r" in prefix))
+        if self.language == "node":
+            return Token(STRING, "", self._parts(mark, interpolates=mark == "`"))
+        return Token(BACKTICKS if mark == "`" else STRING, "", self._parts(mark, mark != "'", raw=mark == "'"))
+
+    def _parts(self, closer: str, interpolates: bool, raw: bool = False, opener: str = "") -> list[Token]:
+        """The inside of a string, up to and including `closer`. With no closer, all that is left."""
+        code, parts, level = self.code, [], 0
+        text: list[str] = []
+        while self.at < len(code):
+            char = code[self.at]
+            if closer and code.startswith(closer, self.at) and not level:
+                self.at += len(closer)
+                break
+            if char == "\\":
+                escaped = code[self.at + 1 : self.at + 2]
+                is_kept = raw or (escaped.isalnum() and escaped not in _ESCAPES)
+                text.append(char + escaped if is_kept and escaped != closer else _ESCAPES.get(escaped, escaped))
+                self.at += 2
+            elif interpolates and self.language == "python" and code.startswith(("{{", "}}"), self.at):
+                text.append(char)
+                self.at += 2
+            elif interpolates and char in "{$#@" and (inner := self._interpolation()) is not None:
+                parts += [Token(TEXT, "".join(text)), Token(GROUP, "(", inner)]
+                text = []
+            else:
+                if opener:
+                    level += (char == opener) - (char == closer)
+                text.append(char)
+                self.at += 1
+        else:
+            if closer:
+                raise Unreadable
+        return [*parts, Token(TEXT, "".join(text))]
+
+    def _interpolation(self) -> list[Token] | None:
+        opener = {"python": "{", "node": "${", "ruby": "#{", "perl": "@{"}[self.language]
+        if self.code.startswith(opener, self.at):
+            self.at += len(opener)
+            return self.tokens("}")
+        following = self.code[self.at + 1 : self.at + 2]
+        if self.language != "perl" or self.code[self.at] != "$" or not (following.isalpha() or following in ("_", "{")):
+            return None
+        self.at += 2 if following == "{" else 1
+        variable = [Token(NAME, "$" + self._name())]
+        if following == "{":
+            self.at += self.code.startswith("}", self.at)
+        elif variable[0].text in ("$ENV", "$ARGV") and self.code.startswith(("{", "["), self.at):
+            variable.append(self._token(self.code[self.at], variable[0]))
+        return variable
+
+    def _delimited(self, interpolates: bool) -> list[Token]:
+        """A string between any sign and its twin, as in `q{...}` and `%w[...]`."""
+        opener = self.code[self.at : self.at + 1]
+        self.at += 1
+        closer = _CLOSERS.get(opener, opener)
+        return self._parts(closer, interpolates, not interpolates, opener if opener != closer else "")
+
+    def _perl_quote(self, name: str) -> Token:
+        opener = self.code[self.at]
+        parts = self._delimited(interpolates=name in ("qq", "qx"))
+        if name == "qw":
+            return _word_list(parts[0].text)
+        if name in ("q", "qq", "qx"):
+            return Token(BACKTICKS if name == "qx" else STRING, "", parts)
+        if name in ("s", "tr", "y"):
+            if opener in _CLOSERS:
+                self._skip_blanks()
+            else:
+                self.at -= 1  # the middle sign closes one half and opens the other
+            parts = self._delimited(interpolates=False)
+        if "e" in self._name() and name == "s":  # the replacement is code
+            return Token(GROUP, "{", Tokenizer("perl", parts[0].text, self.depth).tokens())
+        return Token(NAME, "0")
+
+    def _special_quote(self, char: str, before: Token) -> Token | None:
+        """A regex, a heredoc or one of Ruby's `%` strings, each of which starts with what may also be an operator."""
+        code, at = self.code, self.at
+        if self.language != "node" and code.startswith("<<", at):
+            return self._heredoc()
+        expects_value = before.kind in (SIGN, END) or (before.kind == NAME and before.text in _BEFORE_A_VALUE.split())
+        starts_argument = before.kind == NAME and code[at - 1] == " " and code[at + 1 : at + 2] not in (" ", "=")
+        if char == "/" and expects_value and code.startswith("//", at):
+            self.at += 2
+            return Token(SIGN, "||")
+        if char == "/" and expects_value:
+            self._skip_regex()
+            return Token(NAME, "0")
+        if char != "%" or self.language != "ruby" or not (expects_value or starts_argument):
+            return None
+        letter = code[at + 1 : at + 2] if code[at + 1 : at + 2].isalpha() else ""
+        if code[at + 1 + len(letter) : at + 2 + len(letter)] not in tuple("([{<|!/"):
+            return None
+        self.at += 1 + len(letter)
+        parts = self._delimited(interpolates=letter in ("", "Q", "x"))
+        if letter in ("w", "W"):
+            return _word_list(parts[0].text)
+        return Token(BACKTICKS if letter == "x" else STRING, "", parts)
+
+    def _skip_regex(self) -> None:
+        in_class = False
+        self.at += 1
+        while (char := self.code[self.at : self.at + 1]) != "/" or in_class:
+            if not char:
+                raise Unreadable
+            if char in "[]" and self.language == "node":
+                in_class = char == "["
+            self.at += 2 if char == "\\" else 1
+        self.at += 1
+        self._name()
+
+    def _heredoc(self) -> Token | None:
+        start = self.at
+        self.at += 3 if self.code.startswith(("<<~", "<<-"), start) else 2
+        mark = self.code[self.at] if self.code.startswith(("'", '"'), self.at) else ""
+        self.at += len(mark)
+        name = self._name()
+        if not name.isupper() or not self.code.startswith(mark, self.at):
+            self.at = start
+            return None
+        self.at += len(mark)
+        token = Token(STRING)
+        self.heredocs.append((token, name, mark != "'"))
+        return token
+
+    def _read_heredocs(self) -> None:
+        waiting, self.heredocs = self.heredocs, []
+        for token, name, interpolates in waiting:
+            lines = []
+            while self.at < len(self.code):
+                line = self.code[self.at : self._find("\n") + 1]
+                self.at += len(line)
+                if line.strip() == name:
+                    break
+                lines.append(line)
+            body = Tokenizer(self.language, "".join(lines), self.depth)
+            token.children = body._parts("", interpolates, raw=not interpolates)
+
+
+def _word_list(text: str) -> Token:
+    items = []
+    for word in text.split():
+        items += [Token(STRING, "", [Token(TEXT, word)]), Token(SIGN, ",")]
+    return Token(GROUP, "[", items)
