@@ -17,9 +17,12 @@ from tests.shell.rules import cases
 pytestmark = pytest.mark.powershell
 
 PWSH = Path(__file__).parents[2] / ".powershell/bin/pwsh"
+SHORT_WORDS = r"""
+a .\b\c.txt C:\d\ --force -Recurse -r:$true -n 3 a=b a,b *.ts 'x' 'it''s' "y" "a""b" "a`"b" "a\"
+a`;b a'b'c a"b"c 'a'b $v $v.Name $v\a ${v} "$v" "$env:A\b" @v a#b a@b
+"""
 WORDS = [
-    *r"""a .\b\c.txt C:\d\ --force -Recurse -r:$true -n 3 a=b a,b *.ts 'x' 'it''s' "y" "a""b" "a`"b" "a\" """.split(),
-    *r"""a`;b a'b'c a"b"c 'a'b $v $v.Name $v\a ${v} "$v" "$env:A\b" @v a#b a@b""".split(),
+    *SHORT_WORDS.split(),
     *["2>&1", ">f", "*>f", "--a=b", '--a="b"', "--", "%", "a>b"],
     *["'a b; c'", '"a | b"', "“a b”", "–Force", "`\n z", "<# c #>", "(inner 1)", "$(inner 2)", '"$(inner "3")"'],
     *["{ inner 4 }", "@(inner 5; inner 6)", "@{ k = inner 7 }", "@'\n it's \"\n'@", '@"\n"$(inner 8)"\n"@', "a , b"],
