@@ -9,6 +9,7 @@ from jit_context.compiler.indexer import build_all, summarise
 from jit_context.compiler.problems import Problem
 from jit_context.index.tree import Tree
 from jit_context.install.registration import follow_entries
+from jit_context.install.team_line import follow_settings
 
 if TYPE_CHECKING:
     from jit_context.sources.owned import Changes
@@ -21,7 +22,7 @@ def rebuild(tree: Tree) -> dict[str, Any]:
     """Build every index, and register the hooks that the entries now need."""
     with progress_bar(long_from=2000) as update:
         report = summarise(tree, build_all(tree, update))
-    return report | {"hooks": follow_entries(tree)}
+    return report | {"hooks": follow_entries(tree) + follow_settings(tree.root)}
 
 
 def has_failed(report: dict[str, Any], strict: bool = False) -> bool:

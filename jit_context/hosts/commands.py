@@ -7,10 +7,23 @@ from contextlib import suppress
 from jit_context.hosts.common_files import MARK
 
 _RECORDED = '"${XDG_DATA_HOME:-$HOME/.local/share}/jit-context/launch"'
+IS_INSTALLED = f'{{ command -v jit >/dev/null || [ -x "$HOME/.local/bin/jit" ] || [ -r {_RECORDED} ]; }}'
 
 
 def tell_user(message: str) -> str:
-    return "echo " + shlex.quote(json.dumps({"systemMessage": f"jit-context: {message}"}))
+    # A host fills in `${NAME}` before the shell sees the quotes, and some shells' `echo` reads backslashes.
+    reply = json.dumps({"systemMessage": f"jit-context: {message}"}).replace("$", r"\u0024")
+    program = r"printf '%s\n'" if "\\" in reply else "echo"
+    return f"{program} {shlex.quote(reply)}"
+
+
+def tell_teammate(install_command: str) -> str:
+    """For whoever has a project's entries, but not the program. The team's install command is only shown."""
+    if install_command:
+        advice = f"Run jit init, after you install jit-context with: {install_command}"
+    else:
+        advice = "Install jit-context (with pipx or uv), then run jit init."
+    return tell_user(f"this project's rules are not in force for you. {advice}")
 
 
 def launch(python: str, launcher: str, arguments: str = "") -> str:

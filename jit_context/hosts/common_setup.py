@@ -43,7 +43,6 @@ class Setup:
     added_events: dict[str, str] = {}  # of `events`: those that older registrations lack, and what goes unchecked then
 
     may_hold_paths = False  # its files of hooks are one person's, so their command may name this machine's Python
-    team_command = ""  # for the start of a session, in the file of the team's scope
     after_registering = ""  # what the user has yet to do before the hooks run
 
     @property
@@ -61,6 +60,10 @@ class Setup:
 
     def open(self, path: str) -> HookFile:
         return GroupedHooks(path)
+
+    def team_command(self, install_command: str = "") -> str:
+        """For the start of a session, in the file of the team's scope, if it has one. It ends in `tell_teammate`."""
+        return ""
 
     def portable_command(self, scope: str) -> str:
         """The hook's command, with no path of one machine in it."""

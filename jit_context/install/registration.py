@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from jit_context.hosts.common_files import LOCAL, MARK, TEAM, TEAM_MARK, USER
+from jit_context.hosts.common_files import LOCAL, MARK, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.install import commands
+from jit_context.install import commands, team_line
 from jit_context.install.git import is_tracked
 from jit_context.judge.jev.consent import mode_for
-
-TEAM_EVENT = "SessionStart"
 
 
 def register(root: str, setups: Sequence[Setup], scope: str, team: bool) -> list[str]:
@@ -25,10 +23,8 @@ def register(root: str, setups: Sequence[Setup], scope: str, team: bool) -> list
         for event in setup.events_for(scope):
             file.put(event, command)
         files.append(file)
-        if team and setup.team_command and paths[TEAM] != paths[USER]:
-            team_file = setup.open(paths[TEAM])
-            team_file.put(TEAM_EVENT, setup.team_command, mark=TEAM_MARK)
-            files.append(team_file)
+        if team and team_line.has_place(root, setup):
+            files.append(team_line.put(root, setup))
     commands.record_launcher()
     return [str(file.path) for file in files if file.save()]
 

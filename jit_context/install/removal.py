@@ -8,7 +8,7 @@ from jit_context.hosts.common_files import MARK, TEAM, TEAM_MARK, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile
 from jit_context.install.git import is_tracked
-from jit_context.install.registration import TEAM_EVENT
+from jit_context.install.team_line import TEAM_EVENT
 
 
 class Removal(NamedTuple):
@@ -34,7 +34,7 @@ def unregister(root: str, setups: Sequence[Setup], user: bool, keep_shared: bool
                 continue
             for event in setup.events + setup.result_events + setup.denial_events:
                 file.remove(event)
-            if setup.team_command:
+            if setup.team_command():
                 file.remove(TEAM_EVENT, TEAM_MARK)
             emptied.append(file)
     for file in emptied:

@@ -87,7 +87,7 @@ GONE = {
 NOT_GONE = """`origin/main` and/or `application/json`, TCP/IP, React/Next.js, 1/2.5, `@scope/name`, `os.path`, `Node.js`
 https://example.com/a/b.html example.com/a.html [site](https://example.com/a.md) `/etc/hosts` `~/.config/a.toml`
 `src/<name>/a.py` `src/*.py` `path/to/file.py` `billing/tax.py` `tax.py` `./docs/guide.md` `src/billing/tax.py::rate`
-[guide](../../../../docs/guide.md) `touch docs/new.md`
+[guide](../../../../docs/guide.md) `touch docs/new.md` `src/billing/tax` `build/`
 ```
 cat docs/example.md
 ```"""

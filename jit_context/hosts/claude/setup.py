@@ -10,14 +10,12 @@ from jit_context.hosts.common_setup import HostCheck, Setup
 from jit_context.hosts.hook_file import Json
 
 
-def _team_command() -> str:
-    """Silent for whoever has the hooks or the plugin, in any file that Claude Code loads."""
-    search = "grep -qsE 'jit-context-hook|jit hook|\"jit-context@.*true'"
+def _search_settings(quoted_pattern: str) -> str:
+    """A shell command that finds the pattern in any of a user's own files that Claude Code loads."""
+    search = f"grep -qsE {quoted_pattern}"
     usual = '"$CLAUDE_PROJECT_DIR/.claude/settings.local.json" "${CLAUDE_CONFIG_DIR:-$HOME/.claude}/settings.json"'
     git_folder = '$(git -C "$CLAUDE_PROJECT_DIR" rev-parse --path-format=absolute --git-common-dir 2>/dev/null)'
-    of_main_checkout = f'"{git_folder}/../.claude/settings.local.json"'
-    missing = "this project's rules are not in force for you. Install jit-context (with pipx or uv), then run jit init."
-    return f"{TEAM_MARK} {search} {usual} || {search} {of_main_checkout} || {commands.tell_user(missing)}"
+    return f'{search} {usual} || {search} "{git_folder}/../.claude/settings.local.json"'
 
 
 class ClaudeSetup(Setup):
@@ -30,7 +28,17 @@ class ClaudeSetup(Setup):
     result_events = ("PostToolUse", "PostToolUseFailure")
     denial_events = ("PermissionDenied",)
     may_hold_paths = True
-    team_command = _team_command()
+
+    def team_command(self, install_command: str = "") -> str:
+        """Silent for whoever has the hooks or the plugin."""
+        hooks, plugin = "jit-context-hook|jit hook", '"jit-context@.*true'
+        if install_command:
+            # A plugin without the program speaks for itself, but does not know the team's command.
+            choose = f"ours='{hooks}'; {commands.IS_INSTALLED} && ours='{hooks}|{plugin}';"
+            is_set_up = f"{choose} " + _search_settings('"$ours"')
+        else:
+            is_set_up = _search_settings(f"'{hooks}|{plugin}'")
+        return f"{TEAM_MARK} {is_set_up} || {commands.tell_teammate(install_command)}"
 
     def is_in_use(self, root: str) -> bool:
         """Every project with a tree has a `.claude` folder, so that is no sign."""

@@ -1,13 +1,14 @@
 """A checkout's files and trees, and what git remembers of the files that are gone."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from jit_context import system
-from jit_context.sources import git
+from jit_context.install import git
 
 _MOST_COMMITS = 5000  # searched for renames, which only improve a warning's advice
 _IN_TREE = re.compile(r"(.*/|)\.claude/(?:jit-context|jev-rules|jev-map|\.codebase-info)(?:/|$)")
@@ -52,11 +53,12 @@ class Checkout:
     def _by_name(self) -> dict[str, list[str]]:
         by_name: dict[str, list[str]] = {}
         for path in self.paths:
-            by_name.setdefault(path.rpartition("/")[2], []).append(path)
+            for spelling in {path, posixpath.splitext(path)[0]}:
+                by_name.setdefault(spelling.rpartition("/")[2], []).append(spelling)
         return by_name
 
     def has_ending(self, ending: str) -> bool:
-        """Some path ends in these names, as `src/billing/tax.py` does in `billing/tax.py`."""
+        """Some path ends in these names, as `src/billing/tax.py` does in `billing/tax.py` and `billing/tax`."""
         namesakes = self._by_name.get(ending.rpartition("/")[2], [])
         return any(f"/{path}".endswith(f"/{ending}") for path in namesakes)
 

@@ -81,7 +81,7 @@ class CitationCheck:
 
     def _is_plainly_a_path(self, citation: Citation, starts: list[str]) -> bool:
         path = citation.path
-        if citation.setting == _COMMAND or "/" not in path or _PLACEHOLDER.search(path):
+        if citation.setting == _COMMAND or "/" not in path.rstrip("/") or _PLACEHOLDER.search(path):
             return False
         first = path.removeprefix("./").partition("/")[0]
         starts_well = any(start + first in self._checkout.paths for start in starts)

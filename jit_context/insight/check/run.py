@@ -16,8 +16,9 @@ from jit_context.insight.check.citations import CitationCheck
 from jit_context.insight.check.globs import GlobCheck
 from jit_context.insight.check.subject import Subject
 from jit_context.insight.selftest import check_entries
+from jit_context.install import git, team_line
 from jit_context.model.entry import project_path
-from jit_context.sources import git, owned
+from jit_context.sources import owned
 from jit_context.sources.layers import record
 
 ERROR, WARNING = "error", "warning"
@@ -81,6 +82,7 @@ def _check_tree(checkout: Checkout, prefix: str, report: Report) -> None:
     compiled = {name: compile_dimension(tree, name, survey(tree, name), lambda: None) for name in DIMENSIONS}
     tree.tables = {dimension: Table(result.data) for dimension, result in compiled.items()}
     issues = [*_of_entries(compiled), *_of_examples(tree, compiled), *_of_files(checkout, prefix, tree, compiled)]
+    issues += _of_copies(tree)
     report.trees.append(f"{prefix}.claude/jit-context")
     report.entries += sum(len(result.entries) for result in compiled.values())
     report.issues += [issue._replace(file=posixpath.normpath(prefix + issue.file)) for issue in issues]
@@ -118,3 +120,10 @@ def _of_files(checkout: Checkout, prefix: str, tree: Tree, compiled: dict[str, C
                 subject = Subject(entry, tree.read(entry.file).decode())
                 for kind, warnings in checks.items():
                     yield from (Issue(WARNING, kind, entry.path, *warning) for warning in warnings(subject))
+
+
+def _of_copies(tree: Tree) -> Iterator[Issue]:
+    """What was made from the tree, or the tree from, and has not kept up."""
+    for path in team_line.outdated(tree.root):
+        message = "It shows teammates another install command than config.env has. Run `jit rebuild`."
+        yield Issue(WARNING, "outdated", system.relative(path, tree.root) or path, 1, message)

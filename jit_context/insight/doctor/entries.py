@@ -9,7 +9,7 @@ from jit_context.compiler.indexer import build_all
 from jit_context.index.pattern import fold
 from jit_context.index.table import unescape
 from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.install.git import UNIGNORE_ADVICE, ask_git, rule_that_ignores_entries
+from jit_context.install.git import UNIGNORE_ADVICE, ask, rule_that_ignores_entries
 from jit_context.match.paths import first_match
 from jit_context.model.finding import Finding
 
@@ -32,8 +32,8 @@ def check_entries(tree: Tree) -> Iterator[Finding]:
 
 
 def _project_files(root: str) -> list[str]:
-    if listed := ask_git(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"):
-        return os.fsdecode(listed).rstrip("\0").split("\0")
+    if listed := ask(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"):
+        return listed.rstrip("\0").split("\0")
     return [Path(folder, name).relative_to(root).as_posix() for folder, _, names in os.walk(root) for name in names]
 
 
