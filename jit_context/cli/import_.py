@@ -6,33 +6,41 @@ import typer
 from jit_context.cli import building
 from jit_context.cli.batches import print_batch
 from jit_context.cli.output import Base, Json, find_tree, print_json, say
-from jit_context.sources.importers.run import import_document, import_rules
+from jit_context.sources.importers.run import import_documents, import_rules, remove_imports
 
-_FILE = "Split this file, such as AGENTS.md, into an entry per section."
+_FILES = "Split these files, such as AGENTS.md, into their duties and an entry for each other section."
+_REMOVE = "Take the entries of these files out again. With no file, those of every import."
+_FORCE = "Also drop text that is now only in an entry, because its original was trimmed or deleted."
 
 
 def command(
-    file: Annotated[Path | None, typer.Argument(metavar="[FILE.md]", help=_FILE)] = None,
+    files: Annotated[list[Path] | None, typer.Argument(metavar="[FILE.md]...", help=_FILES)] = None,
+    remove: Annotated[bool, typer.Option("--remove", help=_REMOVE)] = False,
+    force: Annotated[bool, typer.Option("--force", help=_FORCE)] = False,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Say what would be written, and write nothing.")] = False,
     base: Base = None,
     json: Json = False,
 ) -> None:
     """Convert the rules of Claude Code, Cursor, Copilot, Kiro, OpenHands and hookify. The originals stay."""
     tree = find_tree(base)
-    if file:
-        batch, resident = import_document(tree, file, dry_run)
-        batches = [batch]
+    resident = None
+    if remove:
+        batches = remove_imports(tree, files or [], dry_run, force)
+    elif files:
+        batches, resident = import_documents(tree, files, dry_run, force)
     else:
-        batches, resident = import_rules(tree, dry_run), None
+        batches = import_rules(tree, dry_run, force)
     report = None if dry_run else building.rebuild(tree)
     if json:
         sources = [batch.report() for batch in batches]
         print_json({"sources": sources, "resident": resident, "dry_run": dry_run, "rebuild": report})
         return
     for batch in batches:
-        print_batch(batch, list_files=dry_run or bool(file))
-    if not batches:
-        say("Found no rules of other tools. To split an instruction file, name it: `jit import AGENTS.md`.")
+        print_batch(batch, list_files=dry_run or bool(files))
+    if remove and not batches:
+        say("Nothing has been imported, so there is nothing to remove.")
+    elif not batches:
+        say("Found no rules of other tools. For instruction files, run `jit adopt`, or `jit import AGENTS.md`.")
     if resident:
         say(f"Always in context: {resident['before']:,} bytes before, {resident['after']:,} after.")
     if report:

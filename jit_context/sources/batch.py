@@ -11,6 +11,9 @@ from jit_context.index.tree import Tree
 from jit_context.sources import manual, owned
 from jit_context.sources.draft import Frontmatter, render, slug
 
+# The kinds of note that say that a rule, or a part of one, is not in force. The worst is first.
+_LOSSES = ("failed", "left out", "too long", "changed", "no original")
+
 
 @dataclass
 class Batch:
@@ -38,6 +41,10 @@ class Batch:
     def note(self, kind: str, file: str, message: str) -> None:
         self.notes.append({"kind": kind, "file": file, "message": message})
 
+    def losses_and_routine_notes(self) -> tuple[list[dict[str, str]], list[dict[str, str]]]:
+        losses = [note for kind in _LOSSES for note in self.notes if note["kind"] == kind]
+        return losses, [note for note in self.notes if note["kind"] not in _LOSSES]
+
     @contextmanager
     def reading(self, file: str) -> Iterator[None]:
         """A file that cannot be used is noted, and the others go on."""
@@ -52,9 +59,10 @@ class Batch:
 
     def report(self) -> dict[str, Any]:
         about = {"name": self.owner.partition(" ")[2], "layer": self.layer, "entries": len(self.texts)}
-        return about | vars(self.changes) | {"notes": self.notes}
+        losses, routine = self.losses_and_routine_notes()
+        return about | vars(self.changes) | {"notes": losses + routine}
 
 
 def file_stem(name: str) -> str:
     stem = slug(name)
-    return stem + "-notes" * is_readme(f"{stem}.md")  # the build skips a README
+    return f"{stem}-notes" if is_readme(f"{stem}.md") else stem  # the build skips a README

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from jit_context.compiler.frontmatter import read_fields
 from jit_context.compiler.problems import Broken
 
-Frontmatter = Mapping[str, str | Sequence[str] | None]
+Item = str | Mapping[str, str]  # of a list; a mapping is an example's scene
+Frontmatter = Mapping[str, str | Sequence[Item] | None]
 
 
 def render(fields: Frontmatter, body: str) -> str:
@@ -17,8 +18,15 @@ def render(fields: Frontmatter, body: str) -> str:
         if isinstance(value, str) and value:
             lines.append(f"{key}: {_spell(key, value, f'{key}: {{}}', value)}")
         elif value:
-            lines += [f"{key}:", *(f"  - {_spell(key, item, f'{key}:{chr(10)}  - {{}}', [item])}" for item in value)]
+            lines += [f"{key}:", *(f"  - {_spell_item(key, item)}" for item in value)]
     return "\n".join(["---", *lines, "---", body.strip("\n"), ""])
+
+
+def _spell_item(key: str, item: Item) -> str:
+    if isinstance(item, str):
+        return _spell(key, item, f"{key}:\n  - {{}}", [item])
+    pairs = (f"{name}: {json.dumps(text, ensure_ascii=False)}" for name, text in item.items())
+    return "{" + ", ".join(pairs) + "}"
 
 
 def _spell(key: str, text: str, template: str, meant: object) -> str:

@@ -21,7 +21,11 @@ class Block(NamedTuple):
 @dataclass
 class Section:
     trail: list[str]  # its heading, after those that it stands under; empty before the first heading
-    start: int
+    start: int  # its first line, counted from 0
+    body_start: int = 0  # the line after its heading, or after the document's frontmatter
+    end: int = 0
+    level: int = 0
+    title: str = ""  # its heading as typed, with any markup
     text: str = ""  # every line from its heading to the next
     blocks: list[Block] = field(default_factory=list)
 
@@ -35,16 +39,18 @@ def sections(text: str) -> list[Section]:
     lines = text.split("\n")
     head = _FRONTMATTER.match(text)  # whose closing line would otherwise make a heading of it
     parsed = "\n" * head[0].count("\n") + text[head.end() :] if head else text
-    found = [Section([], 0)]
+    found = [Section([], 0, head[0].count("\n") + 1 if head else 0)]
     above: dict[str, str] = {}
     for node in SyntaxTreeNode(_PARSER.parse(parsed)).children:
         start, end = node.map or (0, 0)
         if node.type == "heading":
             above = {tag: title for tag, title in above.items() if tag < node.tag} | {node.tag: plain(node)}
-            found.append(Section(list(above.values()), start))
+            title = " ".join(node.children[0].content.split())
+            found.append(Section(list(above.values()), start, end, level=int(node.tag[1]), title=title))
         else:
             found[-1].blocks.append(Block("\n".join(lines[start:end]).rstrip(), node))
     for section, end in zip(found, [*(later.start for later in found[1:]), len(lines)], strict=True):
+        section.end = end
         section.text = "\n".join(lines[section.start : end])
     return found
 

@@ -211,3 +211,22 @@ def test_a_generators_bad_entries_are_named_and_stay_in_their_layer(project, tmp
 
 def test_an_unknown_generator_is_refused_with_the_known_ones(project):
     assert "There are modules, groups, decisions and skills" in project.jit("generate", "modlues", status=2)
+
+
+def test_templates_and_guides_for_users_are_left_out_of_a_monorepo(project):
+    shared = "This package is part of the Acme toolkit, and follows its release schedule and its support policy."
+    readmes = {
+        "apps/web": "# React + Vite\n\nThis template provides a minimal setup to get React working in Vite.\n",
+        "apps/site": "This is a Next.js project bootstrapped with `create-next-app`.\n\nOpen the browser now.\n",
+        "packages/sdk": "# SDK\n\n## Quick start\n\n### First call\n\nCreate a client and fetch invoices.\n",
+        "packages/cli": "# CLI\n\nGet it:\n\n```sh\nnpm install -g acme-cli\n```\n\nThen fetch your invoices.\n",
+        "templates/worker": "# Worker\n\nYour queue consumer starts here, ready for deployment.\n",
+        "packages/ledger": "# Ledger\n\nPostings are immutable and balance.\n\n## Getting started\n\nSign up first.\n",
+        **{f"packages/{name}": f"# {name}\n\n{shared}\n" for name in ("alpha", "beta", "gamma")},
+    }
+    for folder, readme in readmes.items():
+        project.write(f"{folder}/README.md", readme)
+        project.write(f"{folder}/index.ts")
+    project.jit("generate", "modules")
+    [entry] = project.tree.glob("paths/*/*.md")
+    assert entry.read_text().endswith("---\nPostings are immutable and balance.\n")

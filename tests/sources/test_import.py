@@ -220,3 +220,52 @@ def test_hookify_stop_rules_send_the_agent_back(project):
     assert "RUN" in project.stop().reason
     project.bash("pytest -q", event="PostToolUse", tool_response={})
     assert not project.stop().decision
+
+
+def test_a_hookify_pattern_for_all_events_holds_for_commands_and_written_text(project):
+    hookify(project, "key", "event: all\naction: block\npattern: AKIA[0-9A-Z]{4}")
+    assert "not prompts" in imported(project)[".claude/hookify.key.local.md"]
+    assert project.verdict("export KEY=AKIA12AB") == "deny"
+    assert project.edit("a.py", "key = 'AKIA12AB'").decision == "deny"
+    assert project.verdict("ls") == "none"
+
+
+def test_a_hookify_block_on_text_sees_an_echo_and_one_on_a_command_says_that_it_does_not(project):
+    hookify(project, "key", "event: bash\naction: block\npattern: AKIA[0-9A-Z]{4}")
+    hookify(project, "rm", "event: bash\naction: block\npattern: rm\\s+-rf")
+    assert "scope: text" in imported(project)[".claude/hookify.rm.local.md"]
+    assert project.verdict("echo AKIA12AB > f") == "deny"
+
+
+def test_a_hookify_file_without_local_in_its_name_is_found(project):
+    rule(project, ".claude/hookify.r.md", "event: bash\naction: block\npattern: shred")
+    assert "only now" in imported(project)[".claude/hookify.r.md"]
+    assert project.verdict("shred a") == "deny"
+
+
+def test_losses_come_before_routine_notes(project):
+    for number in range(45):
+        rule(project, f".cursor/rules/a{number}.mdc", "globs: **/*")
+    rule(project, ".cursor/rules/z.mdc", "alwaysApply: false")
+    assert project.jit("import").splitlines()[1].startswith("  left out: .cursor/rules/z.mdc")
+
+
+def test_a_rule_trimmed_to_a_stub_keeps_its_entry_until_forced(project):
+    rule(project, ".cursor/rules/a.mdc", "globs: *.py", "Money is integer cents, rounded once.")
+    imported(project)
+    rule(project, ".cursor/rules/a.mdc", "globs: *.py", "See jit.")
+    assert "--force" in imported(project)["paths/40-cursor/a.md"]
+    assert "integer cents" in read(project, "a.py")
+    imported(project, "--force")
+    assert "integer cents" not in read(project, "a.py")
+
+
+def test_removing_takes_out_every_import_but_an_only_copy(project):
+    rule(project, ".cursor/rules/a.mdc", "globs: *.py", "Use tabs.")
+    gone = rule(project, ".cursor/rules/b.mdc", "globs: *.go", "Wrap errors with context.")
+    imported(project)
+    gone.unlink()
+    assert "only copy" in imported(project, "--remove")["paths/40-cursor/b.md"]
+    assert [path.name for path in project.tree.glob("*/*/*.md")] == ["b.md"]
+    imported(project, "--remove", "--force")
+    assert not list(project.tree.glob("*/*/*.md"))

@@ -1,8 +1,12 @@
+"""`jit import FILE`, which splits a file as `jit adopt` does, and leaves it as it is."""
+
 import pytest
 
 from jit_context.model.entry import split_frontmatter
 
-AGENTS = """\
+FILLER = "This sentence only makes the section long enough to be worth an entry of its own. " * 3
+CODE = "print('no bare excepts')\n" * 30
+AGENTS = f"""\
 ---
 owner: platform
 ---
@@ -10,47 +14,31 @@ owner: platform
 
 A web shop. Be brief.
 
-## Conventions
+## 1. Non-Negotiable Rules
 
-### Migrations
+- Small steps. {FILLER}
+- Ask when unsure.
 
-Never edit a merged file in `db/migrations/`.
+## Migrations
+
+Never edit a merged file.
+
+Each file in `db/migrations/` is numbered. {FILLER}
 
 Python style
 ------------
 
-No bare excepts.
+```python
+# not a heading
+{CODE}```
 
 ## Packages
 
-Use `pnpm add`, so that there is one lock file.
-
-```sh
-# not a heading
-pnpm install
-```
-
-## Commit messages
-
-Write the subject in the imperative.
+There is one lock file, which `pnpm add` keeps. {FILLER}
 
 ## Dunning
 
-Dunning letters go out through `ReminderMailer`.
-
-## Formatting
-
-Always run `just fmt` before you finish.
-
-## General
-
-- Ask when unsure.
-- Prefer small steps.
-- Old code is in `db/migrations/`.
-
-## Mindset
-
-Stay curious.
+Dunning letters go out through the reminder mailer. {FILLER}
 
 ## To be written
 """
@@ -60,87 +48,115 @@ def bodies(project):
     return [split_frontmatter(path.read_text())[2] for path in project.tree.glob("*/*/*.md")]
 
 
-def split(project, text=AGENTS, file="AGENTS.md"):
+def split(project, text=AGENTS, file="AGENTS.md", *options):
     project.write("db/migrations/1.sql")
     project.write(file, text)
-    report = project.json("import", file)
+    report = project.json("import", file, *options)
     assert not report["rebuild"]["refused"]
     return report
 
 
-def test_each_section_comes_when_it_applies(project):
+def test_duties_come_at_the_start_and_other_sections_are_named(project):
     split(project)
     start = project.start().context
-    later = {
-        "Never edit a merged": project.read("db/migrations/1.sql"),
-        "No bare excepts": project.edit("a/b.py"),
-        "one lock file": project.bash("npm install left-pad"),
-        "imperative": project.bash("git add ."),
-        "Dunning letters": project.prompt("why is ReminderMailer slow?"),
-    }
-    for text, reply in later.items():
-        assert text in reply.context and text not in start and not reply.decision
-    for text in ("Be brief", "just fmt", "Ask when unsure", "Stay curious"):
+    for text in ("Be brief", "Ask when unsure", "## Migrations\n\nNever edit a merged", "- Dunning", "- Packages"):
         assert text in start
+    assert "is numbered" not in start and "reminder mailer" not in start
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        AGENTS,
         AGENTS.replace("\n", "\r\n"),
-        "No headings at all.\n\n[link]: https://example.com\n",
-        "# A\n\none\n\n# A\n\ntwo\n\n# README\n\nthree\n\n# ???\n\n---\nmode: block\n---\n",
+        "# A\n\none\n\n# A\n\ntwo\n\n# README\n\nthree\n\n# ???\n\n---\nmode: block\n---\n\n[link]: https://example.com\n",
         "## Long\n\n" + "".join(f"- Rule number {number} stands, é.\n" for number in range(900)),
-        "## 請求\n\n請求は月末です。\n\n## C++\n\nSee `../../etc` and `src/{a`.\n",
+        f"## 請求\n\n請求は月末です。{FILLER * 4}\n\n## C++\n\nSee `../../etc` and `src/{{a`. {FILLER}\n",
     ],
-    ids=["usual", "crlf", "no-headings", "odd-headings", "long", "other-scripts"],
+    ids=["crlf", "odd-headings", "long", "other-scripts"],
 )
 def test_no_line_is_lost_and_every_entry_can_be_delivered(project, text):
     report = split(project, text)
-    assert sorted(filter(None, "\n".join(bodies(project)).splitlines())) == sorted(filter(None, text.splitlines()))
+    assert {line.rstrip() for line in text.splitlines()} <= {
+        "",
+        *map(str.rstrip, "\n".join(bodies(project)).split("\n")),
+    }
     assert (project.root / "AGENTS.md").read_bytes() == text.encode()
-    assert not [problem for problem in report["rebuild"]["problems"] if problem["level"] == "warning"]
+    assert not [problem for problem in report["rebuild"]["problems"] if problem["file"].endswith("long.md")]
 
 
 def test_resident_bytes_are_reported_and_so_is_loading_twice(project):
-    text = "Be brief.\n\n## Migrations\n\nLeave `db/migrations/` alone.\n"
-    assert split(project, text)["resident"] == {"before": len(text), "after": len("Be brief.")}
-    output = project.jit("import", "AGENTS.md")
-    assert f"{len(text)} bytes before, 9 after" in output and "loads twice" in output
+    text = f"Be brief.\n\n## Migrations\n\n{FILLER * 5}\n"
+    assert split(project, text)["resident"] == {"before": len(text), "after": len("Be brief.\n")}
+    assert "loads twice" in project.jit("import", "AGENTS.md")
 
 
-def test_a_file_in_a_folder_applies_in_that_folder(project):
-    project.write("web/src/a.ts")
-    split(project, "Use tabs.\n\n## Sources\n\nNothing in `src/` is generated.\n", "web/CLAUDE.md")
+def test_a_file_applies_in_its_folder_even_if_that_is_docs(project):
+    split(project, "Always use relative links.\n", "docs/AGENTS.md")
     assert not project.start().context and not project.read("src/a.ts").context
-    assert "Use tabs" in project.read("web/index.html").context
-    assert "is generated" in project.read("web/src/a.ts").context
+    assert "relative links" in project.read("docs/a.md").context
 
 
-def test_sections_trimmed_from_the_original_keep_their_entries(project):
+def test_a_cited_file_does_not_narrow_a_section(project):
+    project.write("tests/conftest.py")
+    split(project, f"## Fixtures\n\nThey are in `tests/conftest.py`. {FILLER * 5}\n", "tests/AGENTS.md")
+    assert "- Fixtures" in project.read("tests/test_cart.py").context
+
+
+def test_duties_in_another_language_do_not_wait_for_keywords(project):
+    text = f"## Pagos del cliente\n\nNunca guardes tarjetas.\n\nLos pagos que pasan por aquí. {FILLER * 5}\n"
+    split(project, text)
+    assert "Nunca guardes" in project.start().context
+
+
+def test_another_tools_rule_keeps_its_scope_and_replaces_its_whole_entry(project):
+    file = ".github/instructions/go.instructions.md"
+    project.write(
+        file, f"---\napplyTo: '**/*.go'\n---\n## Errors\n\nAlways wrap errors.\n\n## Channels\n\n{FILLER * 5}\n"
+    )
+    project.jit("import")
+    project.jit("import", file)
+    assert not project.start().context and not project.read("a.py").context
+    assert project.read("cmd/a.go").context.count("Always wrap errors") == 1
+    assert "split into entries already" in project.jit("import")
+
+
+def test_no_text_is_lost_without_force(project):
+    split(project, "# Payments\n\nMoney is integer cents.\n")
+    assert "--force" in split(project, "# Payments\n\nSee jit.\n")["sources"][0]["notes"][0]["message"]
+    assert "integer cents" in project.start().context
+    split(project, "# Payments\n\nSee jit.\n", "AGENTS.md", "--force")
+    assert bodies(project) == ["# Payments\n\nSee jit."]
+
+
+def test_a_reworded_line_is_followed_and_a_trimmed_section_stays(project):
     split(project)
+    split(project, AGENTS.replace("reminder mailer", "reminder queue"))
     before = sorted(bodies(project))
+    assert "reminder mailer" not in "".join(before) and "reminder queue" in "".join(before)
     split(project, "")
     assert sorted(bodies(project)) == before
 
 
-def test_a_rule_file_that_was_split_is_not_imported_whole_as_well(project):
-    split(project, "Be brief.\n", ".github/copilot-instructions.md")
-    project.jit("import")
-    assert project.start().context.count("Be brief") == 1
+def test_several_files_are_split_and_removed_together(project):
+    files = [project.write(f"{folder}/AGENTS.md", f"Use tabs in {folder}.\n") for folder in ("web", "api", "cli")]
+    project.jit("import", *files)
+    assert len(bodies(project)) == 3
+    project.jit("import", "--remove", *files[:2])
+    assert bodies(project) == ["Use tabs in cli."] and all(file.exists() for file in files)
+    assert "has not been split" in project.jit("import", "--remove", files[0], status=2)
 
 
 def test_a_dry_run_lists_the_entries_and_writes_none(project):
     project.write("AGENTS.md", AGENTS)
-    assert "tools/45-agents/commit-messages.md" in project.jit("import", "--dry-run", "AGENTS.md")
+    assert "vocabulary/45-agents/dunning.md" in project.jit("import", "--dry-run", "AGENTS.md")
     assert not list(project.tree.iterdir())
 
 
-def test_a_file_that_cannot_be_split_is_refused_with_the_reason(project, tmp_path):
+def test_a_file_that_cannot_be_split_stops_the_import_with_the_reason(project, tmp_path):
     (tmp_path / "outside.md").write_text("SECRET")
     (project.root / "link.md").symlink_to(tmp_path / "outside.md")
     project.write("latin.md", b"caf\xe9")
+    project.write("good.md", "Be brief.")
     for file, said in {"link.md": "outside the project", "none.md": "not a file", "latin.md": "not UTF-8"}.items():
-        assert said in project.jit("import", file, status=2)
+        assert said in project.jit("import", "good.md", file, status=2)
     assert not bodies(project)

@@ -19,7 +19,7 @@ def generate(project: Project, batch: Batch) -> None:
     for module in find_modules(project)[0]:
         areas[system.parent(module.folder)].append(module)
     areas = {area: modules for area, modules in areas.items() if len(modules) > 1}
-    names = unshared([keywords_for(area) * is_distinctive(area.rpartition("/")[2]) for area in areas])
+    names = unshared([keywords_for(area) if is_distinctive(area.rpartition("/")[2]) else [] for area in areas])
     for (area, modules), keywords in zip(areas.items(), names, strict=True):
         title = f"The modules in {area or 'the top folder'}"
         # One trigger only, or the list would come twice.

@@ -15,6 +15,7 @@ from jit_context.index.terms import terms
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
 from jit_context.sources.distinctive import is_distinctive, unshared, words_of
+from jit_context.sources.generators import boilerplate
 from jit_context.sources.generators.blurbs import MANIFESTS, READERS
 from jit_context.sources.project import Project, as_glob, join
 
@@ -23,10 +24,12 @@ _CODE = re.compile(
     r"|[ch](pp)?|cc|mm?|r|jl|pl|sh|sql|tf|proto)$",
     re.I,
 )
-_NOT_MODULES = re.compile(r"(^|/)(\.[^/]*|_*fixtures_*|testdata|__pycache__)(/|$)")
-_ASIDES = re.compile(r"(table of )?contents|licen[cs]e|install(ation|ing)?|contribut\w+|authors?|changelog", re.I)
+_NOT_MODULES = re.compile(r"(^|/)(\.[^/]*|_*fixtures_*|testdata|__pycache__|[^/]*\{\{[^/]*)(/|$)")
+_TEMPLATES = re.compile(r"(^|/)(templates?|starters?|boilerplates?|scaffolds?|examples?|samples?|quick-?starts?)/")
 _FILLER = terms("module package library subsystem component integration support provide contain init file folder")
-_BOILERPLATE_FROM = 8  # folders with the same paragraph, or the same prefix
+_BOILERPLATE_FROM = 8  # folders with the same line, or the same prefix
+_SHARED_PARAGRAPH_FROM = 3
+_PARAGRAPH_LETTERS = 50
 _MOST_CHARACTERS = 1200
 
 
@@ -47,7 +50,7 @@ def generate(project: Project, batch: Batch) -> None:
     names = [keywords_for(module.folder) + _without_prefix(module.folder, prefixes) for module in found]
     for module, keywords in zip(found, unshared(names), strict=True):
         about = {"title": module.folder, "description": module.gist}
-        more = f"\n\nThere is more in `{module.source}`." * module.is_cut
+        more = f"\n\nThere is more in `{module.source}`." if module.is_cut else ""
         where = f"This is in `{module.folder}/`, and `{module.source.rpartition('/')[2]}` there describes it."
         with batch.reading(module.source):
             name = short_name(module.folder)
@@ -71,7 +74,8 @@ def keywords_for(folder: str) -> list[str]:
     if is_distinctive(name):
         # Left as typed, `PayPal` is found in both spellings.
         return [re.sub(r"[\W_]+", " ", folder.rpartition("/")[2]).strip()]
-    return [f"{name} module", f"{name} package", *[f"{parent} {name}"] * is_distinctive(parent)]
+    keywords = [f"{name} module", f"{name} package"]
+    return [*keywords, f"{parent} {name}"] if is_distinctive(parent) else keywords
 
 
 def _split_prefix(folder: str) -> tuple[str, str]:
@@ -91,7 +95,7 @@ def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
     with_code = {
         place.as_posix()
         for folder, names in project.folders.items()
-        if not _NOT_MODULES.search(folder) and any(_CODE.search(name) or name.lower() in MANIFESTS for name in names)
+        if _holds_own_code(folder, names)
         for place in PurePosixPath(folder, "file").parents[:-1]
     }
     blurbs, unusable = {}, {}
@@ -115,9 +119,23 @@ def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
     idle = [file for (folder, file), parts in blurbs.items() if folder not in modules and any(p.text for p in parts)]
     if idle:
         unusable[idle[0]] = (
-            f"It only repeats its folder's name or a template ({len(idle):,} in all). Say what is there."
+            f"It is only its folder's name, a template or a guide for users ({len(idle):,} in all). Say what is there."
         )
     return list(modules.values()), unusable
+
+
+def _holds_own_code(folder: str, names: list[str]) -> bool:
+    """A project inside `templates/` or `examples/` is for users to copy."""
+    has_manifest = any(name.lower() in MANIFESTS for name in names)
+    if _NOT_MODULES.search(folder) or _TEMPLATES.search(folder):
+        return False
+    return has_manifest or any(_CODE.search(name) for name in names)
+
+
+def _is_shared(text: str, folder: str, uses: Counter[str]) -> bool:
+    """A short line may be the same in a few folders by chance. A paragraph is not."""
+    shape = _shape(text, folder)
+    return uses[shape] >= (_SHARED_PARAGRAPH_FROM if len(shape) >= _PARAGRAPH_LETTERS else _BOILERPLATE_FROM)
 
 
 def _shape(text: str, folder: str) -> str:
@@ -129,25 +147,17 @@ def _shape(text: str, folder: str) -> str:
 def _summarise(folder: str, file: str, sections: list[markdown.Section], uses: Counter[str]) -> Module | None:
     texts: list[str] = []
     prose: list[str] = []
+    if boilerplate.is_from_template(sections):
+        return None
     for section in sections:
-        blocks = [
-            block
-            for block in section.blocks
-            if uses[_shape(block.text, folder)] < _BOILERPLATE_FROM and not _is_decoration(block)
-        ]
-        if blocks and not _ASIDES.fullmatch(section.heading):
-            texts += [f"## {section.heading}"] * bool(texts) + [block.text for block in blocks]
+        telling = boilerplate.telling_blocks(section, folder)
+        if blocks := [block for block in telling if not _is_shared(block.text, folder, uses)]:
+            if texts:
+                texts.append(f"## {section.heading}")
+            texts += [block.text for block in blocks]
             prose += filter(None, [markdown.plain(block.node) for block in blocks])
     prose = prose or [section.heading for section in sections if section.heading and not file.lower().endswith(".md")]
     if len(terms(" ".join(prose[:5])) - terms(folder) - _FILLER) < 2:
         return None
     text = markdown.opening(texts or prose, _MOST_CHARACTERS)
     return Module(folder, file, text, markdown.gist(prose[0]), len(text) < len("\n\n".join(texts)))
-
-
-def _is_decoration(block: markdown.Block) -> bool:
-    """Rules, HTML, badges, a table of contents, and reStructuredText's directives."""
-    if block.node.type in ("fence", "code_block"):
-        return False
-    linked = sum(len(markdown.plain(node)) for node in block.node.walk() if node.type == "link")
-    return linked >= 0.8 * len(markdown.plain(block.node)) or block.text.startswith(".. ")

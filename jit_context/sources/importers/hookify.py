@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from jit_context.compiler.form import Form
-from jit_context.compiler.problems import Refusal, shorten
+from jit_context.compiler.problems import Broken, shorten
 from jit_context.sources.draft import Frontmatter
 from jit_context.sources.importers.rules import Rule
 from jit_context.sources.importers.spellings import as_globs, as_texts
@@ -14,6 +14,8 @@ _SUBJECTS = {"bash": "command", "file": _TEXT, "all": _TEXT, "stop": "reason", "
 _SAME_FIELD = {"new_text": _TEXT, "new_string": _TEXT}
 _LITERAL = {"contains": "{}", "not_contains": "{}", "equals": "^{}$", "starts_with": "^{}", "ends_with": "{}$"}
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<\w+>|\(\?i\)|\.", re.S)
+_STARTS_WITH_PROGRAM = re.compile(r"(\^|\\b|\(\?:|\(|\(\?i\))*[a-z][a-z0-9.-]*(\\[sb]| |\||\)|$)")
+_NO_TEXT = "The hookify rule {} applies here."
 _BY_HAND = "Write this entry by hand."
 
 
@@ -42,6 +44,11 @@ def requote(text: str) -> str:
     return head + close + body
 
 
+def has_no_text(entry: str) -> bool:
+    """Whether the entry's body is only what stands in for a rule that had none."""
+    return bool(re.search(rf"\n---\n{_NO_TEXT.format('.*')}\n\Z", entry))
+
+
 def convert(rule: Rule) -> None:
     form = rule.form
     if "enabled" in form and not form.switch("enabled"):
@@ -51,37 +58,53 @@ def convert(rule: Rule) -> None:
     blocks = form.choice("action", ("warn", "block")) == "block"
     conditions = _conditions(form, event)
     fields = {condition.field for condition in conditions}
-    rule.body = rule.body or f"The hookify rule {rule.name} applies here."
+    rule.body = rule.body or _NO_TEXT.format(rule.name)
     if event == "stop":
         _on_stop(rule, conditions, blocks)
     elif event == "prompt" or fields == {"user_prompt"}:
         _on_prompt(rule, conditions, blocks)
     else:
-        tools = "Bash" if "command" in fields else "WebFetch" if "url" in fields else "Edit|Write|MultiEdit"
-        about = {"tool": form.text("tool_matcher") or tools, "mode": "block" * blocks}
-        rule.write("tools", {**about, **_on_call(conditions)})
-    rule.note("loads twice", "hookify still applies it. Delete it once you are happy with the entry.")
+        _on_tools(rule, conditions, blocks)
+    if event == "all" and "conditions" not in form:
+        _on_tools(rule, [conditions[0]._replace(field="command")], blocks, suffix=" in commands")
+        rule.note("changed", "With `event: all`, it holds for commands and written text, but not prompts or replies.")
+    if form.file.endswith(".local.md"):
+        rule.note("loads twice", "hookify still applies it. Delete it once you are happy with the entry.")
+    else:
+        rule.note("changed", "hookify reads only files that end in .local.md, so this rule is in force only now.")
+
+
+def _on_tools(rule: Rule, conditions: list[_Condition], blocks: bool, suffix: str = "") -> None:
+    fields = {condition.field for condition in conditions}
+    tools = "Bash" if "command" in fields else "WebFetch" if "url" in fields else "Edit|Write|MultiEdit"
+    trigger = _on_call(conditions)
+    about = {"tool": rule.form.text("tool_matcher") or tools, "mode": "block" if blocks else ""}
+    rule.write("tools", {**about, **trigger}, suffix)
+    if blocks and "command" in fields and not trigger["scope"]:
+        rule.note(
+            "changed", "It passes a mere mention, as in `echo ... > file`. To refuse that too, add `scope: text`."
+        )
 
 
 def _conditions(form: Form, event: str) -> list[_Condition]:
     if "conditions" not in form:
         if "pattern" not in form:
-            raise Refusal("It has no trigger. Give it a `pattern` or `conditions`.")
+            raise Broken("It has no trigger. Give it a `pattern` or `conditions`.")
         return [_Condition(_SUBJECTS[event], "regex_match", form.text("pattern"))]
     conditions = []
     for item in form.fields["conditions"].value:
         if not isinstance(item, dict) or not all(item.get(key) for key in ("field", "pattern")):
-            raise form.refuse("conditions", "each needs a `field` and a `pattern`. Add them.")
+            raise form.broken("conditions", "each needs a `field` and a `pattern`. Add them.")
         field, operator = str(item["field"]), str(item.get("operator", "regex_match"))
         if operator not in ("regex_match", *_LITERAL):
-            raise form.refuse("conditions", f'"{shorten(operator)}" is no operator. Use {", ".join(_LITERAL)}.')
+            raise form.broken("conditions", f'"{shorten(operator)}" is no operator. Use {", ".join(_LITERAL)}.')
         conditions.append(_Condition(_SAME_FIELD.get(field, field), operator, str(item["pattern"])))
     return conditions
 
 
 def _allow_only(conditions: list[_Condition], *fields: str) -> None:
     if other := next((condition.field for condition in conditions if condition.field not in fields), None):
-        raise Refusal(f"Its condition on `{shorten(other)}` has no equivalent here. {_BY_HAND}")
+        raise Broken(f"Its condition on `{shorten(other)}` has no equivalent here. {_BY_HAND}")
 
 
 def _matching(conditions: list[_Condition], many_lines: bool) -> Frontmatter:
@@ -100,7 +123,9 @@ def _on_call(conditions: list[_Condition]) -> Frontmatter:
         _allow_only(conditions, first)
         # Several conditions may each hold in a different command of one line.
         whole_line = first == "command" and len(conditions) > 1
-        return {**_matching(conditions, whole_line), "scope": "text" * whole_line}
+        # A key or a password is no command, and is as bad in an `echo` as anywhere.
+        is_text = whole_line or (first == "command" and not _STARTS_WITH_PROGRAM.match(conditions[0].regex()))
+        return {**_matching(conditions, whole_line), "scope": "text" if is_text else ""}
     _allow_only(conditions, "file_path", _TEXT)
     on_path = sorted((one for one in conditions if one.field == "file_path"), key=lambda one: one.is_negative)
     on_text = [condition for condition in conditions if condition.field == _TEXT]
@@ -108,7 +133,7 @@ def _on_call(conditions: list[_Condition]) -> Frontmatter:
         return _matching(on_path, False)
     wanted = sum(not condition.is_negative for condition in on_path)
     if wanted > 1:
-        raise Refusal(f"It has several conditions on `file_path` beside one on the text. {_BY_HAND}")
+        raise Broken(f"It has several conditions on `file_path` beside one on the text. {_BY_HAND}")
     globs = ["!" * one.is_negative + glob for one in on_path for glob in as_globs(one.regex())]
     return {"field": _TEXT, **_matching(on_text, True), "globs": ["**"] * bool(globs and not wanted) + globs}
 
@@ -118,8 +143,8 @@ def _on_stop(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:
     others = [condition for condition in conditions if condition not in unrun]
     _allow_only(others, "reason")
     commands = [command.strip() for condition in unrun for command in condition.text.split("|")]
-    fields = {**_matching(others, True), "after": "**" * bool(commands), "until": commands}
-    rule.write("replies", {**fields, "mode": "block" * blocks})
+    fields = {**_matching(others, True), "after": "**" if commands else "", "until": commands}
+    rule.write("replies", {**fields, "mode": "block" if blocks else ""})
     if commands:
         rule.note(
             "changed", f"The transcript is not searched. It fires after edits, until {' or '.join(commands)} runs."
@@ -132,7 +157,7 @@ def _on_prompt(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:
     _allow_only(conditions, "user_prompt")
     wanted = [condition for condition in conditions if not condition.is_negative]
     if len(wanted) != 1:
-        raise Refusal(f"Keywords can say one condition on the prompt, and it has {len(wanted)}. {_BY_HAND}")
+        raise Broken(f"Keywords can say one condition on the prompt, and it has {len(wanted)}. {_BY_HAND}")
     keywords = ", ".join(as_texts(wanted[0].regex()))
     rule.write("vocabulary", {"keywords": keywords, "mode": "repeat", "unless": _matching(conditions, True)["unless"]})
     rule.note("changed", f"It fires on whole words, anywhere in the prompt{', and only reminds' * blocks}.")

@@ -3,15 +3,29 @@
 from dataclasses import dataclass
 
 from jit_context.compiler.form import Form
-from jit_context.compiler.problems import Refusal
+from jit_context.compiler.problems import Broken
 from jit_context.model.entry import CONTEXT_BYTES
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
 from jit_context.sources.draft import Frontmatter
 from jit_context.sources.project import as_glob
 
-_EVERYTHING = {"*", "**", "**/*", "**/**", "*.*", "**/*.*"}
+EVERYTHING = {"*", "**", "**/*", "**/**", "*.*", "**/*.*"}
 _ALWAYS = {"always": "true"}
+
+
+def items_of(form: Form, key: str) -> list[str]:
+    return [item for item in form.commas(key) if item not in ("", "null", "~")]
+
+
+def in_folder(glob: str, folder: str) -> str:
+    """A glob of a rule in `folder` ("" or "web/"), as one from the project's root."""
+    bare = glob.removeprefix("!").removeprefix("./")
+    if not folder or bare.startswith(folder):
+        return glob
+    below = bare.lstrip("/") if "/" in bare.rstrip("/") else f"**/{bare}"
+    negation = "!" if glob.startswith("!") else ""
+    return f"{negation}/{as_glob(folder)}{below}"
 
 
 @dataclass
@@ -26,29 +40,22 @@ class Rule:
         self.batch.note(kind, self.form.file, message)
 
     def items(self, key: str) -> list[str]:
-        return [item for item in self.form.commas(key) if item not in ("", "null", "~")]
+        return items_of(self.form, key)
 
-    def write(self, dimension: str, fields: Frontmatter) -> None:
+    def write(self, dimension: str, fields: Frontmatter, suffix: str = "") -> None:
         if not self.body.strip():
-            raise Refusal("It has no text under its frontmatter. Write some, or delete the file.")
+            raise Broken("It has no text under its frontmatter. Write some, or delete the file.")
         heading = next((section.heading for section in markdown.sections(self.body) if section.heading), "")
         title = self.form.text("title") or self.form.text("name") or heading or self.name
         about = {"title": title, "description": " ".join(self.form.text("description").split())}
-        self.batch.add(dimension, self.name, {**about, **fields}, self.body)
+        self.batch.add(dimension, self.name + suffix, {**about, **fields}, self.body)
         if len(self.body.encode()) > CONTEXT_BYTES:
             self.note("too long", f"The agent is only told to read it. Split it with `jit import {self.form.file}`.")
 
     def on_paths(self, globs: list[str]) -> None:
-        self.write("paths", {"globs": [self._in_folder(glob) for glob in globs]})
-        if broad := [glob for glob in globs if glob in _EVERYTHING and not self.folder]:
+        self.write("paths", {"globs": [in_folder(glob, self.folder) for glob in globs]})
+        if broad := [glob for glob in globs if glob in EVERYTHING and not self.folder]:
             self.note("matches everything", f"{broad[0]} fires on the first file of every session. Narrow it.")
-
-    def _in_folder(self, glob: str) -> str:
-        bare = glob.removeprefix("!").removeprefix("./")
-        if not self.folder or bare.startswith(self.folder):
-            return glob
-        below = bare.lstrip("/") if "/" in bare.rstrip("/") else f"**/{bare}"
-        return f"{'!' * glob.startswith('!')}/{as_glob(self.folder)}{below}"
 
     def always(self) -> None:
         if self.folder:
@@ -58,7 +65,7 @@ class Rule:
 
     def judged(self, key: str) -> None:
         if "description" not in self.form:
-            raise Refusal(f"It has no trigger, so it applies only when someone names it. Give it {key}.")
+            raise Broken(f"It has no trigger, so it applies only when someone names it. Give it {key}.")
         self.write("vocabulary", {})
 
 
@@ -73,7 +80,7 @@ def claude(rule: Rule) -> None:
 def cursor(rule: Rule) -> None:
     always = rule.form.switch("alwaysapply") or rule.form.file.endswith(".cursorrules")
     globs = rule.items("globs")
-    if always and (not globs or _EVERYTHING.intersection(globs)):
+    if always and (not globs or EVERYTHING.intersection(globs)):
         rule.always()
     elif globs:
         rule.on_paths(globs)
@@ -103,7 +110,7 @@ def kiro(rule: Rule) -> None:
     elif inclusion == "filematch" and (globs := rule.items("filematchpattern")):
         rule.on_paths(globs)
     else:
-        raise Refusal("It applies only when someone names it. Give it `inclusion: fileMatch` and a `fileMatchPattern`.")
+        raise Broken("It applies only when someone names it. Give it `inclusion: fileMatch` and a `fileMatchPattern`.")
     if "#[[file:" in rule.body:
         rule.note("changed", "Its #[[file:...]] references stay as text. The agent has to read those files.")
 
@@ -119,7 +126,7 @@ def openhands(rule: Rule) -> None:
         if commands := [trigger for trigger in triggers if trigger not in words]:
             rule.note("changed", f"Slash commands are not keywords, so the entry lacks {', '.join(commands)}.")
     elif triggers:
-        raise Refusal("Its only triggers are slash commands, which are not keywords. Give it a plain word.")
+        raise Broken("Its only triggers are slash commands, which are not keywords. Give it a plain word.")
     elif rule.form.file.endswith("/SKILL.md"):
         rule.note("left alone", "It is a skill with no triggers. `jit generate skills` suggests those.")
     elif not rule.form.file.lower().endswith("/readme.md"):

@@ -3,7 +3,7 @@
 from itertools import product
 
 from jit_context.compiler.ere import Node, Parser
-from jit_context.compiler.problems import Refusal, shorten
+from jit_context.compiler.problems import Broken, shorten
 from jit_context.sources.project import as_glob
 
 _GAP, _START, _END, _ONE = "\0", "\1", "\2", "\3"
@@ -50,13 +50,13 @@ def _spellings(regex: str, wanted: str) -> list[str]:
     try:
         return list(dict.fromkeys(_spell(Parser(regex).tree)))
     except _TooRich:
-        raise Refusal(f'"{shorten(regex)}" cannot be said as {wanted}. Write this entry by hand.') from None
+        raise Broken(f'"{shorten(regex)}" cannot be said as {wanted}. Write this entry by hand.') from None
 
 
 def as_texts(regex: str) -> list[str]:
     texts = [text.strip(f"{_GAP}{_START}{_END} ") for text in _spellings(regex, "plain words")]
     if not all(text and text.isprintable() for text in texts):
-        raise Refusal(f'"{shorten(regex)}" cannot be said as plain words. Write this entry by hand.')
+        raise Broken(f'"{shorten(regex)}" cannot be said as plain words. Write this entry by hand.')
     return texts
 
 
@@ -66,7 +66,7 @@ def as_globs(regex: str) -> list[str]:
     for text in _spellings(regex, "globs"):
         path = as_glob(text.strip(_START + _END).strip(_GAP)).replace(_ONE, "?")
         if _START in path or _END in path:
-            raise Refusal(f'"{shorten(regex)}" has an anchor in its middle. Write this entry by hand.')
+            raise Broken(f'"{shorten(regex)}" has an anchor in its middle. Write this entry by hand.')
         at_root = text.startswith(_START) and text[1:2] != _GAP
         head = "/" if at_root else "**/" if path.startswith("/") else "**/*"
         tail = "" if text.endswith(_END) and text[-2:-1] != _GAP else "**" if path.endswith("/") else "*"

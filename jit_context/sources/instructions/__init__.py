@@ -1,0 +1,1 @@
+"""Instruction files such as AGENTS.md: split them into entries, shrink them, and index the entries in them."""

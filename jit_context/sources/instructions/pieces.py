@@ -1,0 +1,108 @@
+"""Cut a section of Markdown into pieces: the smallest runs of lines that still make sense when moved alone."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from markdown_it.tree import SyntaxTreeNode
+
+from jit_context.sources.instructions.duties import is_duty
+from jit_context.sources.markdown import Section
+
+_SHORT_BYTES = 500  # a code block, a table or an introduced list is never cut if it is this short
+_CODE_COMMENT = re.compile(r"\s*(#|//|--|/\*|<!--)")
+
+
+@dataclass
+class Piece:
+    """Lines are numbered from 0, in the whole document."""
+
+    lines: set[int]
+    frame: set[int] = field(default_factory=set)  # what it needs around it: a lead-in, a table's head, a fence
+
+    @property
+    def with_frame(self) -> set[int]:
+        return self.lines | self.frame
+
+
+class Lines:
+    """A document's lines, and the text of any choice of them."""
+
+    def __init__(self, text: str) -> None:
+        self.all = text.split("\n")
+
+    def filled(self, start: int, end: int) -> set[int]:
+        return {number for number in range(start, end) if self.all[number].strip()}
+
+    def of(self, node: SyntaxTreeNode) -> set[int]:
+        return self.filled(*node.map) if node.map else set()
+
+    def size(self, numbers: set[int]) -> int:
+        return sum(len(self.all[number].encode()) + 1 for number in numbers)
+
+    def text(self, numbers: set[int]) -> str:
+        """As typed. Where lines are left out, one blank line stands for any that were among them."""
+        chosen: list[str] = []
+        previous = None
+        for number in sorted(numbers):
+            between = [] if previous is None else self.all[previous + 1 : number]
+            if not "".join(between).strip():
+                chosen += between
+            elif not (between[0].strip() and between[-1].strip()) or self.all[number].startswith("#"):
+                chosen.append("")
+            chosen.append(self.all[number])
+            previous = number
+        return "\n".join(chosen)
+
+
+def cut(section: Section, lines: Lines) -> list[Piece]:
+    """Every line under the heading that is not blank is in some piece, or in its frame."""
+    pieces: list[Piece] = []
+    lead_in: set[int] = set()
+    comments: set[int] = set()
+    for block in section.blocks:
+        own = lines.of(block.node)
+        if block.node.type == "html_block" and block.text.lstrip().startswith("<!--") and not is_duty(block.text):
+            comments |= own  # it is about what follows it
+        elif block.node.type == "paragraph" and block.text.rstrip("*_ ").endswith((":", "：")):
+            lead_in |= own
+        else:
+            parts = _cut_block(block.node, lines, lead_in)
+            parts[0].lines |= comments
+            if pieces and lines.all[max(pieces[-1].lines)].endswith(":") and len(parts) == 1:
+                pieces[-1].lines |= parts[0].lines  # a list's last item led in to it
+            else:
+                pieces += parts
+            lead_in, comments = set(), set()
+    # Link definitions belong to no block.
+    loose = lines.filled(section.body_start, section.end).difference(*(piece.with_frame for piece in pieces))
+    return [*pieces, Piece(loose)] if loose else pieces
+
+
+def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Piece]:
+    whole = lines.of(node) | lead_in
+    is_short = lines.size(whole) <= _SHORT_BYTES
+    parts: list[Piece] = []
+    if is_duty(lines.text(lead_in)):  # "Always run these:" binds all that follows
+        return [Piece(whole)]
+    if node.type == "bullet_list" and not (lead_in and is_short):
+        parts = [Piece(lines.of(item), lead_in) for item in node.children]
+    elif node.type == "table" and not is_short:
+        rows = [lines.of(row) for body in node.children[1:] for row in body.children]
+        parts = [Piece(row, whole.difference(*rows)) for row in rows]
+    elif node.type == "fence" and not is_short:
+        runs = list(_runs_of_code(sorted(lines.of(node))[1:-1], lines))
+        parts = [Piece(run, whole.difference(*runs)) for run in runs]
+    return parts or [Piece(whole)]
+
+
+def _runs_of_code(numbers: list[int], lines: Lines) -> Iterator[set[int]]:
+    """Each line alone, except that a comment goes with the code under it, down to a blank line."""
+    run: list[int] = []
+    for number in numbers:
+        if run and not (_CODE_COMMENT.match(lines.all[run[0]]) and number == run[-1] + 1):
+            yield set(run)
+            run = []
+        run.append(number)
+    if run:
+        yield set(run)

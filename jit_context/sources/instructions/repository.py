@@ -1,0 +1,99 @@
+"""What git knows of the project: its tracked files, their state, and its commits. Nothing here changes anything."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import NamedTuple
+
+from jit_context.errors import JitError
+from jit_context.sources import git
+
+_SYMLINK_MODE = "120000"
+_ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}
+
+
+class Commit(NamedTuple):
+    id: str
+    subject: str
+    files: list[str]
+
+
+class Repository:
+    """Paths are from the project's root, which may be a subfolder of the checkout."""
+
+    def __init__(self, root: str) -> None:
+        self.root = root
+
+    def _run(self, *arguments: str) -> str:
+        try:
+            return git.run(self.root, *arguments, env=_ENVIRONMENT)
+        except git.GitError as error:
+            raise JitError(f"This needs a git repository, and git failed in {self.root}: {error}.") from error
+
+    def _ask(self, *arguments: str) -> str:
+        return git.ask(self.root, *arguments, env=_ENVIRONMENT)
+
+    @cached_property
+    def _modes(self) -> dict[str, str]:
+        rows = (row.partition("\t") for row in _split(self._run("ls-files", "--stage", "-z")))
+        return {file: about.split()[0] for about, _, file in rows}
+
+    @property
+    def files(self) -> list[str]:
+        return list(self._modes)
+
+    def untracked_files(self) -> list[str]:
+        """Without those that git ignores."""
+        return _split(self._run("ls-files", "--others", "--exclude-standard", "-z"))
+
+    def tracks(self, file: str) -> bool:
+        return file in self._modes
+
+    def is_link(self, file: str) -> bool:
+        """Also where the system has no symlinks, and git has written the target's name into a plain file."""
+        return self._modes.get(file) == _SYMLINK_MODE
+
+    @cached_property
+    def has_commits(self) -> bool:
+        return bool(self._ask("rev-parse", "--verify", "--quiet", "HEAD"))
+
+    def changed(self, files: list[str]) -> list[str]:
+        """Those that differ from the last commit, even if git has been told not to look at them."""
+        if not self.has_commits:
+            return files
+        changed = _split(self._run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--", *files))
+        unwatched = [row[2:] for row in _split(self._run("ls-files", "-v", "-z", "--", *files)) if row[0] in "hsS"]
+        for file in unwatched:
+            if self._ask("hash-object", "--", file) not in ("", self._ask("rev-parse", f"HEAD:./{file}")):
+                changed.append(file)
+        return sorted(set(changed))
+
+    def ignored(self, files: Iterable[str]) -> list[str]:
+        return _split(git.ask(self.root, "check-ignore", "-z", "--stdin", stdin="\0".join(files)))
+
+    def commits(self, most: int) -> list[Commit]:
+        """The newest first, without merges."""
+        if not self.files or not self.has_commits:
+            return []
+        options = ["--no-merges", "--no-show-signature", "--no-renames", "--root", "--name-only", "--relative", "-z"]
+        log = self._run("log", *options, f"--max-count={most}", "--format=%x00%x00%h %s", "--", ".")
+        commits = []
+        for record in filter(None, (record.strip("\0") for record in log.split("\0\0"))):
+            head, *files = record.split("\0")
+            id, _, subject = head.partition(" ")
+            commits.append(Commit(id, subject, [file.removeprefix("\n") for file in files]))
+        return commits
+
+    def last_commit(self, paths: list[str], *conditions: str) -> str:
+        """The newest that changed one of the paths and meets these conditions of `git log`, or ""."""
+        return self._ask("log", "--no-show-signature", "-1", "--format=%H", *conditions, "--", *paths)
+
+    def text_at(self, commit: str, file: str) -> str:
+        """Empty if there was no such file."""
+        return self._ask("cat-file", "blob", f"{commit}:./{file}")
+
+    def size_at(self, commit: str, file: str) -> int:
+        return int(self._ask("cat-file", "-s", f"{commit}:./{file}") or 0)
+
+
+def _split(listing: str) -> list[str]:
+    return [row for row in listing.split("\0") if row]

@@ -1,0 +1,138 @@
+"""Draft the rule that would enforce a duty which names a command or a path. Every draft is in shadow mode."""
+
+import re
+import shlex
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jit_context.sources.draft import Frontmatter, Item
+from jit_context.sources.instructions.drafts import Scope
+from jit_context.sources.instructions.subjects import PROGRAMS, Paths, anywhere_in, command_words
+from jit_context.sources.project import as_glob
+
+_OTHER_PROGRAMS = {"python", "python3", "pip3", "node", "sudo", "rm", "curl", "wget", "chmod", "kill", "pkill", "sed"}
+_GIT_FLAGS = {"--no-verify": "git commit", "--amend": "git commit", "--force": "git push", "--hard": "git reset"}
+
+_NEVER = r"\b(?:never|do not|don['’]t|must not|must never)\s+(?:\w+ly\s+|ever\s+|hand-)?"
+_SPANS = r"(?P<spans>`[^`]+`(?:(?:,? or |,? and |,? nor |, | ?/ ?)`[^`]+`)*)"
+_NEVER_RUN = re.compile(rf"{_NEVER}(?:(?:use|run|call|invoke|execute|do)\s+(?:bare |plain |raw |the )?)?{_SPANS}", re.I)
+_RUN_INSTEAD = re.compile(
+    rf"\b(?:always|must) (?:use|run) `[^`]+`[^`]*?\b(?:not|instead of|rather than) {_SPANS}", re.I
+)
+_NEVER_FLAG = re.compile(rf"{_NEVER}[^`.;—]*`(?P<flag>--[\w-]+)`", re.I)
+_FILLER = r"(?:(?:the|any|anything|files?|generated|code|in|under|inside|from|to|by hand|directly|manually)\s+)*"
+_NEVER_EDIT = re.compile(rf"{_NEVER}(?:edit|modify|change|touch|write|update)\s+{_FILLER}{_SPANS}", re.I)
+_NEVER_DELETE = re.compile(rf"{_NEVER}(?:delete|remove)\s+{_FILLER}{_SPANS}", re.I)
+_NEVER_COMMIT = re.compile(rf"{_NEVER}(?:commit|check in)\s+(?!to |directly )(?:the |a |any |your )?{_SPANS}", re.I)
+_IS_GENERATED = re.compile(
+    rf"^\W*?(?P<path>[\w./-]*\w/?)`?\s[^`]*generated[^`]*"
+    rf"{_NEVER}(?:edit|modify)\b(?: it| them| manually| by hand|\W*$)",
+    re.I,
+)
+_RUN_FIRST = re.compile(r"\b(?:always|must) run `(?P<command>[^`]+)`", re.I)
+_BEFORE_GIT = re.compile(r"\bbefore (?:you |each |every |any |a )?(commit|push)", re.I)
+_BEFORE_FINISHING = re.compile(r"\bbefore (?:you )?finish|\bafter (?:you )?(?:mak|chang|edit|any|every)", re.I)
+# What follows a ban may take most of it back.
+_EXCEPTION = re.compile(r"\s*(?:\w+ly )?(?:without|with|between|when|while|if|on|against|for|before|after)\b", re.I)
+
+
+class Rule(NamedTuple):
+    dimension: str
+    name: str
+    fields: Frontmatter
+
+
+def rules_for(duty: str, scope: Scope, paths: Paths) -> Iterator[Rule]:
+    words = " ".join(re.sub(r"\*\*|__", _unless_in_code, duty).split())
+    for sentence in re.split(r"(?<=\D[.!?]) (?=[A-Z])", words):
+        yield from _banned_commands(sentence, scope)
+        yield from _protected_paths(sentence, scope, paths)
+        yield from _required_commands(sentence, scope)
+
+
+def _unless_in_code(mark: re.Match[str]) -> str:
+    return mark[0] if mark.string.count("`", 0, mark.start()) % 2 else ""
+
+
+def _spans(pattern: re.Pattern[str], sentence: str) -> list[str]:
+    found = [one for one in pattern.finditer(sentence) if not _EXCEPTION.match(sentence, one.end())]
+    return [span for one in found for span in re.findall(r"`([^`]+)`", one["spans"])]
+
+
+def _rule(dimension: str, title: str, trigger: Frontmatter, scope: Scope, fires: Item, quiet: Item) -> Rule:
+    mode = "block, shadow" if dimension == "tools" else "shadow"
+    fields = {"title": scope.label(title), **trigger, "mode": mode, "fires": [fires], "quiet": [quiet]}
+    return Rule(dimension, title, fields)
+
+
+def _banned_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
+    commands = [span for span in _spans(_NEVER_RUN, sentence) + _spans(_RUN_INSTEAD, sentence) if _is_command(span)]
+    flags = [found["flag"] for found in _NEVER_FLAG.finditer(sentence) if found["flag"] in _GIT_FLAGS]
+    if re.search(r"\b(git|commit|push|hook|reset)", sentence, re.I):
+        commands += [f"{_GIT_FLAGS[flag]} {flag}" for flag in flags]
+    if re.search(rf"{_NEVER}force[- ]push(?! to)", sentence, re.I):
+        commands.append("git push --force")
+    go_there = f"cd {shlex.quote(scope.folder)} && " if scope.folder else ""
+    for command in dict.fromkeys(commands):
+        match = command if " " in command else f"~^{re.escape(command)}( |$)".replace("\\-", "-")
+        trigger = {"tool": "Bash", "match": match, "within": scope.globs}
+        mention = f"git commit -m {shlex.quote(f'Explain {command}')}"
+        yield _rule("tools", f"No {command}", trigger, scope, go_there + command, go_there + mention)
+
+
+def _is_command(span: str) -> bool:
+    is_known = span.partition(" ")[0] in PROGRAMS | _OTHER_PROGRAMS or bool(command_words(span))
+    return is_known and bool(re.fullmatch(r"[\w ./:=@-]+", span)) and "..." not in span
+
+
+def _protected_paths(sentence: str, scope: Scope, paths: Paths) -> Iterator[Rule]:
+    generated = [found["path"] for found in _IS_GENERATED.finditer(sentence)]
+    for cited in _spans(_NEVER_EDIT, sentence) + generated:
+        if place := _place(cited, scope, paths):
+            trigger = {"tool": "Edit|Write", "globs": place.glob}
+            yield _rule("tools", f"No edits to {cited}", trigger, scope, place.inside, place.outside)
+    for verb, pattern, command in (("deleting", _NEVER_DELETE, "rm"), ("committing", _NEVER_COMMIT, "git add")):
+        for cited in _spans(pattern, sentence):
+            if place := _place(cited, scope, paths):
+                trigger = {"tool": "Bash", "match": command, "globs": place.glob}
+                fires, quiet = (f"{command} {shlex.quote(path)}" for path in (place.inside, place.outside))
+                yield _rule("tools", f"No {verb} {cited}", trigger, scope, fires, quiet)
+
+
+class _Place(NamedTuple):
+    glob: str
+    inside: str  # a file that it matches
+    outside: str = "notes"
+
+
+def _place(cited: str, scope: Scope, paths: Paths) -> _Place | None:
+    glob = paths.glob(cited, scope.folder)
+    if glob is None and re.fullmatch(r"\.?[\w-]+/|\.env[\w.]*", cited):  # such as what git ignores
+        glob = anywhere_in(scope.folder, as_glob(cited))
+    if glob is None or "{" in glob:
+        return None
+    example = glob.replace("\\", "").lstrip("/").replace("**/", "").replace("**", "*").replace("*", "example")
+    return _Place(glob, f"{example}example.txt" if example.endswith("/") else example)
+
+
+def _required_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
+    """Such a rule sleeps until a file is edited, and again once the command has passed."""
+    before_git = _BEFORE_GIT.search(sentence)
+    if not (before_git or _BEFORE_FINISHING.search(sentence)):
+        return
+    # "Before committing, always run:" is followed by a list of them.
+    listed = (
+        re.findall(r"`([^`]+)`", sentence.partition("run:")[2]) if re.search(r"(always|must) run:", sentence) else []
+    )
+    commands = [found["command"] for found in _RUN_FIRST.finditer(sentence)] + listed
+    edited = f"{scope.folder}/example.txt".lstrip("/")
+    for command in filter(_is_command, commands):
+        sleep = {"after": scope.globs or "**", "until": " ".join(command_words(command)) or command}
+        if before_git:
+            action = f"git {before_git[1].lower()}"
+            trigger = {"tool": "Bash", "match": action, **sleep}
+            fires, quiet = ({"command": line, "edited": edited} for line in (action, f"{command} && {action}"))
+            yield _rule("tools", f"{command} before {action}", trigger, scope, fires, quiet)
+        else:
+            fires, quiet = {"reply": "Done.", "edited": edited}, {"reply": "Done."}
+            yield _rule("replies", f"{command} before finishing", sleep, scope, fires, quiet)

@@ -1,0 +1,177 @@
+"""Split an instruction file into its duties and its topics. A topic is a section without its duties.
+
+Each line goes to one of them. Only headings and frames, without which a line would lose its meaning, go to both.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from jit_context.sources import markdown
+from jit_context.sources.instructions.duties import is_all_rules, is_duty
+from jit_context.sources.instructions.pieces import Lines, Piece, cut
+from jit_context.sources.markdown import Section
+
+SMALL_FILE_BYTES = 1000
+_SMALL_REST_BYTES = 160  # naming a text this short costs as much as giving it
+_SMALL_OPENING_BYTES = 400  # a file's opening says what the project or the folder is
+_MOST_TOPIC_BYTES = 3000  # up to this, a topic takes in its subsections
+_LONG_LINE = 40  # a line of this many characters is the same line under any heading
+
+
+@dataclass
+class Topic:
+    title: str
+    text: str
+    subheadings: list[str]
+
+
+@dataclass
+class Split:
+    duties: str
+    pinned: str  # what works only in the file itself: its frontmatter, and its imports
+    in_place: str  # both of those together, in their order
+    topics: list[Topic]
+    duty_texts: list[str]  # each piece that says never, always, must or do not
+
+
+class Known:
+    """The lines that entries hold already."""
+
+    def __init__(self, bodies: Iterable[str] = ()) -> None:
+        self._keys = {
+            self._key(section, line)
+            for body in bodies
+            for section in markdown.sections(body)
+            for line in section.text.split("\n")
+        }
+
+    def holds(self, section: Section, text: str) -> bool:
+        return all(self._key(section, line) in self._keys for line in text.split("\n") if line.strip())
+
+    @staticmethod
+    def _key(section: Section, line: str) -> tuple[str, str]:
+        return ("" if len(line) >= _LONG_LINE else section.heading), line.strip()
+
+
+@dataclass(eq=False)
+class _Part:
+    """A section's lines, by where they go."""
+
+    section: Section
+    parent: "_Part | None"
+    heading: set[int]
+    duties: set[int] = field(default_factory=set)
+    pinned: set[int] = field(default_factory=set)
+    rest: set[int] = field(default_factory=set)
+
+    @property
+    def ancestors(self) -> "list[_Part]":
+        return [self.parent, *self.parent.ancestors] if self.parent else []
+
+
+def split(
+    text: str, known: Known, may_stay_whole: bool = True, is_pinned: Callable[[str], bool] = lambda _: False
+) -> Split:
+    """What is `known` is left out, so that no line is in two entries."""
+    lines = Lines(text)
+    is_small = may_stay_whole and len(text.encode()) <= SMALL_FILE_BYTES
+    parts = _outline(markdown.sections(text), lines)
+    opening = next((part for part in parts if part.section.blocks), None)
+    duty_texts = []
+    for part in parts:
+        pieces = cut(part.section, lines)
+        is_opening = part is opening and part.section.level <= 1
+        stays_whole = is_small or _is_all_duties(part.section, pieces, lines, is_opening)
+        for piece in pieces:
+            piece_text = lines.text(piece.lines)
+            if is_pinned(piece_text):
+                part.pinned |= piece.with_frame
+            elif known.holds(part.section, piece_text):
+                continue
+            elif is_duty(piece_text):
+                part.duties |= piece.with_frame
+                duty_texts.append(piece_text)
+            elif stays_whole:
+                part.duties |= piece.with_frame
+            else:
+                part.rest |= piece.with_frame
+
+    topics = _gather_topics(parts, lines)
+    duties = _under_headings(parts, lambda part: part.duties)
+    pinned = _under_headings(parts, lambda part: part.pinned) | lines.filled(0, parts[0].section.body_start)
+    placed = duties.union(pinned, *(numbers for _, numbers in topics))
+    for part in parts:
+        if part.heading - placed and not known.holds(part.section, lines.text(part.heading)):
+            duties |= part.heading  # it has nothing under it, and no topic took it
+    return Split(
+        duties=lines.text(duties),
+        pinned=lines.text(pinned),
+        in_place=lines.text(duties | pinned),
+        topics=[_topic(members, lines.text(numbers)) for members, numbers in topics],
+        duty_texts=duty_texts,
+    )
+
+
+def _outline(sections: list[Section], lines: Lines) -> list[_Part]:
+    parts: list[_Part] = []
+    for section in sections:
+        above = [parts[-1], *parts[-1].ancestors] if parts else []
+        parent = next((part for part in above if 0 < part.section.level < section.level), None)
+        heading = lines.filled(section.start, section.body_start) if section.level else set()
+        parts.append(_Part(section, parent, heading))
+    return parts
+
+
+def _is_all_duties(section: Section, pieces: list[Piece], lines: Lines, is_opening: bool) -> bool:
+    size = lines.size(lines.filled(section.body_start, section.end))
+    rest = sum(lines.size(piece.lines) for piece in pieces if not is_duty(lines.text(piece.lines)))
+    if is_duty(section.title) or rest <= (_SMALL_OPENING_BYTES if is_opening else _SMALL_REST_BYTES):
+        return True
+    lists = [block.node for block in section.blocks if block.node.type.endswith("_list")]
+    items = [markdown.plain(item) for node in lists for item in node.children]
+    is_mostly_list = 2 * sum(lines.size(lines.of(node)) for node in lists) >= size
+    return is_all_rules(_nearest_headings(section), items if is_mostly_list else [], size)
+
+
+def _nearest_headings(section: Section) -> str:
+    """A subsection of "Rules" holds rules too. The file's own title says nothing of the kind."""
+    return " ".join(section.trail[-2:]) if section.level > 2 else section.heading
+
+
+def _under_headings(parts: list[_Part], chosen: Callable[[_Part], set[int]]) -> set[int]:
+    numbers: set[int] = set()
+    for part in parts:
+        if chosen(part):
+            numbers = numbers.union(chosen(part), part.heading, *(above.heading for above in part.ancestors))
+    return numbers
+
+
+def _gather_topics(parts: list[_Part], lines: Lines) -> list[tuple[list[_Part], set[int]]]:
+    """Each topic's sections, and its lines."""
+    shown = _under_headings(parts, lambda part: part.duties | part.pinned)
+    taken: set[int] = set()
+    topics = []
+    for part in parts:
+        below = [other for other in parts if part in other.ancestors]
+        members = [part, *below] if part.section.level >= 2 else [part]
+        if sum(lines.size(member.rest) for member in members) > _MOST_TOPIC_BYTES:
+            members = [part]
+        members = [member for member in members if member.rest - taken]
+        if not members:
+            continue
+        if len(members) > 1 and members[0] is not part:
+            members.insert(0, part)
+        above = _under_headings(members, lambda member: member.rest)
+        own = set().union(*(member.heading | member.rest for member in members))
+        # A heading further up comes along only if it would otherwise be nowhere.
+        numbers = own | (above - shown - taken)
+        taken |= numbers
+        topics.append((members, numbers))
+    return topics
+
+
+def _topic(members: list[_Part], text: str) -> Topic:
+    first = members[0]
+    trail = [above.section.title for above in reversed(first.ancestors) if above.section.level >= 2]
+    title = ": ".join([*trail, first.section.title]) or "Overview"
+    return Topic(title, text, [member.section.title for member in members[1:]])
