@@ -33,6 +33,3 @@ class Problem(NamedTuple):
 
 def shorten(text: str, most: int = 60) -> str:
     return text if len(text) <= most else text[: most - 1] + "…"
-
-
-Refusal = Broken  # until the importers use the new name

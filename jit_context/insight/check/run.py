@@ -20,6 +20,7 @@ from jit_context.install import git, team_line
 from jit_context.model.entry import project_path
 from jit_context.sources import owned
 from jit_context.sources.layers import record
+from jit_context.sources.outdated import find_outdated
 
 ERROR, WARNING = "error", "warning"
 
@@ -127,3 +128,5 @@ def _of_copies(tree: Tree) -> Iterator[Issue]:
     for path in team_line.outdated(tree.root):
         message = "It shows teammates another install command than config.env has. Run `jit rebuild`."
         yield Issue(WARNING, "outdated", system.relative(path, tree.root) or path, 1, message)
+    for stale in find_outdated(tree):
+        yield Issue(WARNING, "outdated", stale.file, 1, stale.message)
