@@ -32,6 +32,7 @@ class Invocation:
         self.words = words
         self.code: dict[int, str] = {}
         self.letters: set[str] = set()
+        self.imports: list[str] = []  # statements that do what Perl's `-M` and Ruby's `-r` do
         at = start + 1
         if language == "node" and words[at : at + 1] == ["eval"] and at + 1 < len(words):  # Deno's spelling
             self.code[len(words) - 1] = words[-1]
@@ -57,6 +58,11 @@ class Invocation:
         takes_value = f"{_CODE_OPTIONS[self.language]} {_VALUE_OPTIONS[self.language]}".split()
         for place, letter in enumerate(word[1:], 2):
             self.letters.add(letter)
+            if (self.language, letter) == ("perl", "M"):
+                self.imports.append(f"use {word[place:].partition('=')[0]};")
+            elif (self.language, letter) == ("ruby", "r"):
+                module = word[place:] or "".join(self.words[at + 1 : at + 2])
+                self.imports.append(f"require {module!r};")
             if "-" + letter in takes_value:
                 return self._value("-" + letter, word[place:], at)
             if letter in _TAKE_REST_OF_WORD.get(self.language, ""):
@@ -103,7 +109,8 @@ def _script(given: Invocation, stdin: str | None, written: "Written", spend: "Sp
     from jit_context.shell.scripts.reader import read
 
     prints_result = given.language == "node" and "p" in given.letters
-    translation = read(given.language, code, [words[at] for at in operands], prints_result, spend)
+    program = "\n".join([*given.imports, code])
+    translation = read(given.language, program, [words[at] for at in operands], prints_result, spend)
     if translation is None:
         return None
     if given.language in ("perl", "ruby") and "i" in given.letters:

@@ -30,6 +30,7 @@ class Acts:
         self.queries: list[str] = []
         self.may_start_more = False  # than `commands` shows, so that its strings are not mere mentions
         self.shown: set[str] = set()  # strings that are printed or written
+        self.handed_over: set[str] = set()  # strings that are given to something that might run them
 
     def do(self, act: str, function: str, given: list[Value], options: dict[str, Value]) -> Value:
         """Returns the call's result."""
@@ -40,11 +41,12 @@ class Acts:
         if act == library.OPEN:
             return self._open(first, options.get("mode", second))
         if act == library.READ:
-            self._redirect(":", "<", first)
+            for path in first.spread():
+                self._redirect(":", ">" if _is_set("inplace", options) else "<", path)
         elif act == library.WRITE:
             self.write(first, second)
         elif act in (library.REMOVE, library.REMOVE_TREE):
-            self._remove(given, act == library.REMOVE_TREE or options.get("recursive", Value()).is_true)
+            self._remove(given, act == library.REMOVE_TREE or _is_set("recursive", options))
         elif act in (library.COPY, library.MOVE):
             for source in first.spread():
                 self._on_paths(["cp" if act == library.COPY else "mv"], [source, second])
@@ -53,9 +55,9 @@ class Acts:
         elif act == library.START:
             self.start(_without_own_name(function, given), options.get("cwd") or options.get("chdir"))
             if "input" in options:
-                self.may_start_more = True
+                self.hand_over([options["input"]])
         elif act == library.EVALUATE:
-            self.may_start_more = True
+            self.hand_over(given)
         elif act == library.PRINT:
             self.print(given)
         else:
@@ -95,6 +97,12 @@ class Acts:
 
     def is_inert(self, name: str) -> bool:
         return name.partition(".")[0] in library.INERT_MODULES[self.language].split()
+
+    def hand_over(self, given: list[Value]) -> None:
+        self.may_start_more = True
+        for value in given:
+            self.spend(len(value.texts))
+            self.handed_over.update(value.texts)
 
     def print(self, given: list[Value]) -> None:
         for value in given:
@@ -190,6 +198,10 @@ def environment_variable(name: str) -> Value:
     elif name.isidentifier():
         value.secret = name
     return value
+
+
+def _is_set(option: str, options: dict[str, Value]) -> bool:
+    return option in options and options[option].name not in ("false", "False", "0")
 
 
 def _without_own_name(function: str, given: list[Value]) -> list[Value]:

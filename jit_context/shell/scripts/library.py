@@ -133,6 +133,7 @@ PATH_METHODS = {
 
 # Methods whose result is, for our purposes, the object itself.
 SAME_METHODS = "expanduser resolve absolute expand_path as_posix to_s toString strip trim chomp encode items to_h copy"
+SAVING_METHODS = ("to_csv", "to_excel", "to_parquet", "savefig")  # their first argument is a file to write
 LOOP_METHODS = ("forEach", "each", "map")
 SQL_METHODS = ("execute", "executescript", "executemany", "exec_driver_sql", "query", "exec", "do", "prepare", "run")
 ENVIRONMENTS = ("os.environ", "process.env", "Bun.env", "ENV", "$ENV")

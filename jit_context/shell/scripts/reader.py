@@ -7,6 +7,7 @@ ways to join strings. Whatever else it meets has an unknown value, and the calls
 from jit_context.shell.scripts import library
 from jit_context.shell.scripts.acts import Acts, environment_variable
 from jit_context.shell.scripts.imports import bindings
+from jit_context.shell.scripts.methods import call_method, is_sql
 from jit_context.shell.scripts.statements import Cursor, Function, loops_first, take_function, take_names
 from jit_context.shell.scripts.tokens import (
     BACKTICKS,
@@ -54,7 +55,9 @@ def read(
     translation = Translation("\n".join(acts.commands))
     translation.calls, translation.queries = list(reader.calls), acts.queries
     if acts.may_start_more:
-        translation.exposed = [text for text in dict.fromkeys(reader.strings) if text not in acts.shown]
+        mentions = acts.shown - acts.handed_over
+        translation.exposed = [text for text in dict.fromkeys(reader.strings) if text not in mentions]
+        translation.queries = list(dict.fromkeys([*acts.queries, *filter(is_sql, translation.exposed)]))
     return translation
 
 
@@ -392,12 +395,12 @@ class Reader:
         options: dict[str, Value] = {}
         if cursor.sees(GROUP, "("):
             given, options = self.sequence(cursor.next().children, in_call=True)
-            self._note_call(value)
+            self._note_call(value, given)
         elif self.language in ("python", "node") or (owner.name and owner.secret is None):
             return value
         elif cursor.sees(STRING):
             given = self._bare_arguments(cursor)
-        return self._method(owner, member, given, options)
+        return call_method(self.acts, owner, member, given, options)
 
     def _bind_block_parameter(self, cursor: Cursor, value: Value) -> None:
         """The `f` of `.forEach(f => ...)`, `.each { |f| ... }` and `.each do |f|`."""
@@ -407,33 +410,6 @@ class Reader:
             if name.kind in (NAME, GROUP) and name.text not in ("function", "async"):
                 self._assign(name, value)
                 return
-
-    def _method(self, owner: Value, method: str, given: list[Value], options: dict[str, Value]) -> Value:
-        first = given[0] if given else Value()
-        if method == "rglob" and owner.is_path:
-            return path_object(joined_path([owner, Value("**"), first], self.spend))
-        if method == "items" and (owner.options or owner.secret == ""):
-            self.spend(len(owner.options))
-            return owner.pairs()
-        if method in library.SAME_METHODS.split():
-            return owner
-        if owner.is_path and method in library.PATH_METHODS:
-            return self.acts.do(library.PATH_METHODS[method], method, [owner, *given], options)
-        if method in ("write", "puts", "print") and owner.is_open_for_writing:
-            self.acts.write(owner, first)
-        elif method in library.SQL_METHODS and first.texts and _is_sql(first.text):
-            self.spend(sum(map(len, first.texts)))
-            self.acts.queries += first.texts
-        elif method == "format" and owner.texts:
-            return formatted(owner, given, "{}", self.spend)
-        elif method == "split" and owner.texts and first.text in (" ", Value().text):
-            self.spend(len(owner.text))
-            return listed([Value(word) for word in owner.text.split()])
-        elif method == "join" and (owner.items or first.items):
-            words, separator = (owner, first) if owner.items else (first, owner)
-            self.spend(len(separator.text) * len(words.spread()))
-            return self.acts.concatenate(words.spread(), separator.text)
-        return Value()
 
     def _is_call_without_brackets(self, value: Value, cursor: Cursor) -> bool:
         if self.language not in ("perl", "ruby") or value.name not in self.functions:
@@ -459,7 +435,7 @@ class Reader:
     def _call(self, function: Value, given: list[Value], options: dict[str, Value]) -> Value:
         if function.function:
             return self._run(function.function, given, options)
-        self._note_call(function)
+        self._note_call(function, given)
         act = self.functions.get(function.name)
         if act is None:
             return Value()
@@ -471,15 +447,9 @@ class Reader:
                 given = [self.variables.get("$_", Value())]
         return self.acts.do(act, function.name, given, options)
 
-    def _note_call(self, function: Value) -> None:
+    def _note_call(self, function: Value, given: list[Value]) -> None:
         is_known = function.name in self.functions
         if "." in function.name and (is_known or function.is_imported):
             self.calls[function.name] = None
         if function.is_imported and not is_known and not self.acts.is_inert(function.name):
-            self.acts.may_start_more = True
-
-
-def _is_sql(text: str) -> bool:
-    verbs = ("select", "insert", "update", "delete", "drop", "truncate", "alter", "create", "begin", "with", "pragma")
-    words = text.lstrip()[:20].lower().replace(";", " ").split()
-    return len(words) > 1 and words[0] in verbs
+            self.acts.hand_over(given)

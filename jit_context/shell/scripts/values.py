@@ -32,10 +32,6 @@ class Value:
     def is_literal(self) -> bool:
         return bool(self.texts) and not any(UNKNOWN in text for text in self.texts)
 
-    @property
-    def is_true(self) -> bool:
-        return self.name in ("true", "True", "1")
-
     def spread(self) -> "list[Value]":
         return [self] if self.items is None else self.items
 
