@@ -91,6 +91,7 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
             raise Broken(f'{name}: "{shorten(value)}" is not a version. Write it as in {VERSION}.')
         settings.least_version, settings.least_version_line = version[1] if version else "", line
     elif name == INSTALL_COMMAND:
+        value = value.replace("\N{NO-BREAK SPACE}", " ")  # as copied from a web page
         if len(value) > _LONGEST_COMMAND or not value.isprintable():
             raise Broken(f"{name}: write it as one line of at most {_LONGEST_COMMAND} printable characters.")
         settings.install_command = value.strip()

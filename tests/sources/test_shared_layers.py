@@ -98,6 +98,16 @@ def test_edits_are_kept_and_deleted_entries_stay_deleted(project, source):
     assert edited.read_text().endswith("Ours.\n") and deleted.exists()
 
 
+def test_the_successors_of_a_deleted_entry_stay_away(project, source):
+    project.jit("layers", "add", source.root)
+    (project.tree / "tools/50-acme/wipe.md").unlink()
+    for name, former in {"wipe-disk": "tools/wipe.md", "erase": "tools/wipe.md, tools/drop.md"}.items():
+        source.write(f"tools/{name}.md", rule(f"acme {name}\n# formerly: {former}"))
+    source.git("rm", "tools/wipe.md", "tools/drop.md")
+    report = project.json("layers", "update")["layers"][0]
+    assert (report["new"], report["deleted"]) == (["tools/50-acme/erase.md"], ["tools/50-acme/wipe-disk.md"])
+
+
 def test_each_kind_of_pin_moves(project, source):
     source.git("tag", "v1.9")
     source.git("branch", "stable")

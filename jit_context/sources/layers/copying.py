@@ -1,5 +1,6 @@
 """Copy a layer into a tree, or take it out. Edits are kept, and an entry that the team deleted stays deleted."""
 
+import re
 from dataclasses import dataclass, replace
 
 from jit_context.errors import JitError
@@ -8,6 +9,8 @@ from jit_context.sources import owned
 from jit_context.sources.layers import record, refusals, shadow, shipped
 from jit_context.sources.layers.contents import Contents
 from jit_context.sources.layers.record import READY_MADE, Layer
+
+_FORMERLY = re.compile(r"^# formerly:(.*)", re.M)
 
 
 @dataclass
@@ -27,7 +30,11 @@ def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False)
     layers = record.read(tree)
     previous = layers.get(layer.name)
     present = {name for name in contents.texts if not owned.is_vacant(layer.path_in(tree, name))}
-    deleted = set() if restore or not previous else deleted_from(tree, previous)
+    deleted: set[str] = set()
+    if previous and not restore:
+        deleted = deleted_from(tree, previous)
+        newcomers = contents.texts.keys() - present - set(previous.entries)
+        deleted |= {name for name in newcomers if _succeeds_only(deleted, contents.texts[name])}
     texts = {name: text for name, text in contents.texts.items() if name not in deleted}
     if layer.shadow:
         texts = {name: shadow.in_shadow(text) for name, text in texts.items()}
@@ -50,6 +57,13 @@ def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False)
 
 def deleted_from(tree: Tree, layer: Layer) -> set[str]:
     return {name for name in layer.entries if not layer.path_in(tree, name).exists()}
+
+
+def _succeeds_only(deleted: set[str], text: str) -> bool:
+    """The entry says that it was renamed or split from others, and all of those were deleted."""
+    comment = _FORMERLY.search(text.partition("\n---\n")[0])
+    former_names = set(comment[1].replace(",", " ").split()) if comment else set()
+    return bool(former_names) and former_names <= deleted
 
 
 def is_wholly_deleted(tree: Tree, name: str) -> bool:
