@@ -131,3 +131,21 @@ def test_annotations_keep_a_users_text_as_text(repository):
     expected = f'::warning file={MANUAL}/a%2Cb%3Ac.md,line=2,title=jit check::globs: "100%250A/" matches no file.'
     assert repository.jit("check", "--format", "github").startswith(expected)
     assert repository.jit("check", env={"GITHUB_ACTIONS": "true"}).startswith(expected)
+
+
+def test_an_outdated_export_and_import_warn_in_a_fresh_clone(repository, tmp_path):
+    repository.write(".cursor/rules/a.mdc", "---\nglobs: *.py\n---\nUse tabs.\n")
+    repository.write("AGENTS.md", "# Shop\n")
+    repository.jit("import")
+    repository.jit("export")
+    repository.jit("check", "--strict")
+    repository.write(".cursor/rules/a.mdc", "---\nglobs: *.py\n---\nUse spaces.\n")
+    repository.entry("vocabulary/billing", "keywords: billing")
+    commit(repository)
+    repository.git("clone", ".", tmp_path / "clone")
+    problems = repository.json("check", "--strict", "--base", tmp_path / "clone", status=1)["problems"]
+    assert [(one["kind"], one["file"]) for one in problems] == [
+        ("outdated", ".claude/jit-context/paths/40-cursor/a.md"),
+        ("outdated", "AGENTS.md"),
+    ]
+    assert repository.git("-C", tmp_path / "clone", "status", "--porcelain", "--ignored") == ""
