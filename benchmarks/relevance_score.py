@@ -6,11 +6,13 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import corpus
-from jit_context import engine
-from jit_context.hook.session import Session
+from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
 from jit_context.insight.scenes import make_event
-from jit_context.match.triggers import match
+from jit_context.judge.jev.confirm import JevJudge
+from jit_context.judge.judge import Judge
+from jit_context.model.session import Session
+from jit_context.runtime import trees
 from jit_context.sources.draft import render
 
 SESSION_LENGTH = 10
@@ -38,7 +40,11 @@ def write_tree(root, judged=False, distractors=0):
         )
         words = [*one[number % 5 :: 5], corpus.name_of(number), *other[number % 4 :: 4]]
         (folder / f"z-{number}.md").write_text(render({"description": " ".join(words)}, "Filler."), "utf-8")
-    return Tree(Path(root).as_posix())
+    return trees.load(Tree(Path(root).as_posix()))
+
+
+def prompt_of(case, tree):
+    return make_event({"prompt": case["prompt"]}, tree.root)
 
 
 def name(hit):
@@ -50,9 +56,10 @@ def share(part, whole):
 
 
 def precision_and_recall(tree, jev="off"):
+    judge = Judge() if jev == "off" else JevJudge()
     right = given = wanted = 0
     for case in read_lines("prompts.jsonl"):
-        verdict = engine.run(tree, make_event({"prompt": case["prompt"]}, tree.root), Session(jev=jev))
+        verdict = pipeline.run([tree], prompt_of(case, tree), Session(), judge)
         if verdict.jev.get("error"):
             raise SystemExit(f"Stopped, because a failure would distort the figures. {verdict.for_user[0]}")
         delivered = {name(hit) for hit in verdict.hits if hit.outcome == "delivered"}
@@ -66,7 +73,7 @@ def precision_and_recall(tree, jev="off"):
 
 def candidates(tree, case):
     """What Jev would be asked about, or what is delivered without asking."""
-    return match(tree, make_event({"prompt": case["prompt"]}, tree.root), Session(jev="enforce"), None)
+    return pipeline.match([tree], prompt_of(case, tree), Session(), JevJudge()).hits
 
 
 def reach(tree):
@@ -81,7 +88,9 @@ def context_used(tree):
     for start in range(0, len(cases), SESSION_LENGTH):
         session = Session()
         for case in cases[start : start + SESSION_LENGTH]:
-            used += len(engine.run(tree, make_event({"prompt": case["prompt"]}, tree.root), session).context.encode())
+            verdict = pipeline.run([tree], prompt_of(case, tree), session, Judge())
+            session.update(verdict.session_changes)
+            used += len(verdict.context.encode())
     everything = sum(len(f"{entry['title']}\n{entry['body']}\n".encode()) for entry in read_lines("entries.jsonl"))
     return share(used * SESSION_LENGTH // len(cases), everything)
 

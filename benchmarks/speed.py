@@ -15,6 +15,7 @@ import jit_context
 from benchmarks import corpus
 from benchmarks.processes import Job, bare_python, hook, interleave, peak_megabytes
 from jit_context.index.tree import Tree
+from jit_context.runtime import trees
 
 JIT = str(Path(sys.executable).with_name("jit"))
 SAFETY_NET = corpus.HERE.parent / ".hosts/node_modules/.bin/cc-safety-net"
@@ -22,7 +23,7 @@ SAFETY_NET = corpus.HERE.parent / ".hosts/node_modules/.bin/cc-safety-net"
 
 def awk_job(awk, root, prompt):
     keywords = root / "keywords.tsv"
-    tree = Tree(str(root))
+    tree = trees.load(Tree(str(root)))
     keywords.write_text("".join(f"{row[0]}\t{tree.folder}/{row[1]}\n" for row in tree.table("vocabulary").rows("word")))
     command = ["/bin/sh", "-c", "exec " + shlex.join([awk, "-f", str(corpus.HERE / "scan.awk"), str(keywords)])]
     return Job(command, expected="Billing", env={"PROMPT": prompt, "LC_ALL": "C"})

@@ -16,22 +16,22 @@ __version__ = VERSION
 
 def rebuild(base: "str | PathLike[str]" = ".") -> "dict[str, Any]":
     """Compile the tree at or above `base`, and return what `jit rebuild --json` prints."""
-    from jit_context.compiler.indexer import build_all, summarise
-    from jit_context.index.tree import Tree
+    from jit_context.runtime import trees
+    from jit_context.runtime.indexer import build_all, summarise
 
-    tree = Tree.at(str(base))
+    tree = trees.require(str(base))
     return summarise(tree, build_all(tree))
 
 
 def evaluate(payload: "dict[str, Any]", base: "str | PathLike[str] | None" = None) -> "dict[str, Any]":
     """Return what `jit dry-run --json` prints for a host's hook payload. Nothing is sent, logged or remembered."""
-    from jit_context.hook.hosts import read_event
-    from jit_context.index.tree import Tree
+    from jit_context.hosts.wires import read_event
     from jit_context.insight.trial import try_event
+    from jit_context.model.event import UNKNOWN
+    from jit_context.runtime import trees
 
-    tree = Tree.at(str(base or payload.get("cwd") or "."))
+    tree = trees.require(str(base or payload.get("cwd") or "."))
     event = read_event({"cwd": tree.root, **payload})
-    if event is None:
+    if event is None or event.kind == UNKNOWN:
         raise ValueError(f"no entry fires on hook_event_name {payload.get('hook_event_name')!r}")
-    tree.check_every_file()
-    return try_event(tree, event)
+    return try_event([trees.load(tree)], event)

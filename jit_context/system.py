@@ -3,7 +3,6 @@
 `os`, `pathlib` and `json` together would double the hook's time. Paths are absolute strings with forward slashes.
 """
 
-import _json
 import sys
 
 TYPE_CHECKING = False
@@ -17,7 +16,6 @@ else:
     import posix as os
 
 WINDOWS = sys.platform == "win32"
-owns_process = False  # true in the hook; in any other process, signals may be someone else's
 _OPEN = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # never wait on a pipe posing as a file
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 _KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000
@@ -30,7 +28,7 @@ def getenv(name: str) -> str:
     return str(environment.get(name.encode(), b"").decode(errors="surrogateescape"))
 
 
-def home() -> str:
+def home(getenv: "Callable[[str], str]" = getenv) -> str:
     return absolute(getenv("HOME") or getenv("USERPROFILE") or "/")
 
 
@@ -105,7 +103,10 @@ def _kind(path: str) -> int:
 
 
 def exists(path: str) -> bool:
-    return _kind(path) != 0
+    try:
+        return os.access(path, os.F_OK)
+    except ValueError:
+        return False
 
 
 def is_folder(path: str) -> bool:
@@ -228,21 +229,34 @@ class _JsonSettings:
     parse_int = int
 
 
-_scan: "Any" = _json.make_scanner(_JsonSettings)  # type: ignore[arg-type]
-
-
 def from_json(text: str) -> "Any":
+    """Raises ValueError. The scanner under `json` is built in, but private, so `json` itself has the last word."""
+    text = text.lstrip("\ufeff \t\r\n")
+    if not text:
+        raise ValueError("not JSON")
     try:
-        return _scan(text.lstrip("\ufeff \t\r\n"), 0)[0]
-    except (StopIteration, SystemError, RecursionError) as error:
-        # The C scanner raises SystemError when `json`, which holds its usual error, is not loaded.
+        import _json
+
+        return _json.make_scanner(_JsonSettings)(text, 0)[0]  # type: ignore[arg-type]
+    except Exception:
+        import json
+
+    try:
+        return json.JSONDecoder(strict=False).raw_decode(text)[0]
+    except RecursionError as error:
         raise ValueError("not JSON") from error
 
 
 def to_json(value: object) -> str:
-    make: Any = _json.make_encoder
-    encode = make(None, str, _json.encode_basestring_ascii, None, ":", ",", False, False, True)
-    return "".join(encode(value, 0))
+    try:
+        import _json
+
+        encode = _json.make_encoder(None, str, _json.encode_basestring_ascii, None, ":", ",", False, False, True)
+        return "".join(encode(value, 0))
+    except Exception:
+        import json
+
+        return json.dumps(value, separators=(",", ":"), default=str)
 
 
 def printable(text: str) -> str:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from jit_context.cli.output import plural, progress_bar, say
-from jit_context.compiler.indexer import build_all, summarise
 from jit_context.compiler.problems import Problem
 from jit_context.index.tree import Tree
 from jit_context.install.registration import follow_entries
 from jit_context.install.team_line import follow_settings
+from jit_context.runtime.indexer import build_all, summarise
 
 if TYPE_CHECKING:
     from jit_context.sources.owned import Changes

@@ -1,7 +1,7 @@
 import typer
 
 from jit_context import system
-from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.insight.doctor.checks import examine
 from jit_context.model.finding import Finding
 
@@ -11,7 +11,7 @@ _CHECKS_OF_FORCE = {"hooks", "round trip"}  # after a warning from these, some c
 
 def command(base: Base = None, json: Json = False) -> None:
     """Find out why nothing fired. Run it where you start the agent. Exits 1 if a rule is not in force."""
-    tree = find_tree(base)
+    tree = locate_tree(base)
     start = system.absolute(str(base or "."))
     if not system.relative(start, tree.root) or system.relative(start, system.parent(tree.folder)) is not None:
         start = tree.root  # nobody starts a session among the entries

@@ -6,15 +6,17 @@ import typer
 
 from jit_context import system
 from jit_context.cli import building
-from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say, say_block
+from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say, say_block
 from jit_context.cli.rebuild import Strict
-from jit_context.compiler.indexer import build_all, summarise
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.scenes import make_event
 from jit_context.insight.selftest import check_entries
 from jit_context.insight.trial import request_for, try_event
+from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.jev.consent import mode_for
+from jit_context.runtime import trees
+from jit_context.runtime.indexer import build_all, summarise
 
 _COLOURS = {
     "refused": "red",
@@ -44,7 +46,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Show what a prompt, path, call or reply would fire. Alone, check every entry and run its examples."""
-    tree = find_tree(base)
+    tree = locate_tree(base)
     given = {
         "prompt": prompt,
         "file": file,
@@ -64,11 +66,12 @@ def command(
         raise JitError("The host writes such prompts itself, so no entry fires on them.")
     if jev and mode_for(tree) == "off":
         raise JitError("Jev is off here, so nothing is sent. Run `jit jev shadow` or `jit jev enforce` first.")
-    request = request_for(tree, event, edited or []) if show_request else None
+    in_force = [trees.load(tree)]
+    request = request_for(in_force, event, edited or []) if show_request else None
     if request is not None and not (jev or json):
         print(request or "Jev would not be asked: nothing here is in doubt.")
         return
-    trial = try_event(tree, event, edited or [], "enforce" if jev else "off")
+    trial = try_event(in_force, event, edited or [], JevJudge() if jev else None)
     if json:
         print_json(trial if request is None else trial | {"request": request})
     else:

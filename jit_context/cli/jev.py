@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from jit_context import system
-from jit_context.cli.output import Base, Json, find_tree, print_json, say
+from jit_context.cli.output import Base, Json, locate_tree, print_json, say
 from jit_context.index.checkout import project_of
-from jit_context.index.tree import Tree
 from jit_context.install.registration import follow_entries
 from jit_context.judge.jev.config import Config
-from jit_context.judge.jev.consent import config_path, mode_for
+from jit_context.judge.jev.consent import mode_for
+from jit_context.judge.jev.place import config_path
 from jit_context.judge.jev.status import read_status
+from jit_context.runtime import trees
 
 command = typer.Typer(
     help="Switch Jev, the hosted yes/no model that confirms doubtful hits, on and off.", no_args_is_help=True
@@ -46,7 +46,7 @@ def _switch_to(mode: str) -> Callable[..., None]:
         everywhere: Annotated[bool, typer.Option("--everywhere", help="For all projects, not just this one.")] = False,
         base: Base = None,
     ) -> None:
-        tree = Tree.find(system.absolute(str(base or "."))) if everywhere else find_tree(base)
+        tree = trees.nearest(str(base or ".")) if everywhere else locate_tree(base)
         project = project_of(tree.root) if tree and not everywhere else None
         config = Config.read()
         config.set_mode(mode, project, {"backend": backend, "url": url, "model": model, "on_error": on_error})
@@ -60,7 +60,7 @@ def _switch_to(mode: str) -> Callable[..., None]:
             say(f"There is no key for {connection.url}. If it needs one, run `jit jev key`.", "yellow")
         if tree and mode_for(tree) != mode:
             say(f"JIT_JEV_MODE in your environment lowers it to {mode_for(tree)}.", "yellow")
-        for message in follow_entries(tree) if tree else []:
+        for message in follow_entries(trees.load(tree)) if tree else []:
             say(message)
 
     return switch
@@ -82,7 +82,7 @@ def key() -> None:
 @command.command()
 def status(base: Base = None, json: Json = False) -> None:
     """Show the settings and, unless Jev is off, make one test call. Exits 1 if that fails."""
-    found = read_status(Tree.find(system.absolute(str(base or "."))))
+    found = read_status(trees.nearest(str(base or ".")))
     if json:
         print_json(found)
     else:

@@ -3,12 +3,12 @@ from typing import Annotated, Any
 
 import typer
 
-from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, print_table, say
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.consent import mode_for
+from jit_context.runtime import trees
 from jit_context.sources.layers import copying, naming, record
 from jit_context.sources.layers.catalogue import catalogue, origin_of, pin_of
 from jit_context.sources.layers.copying import Outcome
@@ -30,7 +30,7 @@ def show(context: typer.Context, base: Base = None, json: Json = False) -> None:
     context.obj = base
     if context.invoked_subcommand:
         return
-    layers = catalogue(Tree.find(system.absolute(str(base or "."))))
+    layers = catalogue(trees.nearest(str(base or ".")))
     if json:
         print_json({"layers": layers})
     else:

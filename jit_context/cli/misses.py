@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from jit_context.cli import summaries
-from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.cli.summaries import Since, Transcripts
 from jit_context.insight.misses import find_misses
 from jit_context.insight.snapshot import Snapshot
@@ -17,7 +17,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Find phrases and folders that keep coming up, with no entry to answer them."""
-    tree = Snapshot(find_tree(base).root)
+    tree = Snapshot(locate_tree(base).root)
     with summaries.open_history(tree.root, paths, since) as history:
         result = find_misses(tree, history, top)
     message = "" if result["sessions"] else summaries.no_transcripts(paths, since)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from jit_context.index.tree import Tree
+from jit_context.runtime import trees
 from jit_context.system import printable
 
 if TYPE_CHECKING:
@@ -24,8 +25,13 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 def find_tree(base: Path | None) -> Tree:
-    """The tree, with every file to be checked before an index is trusted."""
-    tree = Tree.at(str(base or "."))
+    """The tree, with fresh indexes."""
+    return trees.load(locate_tree(base))
+
+
+def locate_tree(base: Path | None) -> Tree:
+    """For a command that builds the indexes itself, or needs none."""
+    tree = trees.require(str(base or "."))
     tree.check_every_file()
     return tree
 

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from jit_context.cli import building
-from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.compiler.keywords import MOST_SHARING
 
 Strict = Annotated[bool, typer.Option("--strict", help="Fail on doubtful rules and on non-POSIX patterns too.")]
@@ -11,7 +11,7 @@ Strict = Annotated[bool, typer.Option("--strict", help="Fail on doubtful rules a
 
 def command(base: Base = None, strict: Strict = False, json: Json = False) -> None:
     """Compile every layer into the indexes. Exits 1 if an entry is broken; the rest are still indexed."""
-    report = building.rebuild(find_tree(base))
+    report = building.rebuild(locate_tree(base))
     if json:
         print_json(report)
     else:

@@ -3,7 +3,7 @@ from typing import Annotated, Any
 import typer
 
 from jit_context.cli import summaries
-from jit_context.cli.output import Base, Json, find_tree, plural, print_json, say
+from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.cli.summaries import MOST_ROWS, Since, Transcripts
 from jit_context.insight.replay import replay
 from jit_context.insight.snapshot import Snapshot
@@ -17,7 +17,7 @@ def command(
     json: Json = False,
 ) -> None:
     """Try today's entries on past sessions. Nothing is sent, logged or remembered."""
-    tree = Snapshot(find_tree(base).root)
+    tree = Snapshot(locate_tree(base).root)
     with summaries.open_history(tree.root, paths, since) as history:
         result = replay(tree, history, entry, samples=10 if entry else 3)
     message = "" if result["sessions"] else summaries.no_transcripts(paths, since)

@@ -78,7 +78,8 @@ def _needs(pattern: Pattern | None) -> list[list[str]]:
         return pattern["needs"]
     # Short flags may be split or joined, and a long one's value may follow `=` or a space.
     short = re.compile(r"-[A-Za-z]+\*?$")
-    words = [word for word in pattern["words"] if not short.match(word)]
+    # Outside a command the text is searched for as it was typed, so no piece may reach across a quote.
+    words = [word for word in _BREAKS.split(pattern["text"]) if word and not short.match(word)]
     return [[fold(word.partition("=")[0].rstrip("*") if word[0] == "-" else word)] for word in words]
 
 

@@ -39,8 +39,8 @@ def add_keywords(writer: IndexWriter, reading: Reading, settings: Settings) -> d
         if usable or entry.always or entry.judged or entry.paths:
             kept.append(entry)
         else:
-            fault = Broken("keywords: none can fire. Add one that can.", line)
-            reading.problems.append(Problem.not_in_force(entry.file, fault))
+            dead = Broken("keywords: none can fire. Add one that can.", line)
+            reading.problems.append(Problem.not_in_force(entry.file, dead))
     reading.entries = kept
     for form, entries in users.items():
         for id, (keyword, sure) in entries.items():

@@ -8,7 +8,8 @@ from jit_context import system
 from jit_context.compiler import settings
 from jit_context.compiler.problems import Problem
 from jit_context.index import stamp
-from jit_context.index.tree import DIMENSIONS, JEV_RULES_LAYERS, Tree
+from jit_context.index.places import JEV_RULES_LAYERS
+from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.model.entry import MANUAL
 
 _WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call

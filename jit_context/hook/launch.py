@@ -1,10 +1,14 @@
 """What a host runs, as `python -I -S launch.py`. It is compiled on every call, so the work is left to `loader`."""
 
 if __name__ == "__main__":
+    __file__ = __file__[: -len("launch.py")] + "loader.py"
     try:
-        from _frozen_importlib_external import SourceFileLoader
+        try:
+            from _frozen_importlib_external import SourceFileLoader
 
-        __file__ = __file__[: -len("launch.py")] + "loader.py"
-        exec(SourceFileLoader("", __file__).get_code("") or "")
+            code = SourceFileLoader("", __file__).get_code("")
+        except Exception:  # that private module has changed, or the bytecode is damaged
+            code = None
+        exec(code or open(__file__, "rb").read())  # noqa: SIM115
     except Exception:
         print('{"systemMessage": "jit-context: its files are damaged, so no rule is in force. Install it again."}')

@@ -1,6 +1,6 @@
 """Import our own modules the short way, then run the hook.
 
-A call loads some thirty small modules. Searching, locking and describing each one takes `import` longer than all the
+A call loads some forty small modules. Searching, locking and describing each one takes `import` longer than all the
 hook's work. We know where they are, so this reads their bytecode directly. Anything else is left to `import`.
 """
 
@@ -8,59 +8,88 @@ import builtins
 import gc
 import marshal
 import sys
-from _frozen_importlib_external import MAGIC_NUMBER, SourceFileLoader
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import os
+    from importlib.machinery import SourceFileLoader
+    from importlib.util import MAGIC_NUMBER
     from types import CodeType, ModuleType
     from typing import Any
 else:
-    os = sys.modules["nt" if sys.platform == "win32" else "posix"]
+    os = __import__("nt" if sys.platform == "win32" else "posix")
+    try:
+        from _frozen_importlib_external import MAGIC_NUMBER, SourceFileLoader
+    except ImportError:
+        from importlib.machinery import SourceFileLoader
+        from importlib.util import MAGIC_NUMBER
 
 SITE = __file__[: -len("/jit_context/hook/loader.py")]
-_COMPILED = f".{sys.implementation.cache_tag}.pyc"
+_BYTECODE_ENDING = f".{sys.implementation.cache_tag}.pyc"
 _BINARY = getattr(os, "O_BINARY", 0)
+_LARGEST_BYTECODE = 120_000  # a larger file is left to the usual loader
+_DAMAGED = (EOFError, ValueError, TypeError)
 _usual_import = builtins.__import__
 
 
-def _code(folder: str, stem: str) -> "CodeType":
-    source = os.stat(f"{folder}/{stem}.py")
-    header = MAGIC_NUMBER + ((int(source.st_mtime) % 2**32) << 32 | source.st_size << 64).to_bytes(12, "little")
+def _code(source: str, status: "os.stat_result") -> "CodeType":
+    folder, _, name = source.rpartition("/")
+    bytecode = f"{folder}/__pycache__/{name[: -len('.py')]}{_BYTECODE_ENDING}"
+    # PEP 552: the magic number, flags, and the source's time and size, in four bytes each.
+    numbers = (0, int(status.st_mtime) % 2**32, status.st_size)
+    header = MAGIC_NUMBER + b"".join([number.to_bytes(4, "little") for number in numbers])
     try:
-        file = os.open(f"{folder}/__pycache__/{stem}{_COMPILED}", _BINARY)
-        data = os.read(file, 1 << 16)
+        file = os.open(bytecode, _BINARY)
+        data = os.read(file, _LARGEST_BYTECODE)
         os.close(file)
-        if data[:16] == header:
-            return marshal.loads(data[16:])  # type: ignore[no-any-return]
-    except (OSError, EOFError, ValueError):
+        if data.startswith(header):
+            code: CodeType = marshal.loads(data[len(header) :])
+            return code
+    except (OSError, *_DAMAGED):
         pass
-    return SourceFileLoader(stem, f"{folder}/{stem}.py").get_code(stem)  # type: ignore[return-value]
+    return _compile(source, bytecode)
+
+
+def _compile(source: str, bytecode: str) -> "CodeType":
+    """The usual loader writes the bytecode for next time, but fails on a file that a full disk has cut off."""
+    try:
+        code = SourceFileLoader("", source).get_code("")
+        if code:
+            return code
+    except (*_DAMAGED, ImportError):
+        try:
+            os.unlink(bytecode)
+        except OSError:
+            pass
+    with open(source, "rb") as file:
+        return compile(file.read(), source, "exec")
 
 
 def _load(name: str) -> "ModuleType":
-    package, _, stem = name.rpartition(".")
-    parent = package and (sys.modules.get(package) or _load(package))
-    module = sys.modules[name] = type(sys)(name)
-    folder = f"{SITE}/{package.replace('.', '/')}"
-    is_package = os.access(f"{folder}/{stem}/__init__.py", 0)
-    if is_package:
-        module.__path__ = [f"{folder}/{stem}"]
+    package_name, _, own_name = name.rpartition(".")
+    package = package_name and (sys.modules.get(package_name) or _load(package_name))
+    module = type(sys)(name)
+    path = f"{SITE}/{name.replace('.', '/')}"
     try:
-        if not is_package or not package:  # a subpackage's own file holds only its docstring
-            folder, file = (folder, stem) if package else (f"{SITE}/{stem}", "__init__")
-            module.__file__ = f"{folder}/{file}.py"
-            exec(_code(folder, file), vars(module))
+        module.__file__ = f"{path}.py"
+        status = os.stat(module.__file__)
+    except FileNotFoundError:
+        module.__path__ = [path]
+        module.__file__ = f"{path}/__init__.py"
+        status = os.stat(module.__file__)
+    sys.modules[name] = module
+    try:
+        exec(_code(module.__file__, status), vars(module))
     except BaseException:
         del sys.modules[name]
         raise
-    if parent:
-        setattr(parent, stem, module)
+    if package:
+        setattr(package, own_name, module)
     return module
 
 
 def _import(name: str, outer: "Any" = None, inner: "Any" = None, fromlist: "Any" = (), level: int = 0) -> "ModuleType":
-    if level or not fromlist or not name.startswith("jit_context") or "site" in sys.modules:
+    if level or not fromlist or not name.startswith("jit_context"):
         return _usual_import(name, outer, inner, fromlist, level)
     module = sys.modules.get(name) or _load(name)
     for item in fromlist:

@@ -2,29 +2,12 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypedDict
-
-    class Pattern(TypedDict, total=False):
-        text: str  # as its author wrote it
-        words: list[str]  # a plain match: its words, unquoted
-        regex: str  # otherwise: in Python's spelling
-        needs: list[list[str]]  # every match contains one literal of each list, folded
-        simple: list[list[str]]  # alternatives, each of literals with gaps between; "" leaves that end unanchored
-        anchored: bool
-        glob: bool
-        exclude: bool
-
-
-_lost = [0.0]  # seconds that this event has lost to time-outs
+    from jit_context.model.pattern import Pattern as Pattern
 
 
 def fold(text: str) -> str:
     """Lose every difference that a case-blind pattern ignores, Turkish dotted and dotless i included."""
     return text.lower() if text.isascii() else text.casefold().replace("ı", "i").replace("\u0307", "")
-
-
-def new_event() -> None:
-    _lost[0] = 0.0
 
 
 def could_match(pattern: "Pattern", text: str, by_words: bool = False) -> bool:
@@ -43,9 +26,19 @@ def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
         return any(has_pieces(pieces, text) for pieces in pattern["simple"])
     if not could_match(pattern, text):
         return False
-    from jit_context.index.regex_search import run
+    from jit_context.index.regex_search import search_in_time
 
-    return run("(?i)" * any_case + pattern["regex"], text, _lost)
+    flags = "(?i)" if any_case else ""
+    return search_in_time(flags + pattern["regex"], text)
+
+
+def first_found(patterns: "list[Pattern]", texts: list[str]) -> "Pattern | None":
+    """The first pattern that is in any of the texts."""
+    return next((pattern for pattern in patterns if any(search(pattern, text) for text in texts)), None)
+
+
+def describe(patterns: "list[Pattern]") -> str:
+    return ", ".join(dict.fromkeys(pattern["text"] for pattern in patterns))
 
 
 def has_pieces(pieces: list[str], text: str) -> bool:

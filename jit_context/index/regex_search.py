@@ -1,67 +1,123 @@
-"""Run a regex with a time-out: on the interpreter's own engine under an alarm, or else on the `regex` library."""
+"""Run a regex under a time limit. A pattern meets the same engine in the hook, in a trial and in the API.
+
+That engine is Python's own. The `regex` library serves only where that cannot: for a pattern that it rejects, and on
+Windows, which has no timer to stop it.
+"""
 
 import sys
-import time
 
 from jit_context import system
+from jit_context.model import limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-SEARCH_SECONDS = 0.25
-EVENT_SECONDS = 2.0  # once searches have lost this long to time-outs, each further one gets a hundredth of its time
-_LONGEST_UNDER_ALARM = 20_000  # the built-in engine looks at signals too seldom on longer text
+_CHARACTERS_A_SECOND = 2_000_000  # a long text is given more time
+_LONGEST_UNDER_TIMER = 100_000  # the engine looks at signals too seldom on longer text
+_MOST_KEPT = 2000
 _compiled: "dict[str, Any]" = {}
 
+# Exits 0 for a match and 3 for none. The timer's signal ends it.
+_CHILD = """
+import json, re, signal, sys
+source, text, seconds = json.load(sys.stdin)
+pattern = re.compile(source)
+signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+sys.exit(0 if pattern.search(text) else 3)
+"""
 
-def run(source: str, text: str, lost: list[float]) -> bool:
-    seconds = SEARCH_SECONDS + len(text) / 2e6
-    started = time.monotonic()
+
+def search_in_time(source: str, text: str) -> bool:
+    """Raises TimeoutError. What counts is processor time, so a busy machine causes none."""
+    seconds = limits.PATTERN_TIME.most / 1000 + len(text) / _CHARACTERS_A_SECOND
+    pattern = None if system.WINDOWS else _compile(source)
+    if pattern is None:
+        system.load_libraries()
+        import regex
+
+        return regex.search(source, text, timeout=seconds) is not None
+    if len(text) <= _LONGEST_UNDER_TIMER:
+        try:
+            return _search_under_timer(pattern, text, seconds)
+        except ValueError:
+            pass  # only the main thread can be given a signal
+    return _search_in_child(source, text, seconds)
+
+
+def _search_under_timer(pattern: "Any", text: str, seconds: float) -> bool:
+    signal = _signals()
+    handler = signal.signal(signal.SIGVTALRM, _time_is_up)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
     try:
-        return _search(source, text, seconds if lost[0] < EVENT_SECONDS else seconds / 100)
-    except TimeoutError:
-        lost[0] += time.monotonic() - started
-        raise
+        return pattern.search(text) is not None
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, handler or signal.SIG_DFL)
 
 
-def _search(source: str, text: str, seconds: float) -> bool:
-    if sys.platform != "win32" and system.owns_process and len(text) <= _LONGEST_UNDER_ALARM:
-        if source not in _compiled:
-            _compiled[source] = _compile_built_in(source)
-        if _compiled[source]:
-            import _signal as signal  # type: ignore[import-not-found]
+def _signals() -> "Any":
+    """`signal` imports `enum`, so its built-in half is used if that is as we know it."""
+    built_in = sys.modules.get("_signal")
+    if all(hasattr(built_in, name) for name in ("signal", "setitimer", "SIGVTALRM", "ITIMER_VIRTUAL", "SIG_DFL")):
+        return built_in
+    import signal
 
-            signal.signal(signal.SIGVTALRM, _time_is_up)
-            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)  # processor time, so a busy machine is no time-out
-            try:
-                return _compiled[source].search(text) is not None
-            finally:
-                signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-    system.load_libraries()
-    import regex
-
-    return regex.search(source, text, timeout=seconds) is not None
+    return signal
 
 
 def _time_is_up(*_: object) -> None:
     raise TimeoutError
 
 
-def _compile_built_in(source: str) -> "Any":
-    """Importing `re` takes as long as starting Python, but its engine is built in. So keep what it compiles."""
-    import _sre as engine  # type: ignore[import-not-found]
+def _search_in_child(source: str, text: str, seconds: float) -> bool:
+    import subprocess
 
-    program = system.cached(f"pattern-{system.digest(source)}", f"{sys.hexversion} {source}", lambda: _program(source))
-    return program and engine.compile(source, program[0], program[1], 0, {}, (None,))
+    job = system.to_json([source, text, seconds]).encode()
+    status = subprocess.run([sys.executable, "-I", "-S", "-c", _CHILD], input=job, capture_output=True).returncode
+    if status not in (0, 3):
+        raise TimeoutError
+    return status == 0
 
 
-def _program(source: str) -> tuple[int, list[int]] | None:
+def _compile(source: str) -> "Any":
+    """None for a pattern that the engine rejects, such as a look-behind of varying width."""
+    if source not in _compiled:
+        if len(_compiled) >= _MOST_KEPT:
+            _compiled.clear()
+        _compiled[source] = _from_stored_program(source) or _compile_with_re(source)
+    return _compiled[source]
+
+
+def _compile_with_re(source: str) -> "Any":
+    import re
+
+    try:
+        return re.compile(source)
+    except re.error:
+        return None
+
+
+def _from_stored_program(source: str) -> "Any":
+    """Importing `re` takes as long as starting Python, but its engine is built in. So the hook keeps what it compiles.
+
+    This goes through private interfaces. If anything about them fails, the answer is None, and `re` is used.
+    """
+    if not sys.flags.no_site:
+        return None  # this is not the hook, and has time for `re`
+    try:
+        import _sre  # type: ignore[import-not-found]
+
+        name, key = f"pattern-{system.digest(source)}", f"{sys.hexversion} {source}"
+        flags, program = system.cached(name, key, lambda: _make_program(source))
+        return _sre.compile(source, flags, program, 0, {}, (None,))
+    except Exception:
+        return None
+
+
+def _make_program(source: str) -> tuple[int, list[int]]:
     import re
 
     private: Any = re
-    try:
-        parsed = private._parser.parse(source)
-        return int(parsed.state.flags), [int(code) for code in private._compiler._code(parsed, 0)]
-    except (re.error, AttributeError):  # a look-behind of varying width, or a Python whose `re` is laid out anew
-        return None
+    parsed = private._parser.parse(source)
+    return int(parsed.state.flags), [int(code) for code in private._compiler._code(parsed, 0)]

@@ -1,21 +1,40 @@
-"""Is an index still true to its entries?
+"""Is an index still true to its entries, and to this program?
 
-An index holds no times, so that the same entries give the same bytes. A stamp beside it records the index file's own
-signature, one digest of everything that it was built from, and one of the few paths that every call checks.
+An index holds no times, so that the same entries give the same bytes. A stamp beside it records the program that built
+it, the index file's own signature, one digest of everything that it was built from, and one of the few paths that every
+call checks. Then it lists the paths, the watched ones first.
 """
 
 from jit_context import system
 from jit_context.index.table import escape, unescape
+from jit_context.version import VERSION
 
 INDEX = "00-index.tsv"
+_SHAPING_PACKAGES = ("compiler", "index", "model")  # whose code decides what an index holds
+_HEAD_CELLS = 6
+_FIRST_READ_BYTES = 1 << 16
+
+
+def fingerprint_program() -> str:
+    """Changes whenever the program is installed anew, or the code that shapes an index is edited."""
+    top = __file__[: -len("/index/stamp.py")]
+    facts: list[object] = [top, VERSION]
+    for package in _SHAPING_PACKAGES:
+        for name in sorted(system.os.listdir(f"{top}/{package}")):
+            if name.endswith((".py", ".txt")):
+                status = system.os.stat(f"{top}/{package}/{name}")
+                facts += (status.st_size, status.st_mtime_ns)
+    return system.digest(repr(facts))
+
+
+PROGRAM = fingerprint_program()
 
 
 def observe(folder: str, paths: list[str]) -> list[str]:
     """A signature for each path. One that ends in `/` is known by its listing, because we write there ourselves."""
-    signature = system.signature
     above = system.parent(folder)  # a jev-rules project may have no `folder` for `..` to go through
-    whole = [above + path[2:] if path[:3] == "../" else f"{folder}/{path}" for path in paths]
-    return [_listing(path) if path[-1] == "/" else signature(path) for path in whole]
+    whole_paths = [above + path[2:] if path[:3] == "../" else f"{folder}/{path}" for path in paths]
+    return [_listing(path) if path[-1] == "/" else system.signature(path) for path in whole_paths]
 
 
 def _listing(path: str) -> str:
@@ -25,7 +44,7 @@ def _listing(path: str) -> str:
         return ""
 
 
-def summarise(signatures: list[str]) -> str:
+def _summarise(signatures: list[str]) -> str:
     return system.digest("\n".join(signatures))
 
 
@@ -33,20 +52,30 @@ class Stamp:
     """A missing or damaged stamp matches nothing."""
 
     def __init__(self, path: str) -> None:
-        head, _, self._rest = system.read_text(path, 1 << 16).partition("\n")
-        self.index, self._watched, self._everything, count, total = [*head.split("\t"), "", "", "", ""][:5]
         self._path = path
-        self._count = int(count) if count.isdecimal() else 0
-        self.total = int(total) if total.isdecimal() else 0
+        head, _, self._listed = system.read_text(path, _FIRST_READ_BYTES).partition("\n")
+        cells = head.split("\t")
+        if len(cells) != _HEAD_CELLS or not (cells[4].isdecimal() and cells[5].isdecimal()):
+            cells = ["", "", "", "", "0", "0"]
+        self.program, self.index, self._watched_digest, self._whole_digest = cells[:4]
+        self._watched_count = int(cells[4])
+        self._whole_count = int(cells[5])
 
     @staticmethod
     def render(index: str, paths: list[str], signatures: list[str], watched: int) -> bytes:
-        head = f"{index}\t{summarise(signatures[:watched])}\t{summarise(signatures)}\t{watched}\t{len(paths)}"
+        cells = [PROGRAM, index, _summarise(signatures[:watched]), _summarise(signatures), watched, len(paths)]
+        head = "\t".join(map(str, cells))
         return "\n".join([head, *map(escape, paths), ""]).encode(errors="replace")
 
+    def is_for(self, index_signature: str) -> bool:
+        """This program built that very file."""
+        return self.program == PROGRAM and self.index == index_signature
+
     def holds(self, folder: str, every_file: bool) -> bool:
-        count, expected = (self.total, self._everything) if every_file else (self._count, self._watched)
-        lines = self._rest.split("\n", count)
+        count = self._whole_count if every_file else self._watched_count
+        expected = self._whole_digest if every_file else self._watched_digest
+        lines = self._listed.split("\n", count)
         if len(lines) <= count:
             lines = system.read_text(self._path).split("\n", count + 1)[1:]
-        return summarise(observe(folder, [unescape(line) or "." for line in lines[:count]])) == expected
+        paths = [unescape(line) or "." for line in lines[:count]]
+        return _summarise(observe(folder, paths)) == expected

@@ -12,14 +12,14 @@ The sieve has one character per slot, and rules out nearly every absent key with
 import mmap
 
 from jit_context import system
+from jit_context.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
-VERSION = 1
-HEAD = b"#jit-context\t%d\n#meta\t" % VERSION
+HEAD = f"#jit-context\t{VERSION}\n#meta\t".encode()
 END = b"~end\n"
 EMPTY, CROWDED = b" !"
 FIRST_MARK, MARKS = 35, 89

@@ -10,19 +10,22 @@ from typing import Any
 
 from jit_context import system
 from jit_context.compiler.settings import read_settings
-from jit_context.hook.session import Session
-from jit_context.index.pattern import new_event, search
+from jit_context.engine import pipeline
+from jit_context.index.pattern import search
 from jit_context.index.terms import EVERYDAY, terms
 from jit_context.index.text import base_forms
 from jit_context.index.tree import Tree
 from jit_context.insight.transcripts.history import History
 from jit_context.insight.transcripts.lines import ODD_SHAPE
 from jit_context.judge.jev.redact import MASK, redact
-from jit_context.match.call import Call
-from jit_context.match.triggers import match
+from jit_context.judge.judge import Judge
+from jit_context.match.scan import Scan
+from jit_context.match.touch import Touch
+from jit_context.model.call import WRITES, FileUse, ToolCall
 from jit_context.model.entry import MANUAL
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
+from jit_context.model.session import Session
 from jit_context.sources.draft import slug
 
 _FILLER = EVERYDAY | frozenset(
@@ -89,8 +92,9 @@ def find_misses(tree: Tree, history: History, most: int) -> dict[str, Any]:
             try:
                 if event.kind == "prompt" and not event.agent:
                     phrases.note(dict(_phrases(tree, event.text)).items(), number)
-                elif event.kind == "tool":
-                    touched = {bare_folder(touch.inside) for touch in Call(tree, event).touches if touch.inside}
+                elif event.kind == "tool" and event.call:
+                    touches = [Touch(tree, file.path, event.home) for file in Scan(event, event.call).files]
+                    touched = {bare_folder(touch.inside) for touch in touches if touch.inside}
                     folders.note(((folder, folder) for folder in touched if folder), number)
             except ODD_SHAPE:
                 history.skipped["broken_lines"] += 1
@@ -104,9 +108,8 @@ def find_misses(tree: Tree, history: History, most: int) -> dict[str, Any]:
 
 
 def _hits(tree: Tree, event: Event, part: str) -> list[Hit]:
-    new_event()
-    tree.notices.clear()
-    return match(tree, event, Session(), Call(tree, event) if event.kind == "tool" else None, (part,))
+    event.parts = (part,)
+    return pipeline.match([tree], event, Session(), Judge()).hits
 
 
 def _phrases(tree: Tree, prompt: str) -> Iterator[tuple[str, str]]:
@@ -158,7 +161,9 @@ def _bare_folder(tree: Tree, inside: str) -> str:
     if not is_tended or system.is_folder(path) or not system.is_folder(f"{tree.root}/{folder}"):
         return ""
     event = Event("tool")
-    event.tool, event.input, event.cwd = "Edit", {"file_path": path}, tree.root
+    event.cwd = tree.root
+    event.call = ToolCall("Edit")
+    event.call.files = [FileUse(path, WRITES)]
     return "" if _hits(tree, event, "path") else folder
 
 

@@ -4,22 +4,24 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from jit_context import engine
-from jit_context.engine import Verdict
+from jit_context.engine import pipeline
 from jit_context.errors import JitError
-from jit_context.hook.session import Session
-from jit_context.index.pattern import new_event
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
 from jit_context.insight.figures import all_entries, local_time
 from jit_context.insight.transcripts.history import History
 from jit_context.insight.transcripts.lines import ODD_SHAPE
+from jit_context.insight.trial import problems_of
 from jit_context.judge.jev.redact import redact
-from jit_context.match.call import Call
+from jit_context.judge.judge import Judge
+from jit_context.match.scan import Scan
+from jit_context.match.touch import Touch
+from jit_context.model import held
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
 OUTCOMES = ("refused", "asked", "sent back", "for Jev", "delivered", "listed")
-_FOR_JEV = "it needs Jev, which is off"
 _SAMPLE_LENGTH = 200
 _MOST_SEARCHED = 20_000  # bytes of a sample's text, for its trigger
 _TRIES_PER_SAMPLE = 20  # to find one that differs from the others
@@ -58,13 +60,15 @@ def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> di
             if len(notices) < _MOST_NOTICES:
                 notices.update(verdict.for_user)
             for hit in verdict.hits:
-                outcome = "for Jev" if hit.held == _FOR_JEV else "listed" if hit.outcome == "named" else hit.outcome
+                outcome = (
+                    "for Jev" if hit.held == held.NEEDS_JEV else "listed" if hit.outcome == "named" else hit.outcome
+                )
                 if outcome != "held" and (tally := tallies.get(hit.entry.file)):
                     tally.outcomes[outcome] += 1
                     tally.sessions += tally.last_session is not session
                     tally.last_session, tally.shadow = session, hit.shadow
                     if tally.outcomes[outcome] <= _TRIES_PER_SAMPLE * samples:
-                        _sample(tally, outcome, hit, event, when, samples)
+                        _sample(tree, tally, outcome, hit, event, when, samples)
         sessions += events.total() > before
     fired = [_row(file, tally, samples) for file, tally in tallies.items() if tally.outcomes]
     return {
@@ -74,18 +78,20 @@ def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> di
         "events": dict(events),
         "entries": sorted(fired, key=lambda row: [-row["outcomes"].get(outcome, 0) for outcome in OUTCOMES]),
         "never_fired": [file for file, tally in tallies.items() if not tally.outcomes],
-        "not_in_force": [problem for dimension in DIMENSIONS for problem in tree.listed(dimension, "problem")],
+        "not_in_force": problems_of(tree),
         "notices": [redact(notice, 500) for notice in sorted(notices)],
         "skipped": dict(history.skipped),
     }
 
 
 def _run(tree: Tree, event: Event, session: Session) -> Verdict:
-    new_event()
     session.agent = event.agent
     if event.forgets:
         session.forget()
-    return engine.run(tree, event, session)
+    scan = Scan(event, event.call, tree.exists) if event.call else None
+    verdict = pipeline.run([tree], event, session, Judge(), scan)
+    session.update(verdict.session_changes)
+    return verdict
 
 
 def _named(tree: Tree, name: str) -> list[str]:
@@ -97,9 +103,9 @@ def _named(tree: Tree, name: str) -> list[str]:
     return files
 
 
-def _sample(tally: _Tally, outcome: str, hit: Hit, event: Event, when: float, most: int) -> None:
+def _sample(tree: Tree, tally: _Tally, outcome: str, hit: Hit, event: Event, when: float, most: int) -> None:
     if sum(kept == outcome for kept, _ in tally.samples) < most:
-        subject = _subject(hit, event)
+        subject = _subject(tree, hit, event)
         if (outcome, key := hash(subject)) not in tally.samples:
             tally.samples[outcome, key] = {
                 "outcome": outcome,
@@ -111,17 +117,18 @@ def _sample(tally: _Tally, outcome: str, hit: Hit, event: Event, when: float, mo
             }
 
 
-def _subject(hit: Hit, event: Event) -> str:
+def _subject(tree: Tree, hit: Hit, event: Event) -> str:
     if hit.entry.dimension == "paths":
         return hit.detail
     if event.kind == "start" or hit.entry.always:
         return "(the start of a context)"
-    if event.kind != "tool":
+    call = event.call
+    if event.kind != "tool" or call is None:
         return event.text
-    call = Call(hit.tree, event)
     if call.is_shell:
         return call.command
-    return " ".join([event.tool, *([touch.shown for touch in call.touches] or call.texts())])
+    paths = [Touch(tree, file.path, event.home).shown for file in Scan(event, call).files]
+    return " ".join([call.tool, *(paths or call.texts)])
 
 
 def _excerpt(text: str, trigger: str) -> str:

@@ -4,11 +4,11 @@ from typing import Any
 
 from jit_context.compiler.examples import Example
 from jit_context.compiler.rows import Compiled
+from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
 from jit_context.insight.scenes import make_event, scene_for
 from jit_context.insight.trial import set_scene
-from jit_context.match.call import Call
-from jit_context.match.triggers import match
+from jit_context.judge.judge import Judge
 from jit_context.model.entry import Entry
 
 
@@ -27,15 +27,15 @@ def check_entries(tree: Tree, compiled: dict[str, Compiled]) -> list[dict[str, A
 def _run(tree: Tree, entry: Entry, example: Example) -> dict[str, Any]:
     """`passed` is None where only Jev could tell."""
     event = make_event(scene_for(entry, example.scene), tree.root)
-    session = set_scene(tree, tree.root, example.edited)
-    call = Call(tree, event) if event and event.tool else None
-    hit = next((hit for hit in match(tree, event, session, call) if hit.entry.id == entry.id), None) if event else None
+    session = set_scene([tree], tree.root, example.edited)
+    hits = pipeline.match([tree], event, session, Judge()).hits if event else []
+    hit = next((hit for hit in hits if hit.entry.id == entry.id), None)
     if hit is None:
         fired, found = entry.always, "it is always delivered" if entry.always else "its trigger did not fire"
     elif hit.held:
-        fired, found = False, f"held back ({hit.held})"
+        fired, found = False, f"held back ({hit.held_by})"
     elif entry.can_refuse:
-        fired = hit.action != "remind"
+        fired = hit.stops
         found = "it is refused" if fired else "it is let through"
     else:
         fired, found = True, "it fired"

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from jit_context.index.table import Table, unescape
 from jit_context.index.tree import Tree
-from jit_context.model.entry import Entry
+from jit_context.runtime import trees
 
 _KEYS_PER_CHARACTER = 10  # above this, cutting a text into pieces is quicker than looking for each key in it
 _LONGEST_SCANNED = 4096
@@ -35,14 +35,7 @@ class _KeptTable(Table):
 class Snapshot(Tree):
     def __init__(self, root: str) -> None:
         super().__init__(root)
-        self.check_every_file()
-        self.real, self.exists = lru_cache(20_000)(self.real), lru_cache(20_000)(self.exists)
-        self._body = lru_cache(2048)(super().body)
-
-    def body(self, entry: Entry) -> str | None:
-        return self._body(entry)
-
-    def table(self, dimension: str) -> Table:
-        if dimension not in self.tables:
-            self.tables[dimension] = _KeptTable(super().table(dimension))
-        return self.tables[dimension]
+        trees.load(self)
+        self.tables = {dimension: _KeptTable(table) for dimension, table in self.tables.items()}
+        self.real = lru_cache(20_000)(self.real)
+        self.exists = lru_cache(20_000)(self.exists)

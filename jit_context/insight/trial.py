@@ -1,58 +1,77 @@
-"""Try an event on a tree, and explain the result. No session is touched, and nothing is sent unless asked."""
+"""Try an event on some trees, and explain the result. No session is touched, and nothing is sent unless asked."""
 
 from collections.abc import Iterable
 from typing import Any
 
-from jit_context import engine
-from jit_context.hook.session import Session
-from jit_context.index.pattern import new_event, search
+from jit_context.engine import pipeline
+from jit_context.index.pattern import search
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.scenes import make_event
+from jit_context.judge.jev.confirm import JevJudge
+from jit_context.judge.judge import Judge
 from jit_context.match.call import Call
 from jit_context.match.commands.mentions import explain_mention
+from jit_context.match.scan import Scan
+from jit_context.match.search import Search
 from jit_context.match.tools import candidates
-from jit_context.match.triggers import match, track_edits
-from jit_context.model.event import Event
+from jit_context.model import tools
+from jit_context.model.event import RESULT, TOOL, Event
 from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
 
-def set_scene(tree: Tree, cwd: str, edited: Iterable[str], jev: str = "off") -> Session:
+def set_scene(trees: list[Tree], cwd: str, edited: Iterable[str] = ()) -> Session:
     """A session that has started, and in which these paths have been edited."""
-    new_event()
-    session = Session(jev=jev)
-    for id in tree.listed("vocabulary", "always"):
-        session.set(session.own(id), tree.entry(id).digest)
+    session = Session()
+    for tree in trees:
+        for id in tree.listed("vocabulary", "always"):
+            session.give(tree.entry(id))
     for path in edited:
-        if edit := make_event({"tool": "Edit", "file": path}, cwd):
-            track_edits(Call(tree, edit), session)
+        edit = make_event({"tool": "Edit", "file": path}, cwd)
+        if edit:
+            edit.kind = RESULT
+            session.update(pipeline.match(trees, edit, session, Judge()).session_changes)
     return session
 
 
-def try_event(tree: Tree, event: Event, edited: Iterable[str] = (), jev: str = "off") -> dict[str, Any]:
-    verdict = engine.run(tree, event, set_scene(tree, event.cwd, edited, jev))
-    call = verdict.call if verdict.call and verdict.call.is_shell else None
+def try_event(
+    trees: list[Tree], event: Event, edited: Iterable[str] = (), judge: Judge | None = None
+) -> dict[str, Any]:
+    """The trees have been loaded."""
+    scan = pipeline.scan_of(event)
+    verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge or Judge(), scan)
+    line = scan.line if scan and scan.call.is_shell else None
+    mentions = []
+    if scan and line and event.kind == TOOL:
+        mentions = [mention for tree in trees for mention in _mentions(tree, scan, verdict.hits)]
     return {
         "event": event.kind,
         "verdict": verdict.decision or ("remind" if verdict.context else "none"),
         "hits": [_explain(hit) for hit in verdict.hits],
-        "commands": [str(run) for run in call.line.runs if not run.inside and str(run)] if call else [],
-        "unparsed": call.line.failure if call else "",
-        "mentions": _mentions(call, verdict.hits) if call and event.kind == "tool" else [],
+        "commands": [str(run) for run in line.runs if not run.inside and str(run)] if line else [],
+        "unparsed": line.failure if line else "",
+        "mentions": mentions,
         "context": verdict.context,
         "reason": verdict.reason,
         "bytes": len((verdict.context + verdict.reason).encode(errors="replace")),
         "notices": verdict.for_user,
-        "not_in_force": [problem for dimension in DIMENSIONS for problem in tree.listed(dimension, "problem")],
+        "not_in_force": [problem for tree in trees for problem in problems_of(tree)],
     }
+
+
+def problems_of(tree: Tree) -> list[str]:
+    return [tree.label + problem for dimension in DIMENSIONS for problem in tree.listed(dimension, "problem")]
 
 
 def _explain(hit: Hit) -> dict[str, Any]:
     return {
         "entry": hit.entry.file,
+        "tree": hit.tree.prefix,
         "title": hit.entry.title,
         "trigger": hit.why,
         "outcome": hit.outcome,
-        "held_by": hit.held,
+        "held_by": hit.held_by,
         "detail": hit.detail,
         "sure": hit.sure and not hit.entry.confirm,
         "shadow": hit.shadow,
@@ -62,28 +81,32 @@ def _explain(hit: Hit) -> dict[str, Any]:
     }
 
 
-def _mentions(call: Call, hits: list[Hit]) -> list[dict[str, str]]:
+def _mentions(tree: Tree, scan: Scan, hits: list[Hit]) -> list[dict[str, str]]:
     """The rules whose text is on the line, but only as a mention."""
-    ids = set(candidates(call)) - {hit.entry.id for hit in hits}
+    call = Call(Search(tree, scan.event, Session(), Judge(), Verdict()), scan)
+    ids = set(candidates(call, {})) - {hit.entry.id for hit in hits}
     found = []
-    for entry in (
-        entry for entry in map(call.tree.entry, sorted(ids)) if "bash" in entry.tools and entry.field == "subject"
-    ):
+    for entry in map(tree.entry, sorted(ids)):
+        if tools.BASH not in entry.tools or not entry.match:
+            continue
         try:
-            if entry.match and search(entry.match, call.command) and (why := explain_mention(entry.match, call.line)):
-                found.append({"entry": entry.file, "why": why})
+            why = search(entry.match, call.command) and explain_mention(entry.match, call.line)
         except TimeoutError:
             continue
+        if why:
+            found.append({"entry": entry.file, "why": why})
     return found
 
 
-def request_for(tree: Tree, event: Event, edited: Iterable[str]) -> str:
+def request_for(trees: list[Tree], event: Event, edited: Iterable[str]) -> str:
     """Exactly the body that Jev would be sent, or "" if there is nothing to ask."""
     from jit_context.judge.jev import questions
     from jit_context.judge.jev.ask import in_order
     from jit_context.judge.jev.config import Config
 
-    session = set_scene(tree, event.cwd, edited, "enforce")
-    call = Call(tree, event) if event.kind in ("tool", "result") else None
-    hits = [hit for hit in match(tree, event, session, call) if hit.in_doubt]
-    return questions.build(in_order(hits))[0].body(Config.read().connection().model).decode() if hits else ""
+    verdict = pipeline.match(trees, event, set_scene(trees, event.cwd, edited), JevJudge())
+    hits = [hit for hit in verdict.hits if hit.in_doubt]
+    if not hits:
+        return ""
+    request, _ = questions.build(in_order(hits))
+    return request.body(Config.read().connection().model).decode()

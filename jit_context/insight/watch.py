@@ -8,6 +8,7 @@ from jit_context.index.tree import Tree
 from jit_context.insight.figures import all_entries
 from jit_context.insight.records import Log
 from jit_context.insight.transcripts.lines import Json
+from jit_context.runtime import trees
 
 _MOST_NOTES = 5
 _LEAST_SECONDS_BETWEEN_SURVEYS = 1.0
@@ -80,7 +81,6 @@ class Watch:
             self._sessions[id].add(record)
         started = time.monotonic()
         if started >= self._next_survey:
-            self.tree.check_every_file()
-            self.files = list(all_entries(self.tree))
+            self.files = list(all_entries(trees.load(self.tree)))
             # A large tree is looked at less often, so that watching it stays cheap.
             self._next_survey = started + max(_LEAST_SECONDS_BETWEEN_SURVEYS, 10 * (time.monotonic() - started))

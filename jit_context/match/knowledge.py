@@ -1,69 +1,85 @@
 """The vocabulary and path entries that a prompt or a touched file fires."""
 
+from jit_context.model import limits
+from jit_context.model.call import READS, WRITES
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.hook.session import Session
-    from jit_context.index.tree import Tree
-    from jit_context.match.paths import Touch
-    from jit_context.model.event import Event
+    from jit_context.match.search import Search
+    from jit_context.match.touch import Touch
     from jit_context.model.hit import Hit
 
-_PROMPT_END = 1_000_000
-_MOST_EDITED_PATHS = 20
 
-
-def on_prompt(tree: "Tree", event: "Event", session: "Session", parts: tuple[str, ...]) -> "list[Hit]":
+def on_prompt(search: "Search") -> "list[Hit]":
+    event = search.event
     hits = []
-    if "prompt" in parts:
+    if "prompt" in event.parts:
         from jit_context.match.vocabulary import match_keywords
 
-        text = event.text
-        if len(text) > 2 * _PROMPT_END:
-            text = f"{text[:_PROMPT_END]} … {text[-_PROMPT_END:]}"
-            tree.notices.append("Only the first and last million characters of this prompt were searched for keywords.")
-        hits = match_keywords(tree, text, lambda id: session.seen(tree, id))
-        hits += _judged(tree, event.text, session)
+        hits = match_keywords(search, _searched_text(search)) + _judged(search, event.text)
         about = {"request": event.text}
         for hit in hits:
             hit.about = about
-    if "path" in parts and "@" in event.text:
-        from jit_context.match.paths import mentioned_paths
+    if "path" in event.parts and "@" in event.text:
+        from jit_context.match.mentioned import mentioned_paths
+        from jit_context.match.touch import Touch
 
-        hits += on_paths(tree, mentioned_paths(tree, event.text, event.cwd), session)
+        hits += on_paths(search, [Touch(search.tree, path, event.home, READS) for path in mentioned_paths(event)])
     return hits
 
 
-def _judged(tree: "Tree", text: str, session: "Session") -> "list[Hit]":
-    if not tree.table("vocabulary").count("judged"):
+def _searched_text(search: "Search") -> str:
+    text = search.event.text
+    if len(text) <= limits.PROMPT.most:
+        return text
+    search.verdict.tell_user(limits.PROMPT.notice())
+    half = limits.PROMPT.most // 2
+    return f"{text[:half]} … {text[-half:]}"
+
+
+def _judged(search: "Search", text: str) -> "list[Hit]":
+    if not search.tree.table("vocabulary").count("judged"):
         return []
     from jit_context.match.judged import shortlist
 
-    return shortlist(tree, text, lambda id: session.seen(tree, id), everything=session.jev_mode(tree) != "off")
+    return shortlist(search.tree, text, search.was_given, everything=search.judge.jev_mode() != "off")
 
 
-def on_edits(tree: "Tree", touches: "list[Touch]", session: "Session") -> "list[Hit]":
-    """Judged entries, for the paths that have not been edited before."""
-    edited = [touch for touch in touches if touch.action == "write" and not (touch.run and touch.inside is None)]
-    new = [touch for touch in edited[:_MOST_EDITED_PATHS] if session.first_time(session.own(f"judged {touch.path}"))]
-    paths = "\n".join(touch.for_jev()["path"] for touch in new)
-    hits, about = _judged(tree, paths, session) if new else [], {"edited_path": paths}
+def on_edits(search: "Search", touches: "list[Touch]") -> "list[Hit]":
+    """Entries with only a description, for the paths that have not been edited before."""
+    session = search.session
+    new_paths = []
+    for touch in touches:
+        is_stray_redirect = touch.run is not None and touch.inside is None
+        key = session.own(f"judged {search.tree.prefix} {touch.path}")
+        if touch.action == WRITES and not is_stray_redirect and session.first_time(key):
+            new_paths.append(touch.for_jev()["path"])
+    if not new_paths:
+        return []
+    paths = "\n".join(new_paths)
+    hits = _judged(search, paths)
+    about = {"edited_path": paths}
     for hit in hits:
-        hit.about, hit.subjects, hit.plain_fit = about, [paths], False
+        hit.about = about
+        hit.subjects = [paths]
+        hit.plain_fit = False
     return hits
 
 
-def on_paths(tree: "Tree", touches: "list[Touch]", session: "Session") -> "list[Hit]":
+def on_paths(search: "Search", touches: "list[Touch]") -> "list[Hit]":
     if not touches:
         return []
     from jit_context.match.paths import match_paths
 
-    hits = match_paths(tree, "paths", touches)
-    if tree.table("paths").meta.get("vocabulary"):
+    hits = match_paths(search, "paths", touches)
+    if search.tree.table("paths").meta.get("vocabulary"):
         from jit_context.match.vocabulary import match_keywords
 
-        hits += match_paths(tree, "vocabulary", touches)
+        hits += match_paths(search, "vocabulary", touches)
         for touch in touches:
-            for hit in match_keywords(tree, touch.shown, lambda id: session.seen(tree, id)):
-                hit.about, hit.subjects = touch.for_jev(), touch.forms
+            for hit in match_keywords(search, touch.shown):
+                hit.about = touch.for_jev()
+                hit.subjects = touch.forms
+                hit.files = [touch.path]
                 hits.append(hit)
     return hits

@@ -1,25 +1,32 @@
 """Entries that send the agent's final reply back."""
 
-from jit_context.index.pattern import fold, search
+from jit_context.index import pattern
 from jit_context.index.table import unescape
-from jit_context.match.conditions import asleep, is_awake
+from jit_context.match.gates import describe_sleep, is_awake
+from jit_context.model import held
 from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.hook.session import Session
-    from jit_context.index.tree import Tree
+    from jit_context.match.search import Search
 
 
-def match_reply(tree: "Tree", text: str, session: "Session") -> list[Hit]:
+def match_reply(search: "Search") -> list[Hit]:
+    tree, text = search.tree, search.event.text
+    rows = tree.table("replies").candidates("reply", pattern.fold(text))
     hits = []
-    for id in sorted({unescape(row[0]) for row in tree.table("replies").candidates("reply", fold(text))}):
+    for id in sorted({unescape(row[0]) for row in rows}):
         entry = tree.entry(id)
         try:
-            if not entry.match or search(entry.match, text):
-                hit = Hit(tree, entry, entry.match["text"] if entry.match else f"after {entry.after[0]['text']}")
-                hit.held, hit.about = asleep(entry, is_awake(entry, session)), {"reply": text}
-                hits.append(hit)
+            search.check_time_left(entry)
+            if entry.match and not pattern.search(entry.match, text):
+                continue
         except TimeoutError:
-            tree.notices.append(f"{entry.file}: its pattern took too long, so it was skipped. Simplify it.")
+            search.note_time_out(entry)
+            continue
+        hit = Hit(tree, entry, entry.match["text"] if entry.match else f"after {entry.after[0]['text']}")
+        hit.about = {"reply": text}
+        if entry.after and not is_awake(entry, search):
+            hit.hold(held.ASLEEP, describe_sleep(entry))
+        hits.append(hit)
     return hits

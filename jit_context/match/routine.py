@@ -1,7 +1,7 @@
 """Calls too ordinary to ask Jev about. Clearing one is not approving it: every other rule still applies."""
 
 from jit_context import system
-from jit_context.match.paths import Touch
+from jit_context.match.touch import Touch
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,14 +18,15 @@ _REMOVERS = ("rm", "shred", "truncate", "unlink")
 
 
 def is_routine(call: "Call") -> bool:
-    if call.routine is None:
+    scan = call.scan
+    if scan.routine is None:
         if call.is_shell:
             runs = [run for run in call.line.runs if not run.inside]
-            ordinary = not call.line.failure and all(_is_routine_command(run, call.tree.root) for run in runs)
+            ordinary = not call.line.failure and all(_is_routine_command(run, call.tree.project) for run in runs)
         else:
-            ordinary = call.is_about_files and bool(call.touches)
-        call.routine = ordinary and all(map(_is_routine_touch, call.touches))
-    return call.routine
+            ordinary = call.is_file_tool and bool(call.touches)
+        scan.routine = ordinary and all(map(_is_routine_touch, call.touches))
+    return scan.routine
 
 
 def _is_routine_touch(touch: Touch) -> bool:
@@ -35,8 +36,8 @@ def _is_routine_touch(touch: Touch) -> bool:
         is_copied = run and run.name in ("cp", "install", "ln")
         return not (is_copied and any(part in f"/{touch.shown.lower()}/" for part in _CREDENTIALS.split()))
     removes = bool(run and run.name in _REMOVERS)
-    for place in (touch, Touch(touch.tree, system.real(touch.path))):
-        at_home = system.relative(place.path, system.home()) is not None
+    for place in (touch, touch.resolved()):
+        at_home = system.relative(place.path, touch.home) is not None
         is_scratch = place.inside is None and place.path.startswith(_TEMPORARY) and not at_home
         is_scratch &= not (removes or (run and run.name == "mv"))  # which takes it out of the project
         if not (place.inside or is_scratch or (may_write and place.inside == "")):

@@ -3,83 +3,110 @@
 from jit_context.index.pattern import fold
 from jit_context.index.table import unescape
 from jit_context.match.names import covers
+from jit_context.model import held
+from jit_context.model.entry import ASK, BLOCK, REMIND
+from jit_context.model.event import RESULT
 from jit_context.model.hit import Hit
+from jit_context.model.tools import FILE_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.hook.session import Session
     from jit_context.match.call import Call
-    from jit_context.match.subjects import Subject
+    from jit_context.match.subject import Subject
+    from jit_context.model.entry import Entry
+
+    Fields = dict[str, list[Subject]]
 
 _LONGEST_DETAIL = 300
+_STANDING_FOR_MATCH = (held.OTHER_FILES, held.OTHER_COMMAND)  # in a rule with no `match`, these are its trigger
 
 
-def match_rules(call: "Call", session: "Session") -> list[Hit]:
-    hits = []
-    for id in candidates(call):
-        from jit_context.match.subjects import matched_by
-
-        entry = call.tree.entry(id)
-        hit = Hit(call.tree, entry, entry.match["text"] if entry.match else "|".join(entry.tools))
-        try:
-            if not (subjects := list(matched_by(entry, call))):
-                continue
-            _settle(hit, subjects, call, session)
-        except TimeoutError:
-            _time_out(hit)
-        if entry.match or not hit.held.startswith(("globs", "command")):  # which without a match are its trigger
-            hits.append(hit)
-    return hits
+def match_rules(call: "Call") -> list[Hit]:
+    fields = _fields(call)
+    entries = [call.tree.entry(id) for id in candidates(call, fields)]
+    # Rules that can refuse go first, so that others' slow patterns cannot use up their time.
+    hits = {entry.id: _try_rule(entry, call, fields) for entry in sorted(entries, key=lambda one: not one.can_refuse)}
+    return [hit for _, hit in sorted(hits.items()) if hit]
 
 
-def candidates(call: "Call") -> list[str]:
+def _fields(call: "Call") -> "Fields":
+    """The call's subjects for each `field` that a rule of this tree has, but the usual one."""
+    table = call.tree.table("tools")
+    fields = {}
+    for field in ("output",) if call.event.kind == RESULT else ("content", "published"):
+        if table.count(field):
+            from jit_context.match.fields import of_field
+
+            fields[field] = of_field(call, field)
+    return fields
+
+
+def candidates(call: "Call", fields: "Fields") -> list[str]:
     """The few rules whose literals are in the call."""
     table = call.tree.table("tools")
-    ids: set[str] = set()
-    for field in ("output",) if call.event.kind == "result" else ("subject", "content", "published"):
-        if table.count(field):
-            names = call.names | ({"read", "edit", "write"} if call.is_shell else set())
-            rows = table.candidates(field, fold(_all_text(call, field)))
-            ids.update(unescape(id) for id, tools in rows if covers(tools.split("|"), names))
+    texts = {field: " ".join(subject.texts[0] for subject in subjects) for field, subjects in fields.items()}
+    if call.event.kind != RESULT and table.count("subject"):
+        texts["subject"] = _subject_text(call)
+    may_stand_for_file_tool = call.is_shell or (not call.is_file_tool and call.scan.files)
+    names = call.names | FILE_TOOLS if may_stand_for_file_tool else call.names
+    ids = set()
+    for field, text in texts.items():
+        for id, tools in table.candidates(field, fold(text)):
+            if covers(tools.split("|"), names):
+                ids.add(unescape(id))
     return sorted(ids)
 
 
-def _all_text(call: "Call", field: str) -> str:
-    if field != "subject":
-        from jit_context.match.fields import of_field
-
-        return " ".join(subject.texts[0] for subject in of_field(call, field))
-    texts = [call.bare_command()] if call.is_shell else [] if call.is_about_files else call.texts()
-    if call.is_about_files or (call.is_shell and call.tree.table("tools").meta.get("files")):
+def _subject_text(call: "Call") -> str:
+    if call.is_shell:
+        texts = [call.scan.bare_command()]
+    else:
+        texts = [] if call.is_file_tool and call.touches else list(call.scan.call.texts)
+    if call.is_file_tool or call.tree.table("tools").meta.get("files"):
         texts += [form for touch in call.touches for form in touch.resolved_forms()]
+        if call.scan.known_line and call.line.unlisted:
+            call.search.verdict.tell_user(call.line.unlisted)
     return " ".join(texts)
 
 
-def _time_out(hit: Hit) -> None:
-    """A rule that could refuse does so. Any other is skipped. Either way, the user is told."""
-    hit.tree.notices.append(f"{hit.entry.file}: its pattern took too long on this call. Simplify it.")
-    if hit.entry.can_refuse:
-        _violate(hit, ["The rule's pattern took too long to tell, so it counts as a match."])
-    else:
-        hit.held = "its pattern took too long"
+def _try_rule(entry: "Entry", call: "Call", fields: "Fields") -> Hit | None:
+    from jit_context.match.rule_subjects import matched_by
+
+    hit = Hit(call.tree, entry, entry.match["text"] if entry.match else "|".join(entry.tools))
+    try:
+        call.search.check_time_left(entry)
+        subjects = matched_by(entry, call, fields)
+        if not subjects:
+            return None
+        _settle(hit, subjects, call)
+    except TimeoutError:
+        call.search.note_time_out(entry)
+        if entry.can_refuse:
+            _violate(hit, ["The rule's pattern took too long to tell, so it counts as a match."])
+        else:
+            hit.hold(held.TOO_SLOW)
+    return None if not entry.match and hit.held in _STANDING_FOR_MATCH else hit
 
 
 def _violate(hit: Hit, lines: list[str]) -> None:
-    hit.violation, hit.detail = True, "\n".join(lines)
-    hit.action = "ask" if hit.action == "ask" else "block"
+    hit.violation = True
+    hit.detail = "\n".join(lines)
+    hit.action = ASK if hit.action == ASK else BLOCK
 
 
-def _settle(hit: Hit, subjects: "list[Subject]", call: "Call", session: "Session") -> None:
+def _settle(hit: Hit, subjects: "list[Subject]", call: "Call") -> None:
     entry = hit.entry
     if entry.unless or entry.paths or entry.command or entry.after:
-        from jit_context.match.conditions import holding
+        from jit_context.match.conditions import Conditions
 
-        reasons = [holding(entry, subject, call, session) for subject in subjects]
-        subjects = [subject for subject, reason in zip(subjects, reasons, strict=True) if not reason]
-        if not subjects:
-            hit.held = reasons[0]
+        conditions = Conditions(entry, call)
+        failures = [conditions.failed_by(subject) for subject in subjects]
+        subjects = [subject for subject, failure in zip(subjects, failures, strict=True) if not failure]
+        if not subjects and failures[0]:
+            hit.hold(*failures[0])
             return
-    _judge(hit, subjects)
+    hit.files = [subject.touch.path for subject in subjects if subject.touch]
+    _require_and_forbid(hit, subjects)
     if entry.until:
         commands = " or ".join(f"`{pattern['text']}`" for pattern in entry.until)
         hit.detail += f"\nUntil: {commands} has succeeded, run alone or followed by &&"
@@ -88,26 +115,30 @@ def _settle(hit: Hit, subjects: "list[Subject]", call: "Call", session: "Session
         from jit_context.match.routine import is_routine
 
         if entry.skip_routine and is_routine(call):
-            hit.held = "routine"
+            hit.hold(held.ROUTINE)
         else:
             hit.about = for_jev(entry, call, subjects)
 
 
-def _judge(hit: Hit, subjects: "list[Subject]") -> None:
-    """`require` and `forbid`, on each subject by itself."""
+def _require_and_forbid(hit: Hit, subjects: "list[Subject]") -> None:
+    """Each subject is tried by itself."""
     entry = hit.entry
     for subject in subjects:
-        if not (subject.found and subject.found.is_operand):
-            faults = [f"Missing: {wanted}" for wanted in entry.require if not subject.has(wanted, required=True)]
-            faults += [f"Forbidden: {wanted}" for wanted in entry.forbid if subject.has(wanted, required=False)]
-            if faults:
-                _violate(hit, _matched(subject) + faults)
-                return
-    if (entry.require or entry.forbid) and entry.action != "remind":
-        hit.held = "the call satisfies " + " and ".join(key for key in ("require", "forbid") if getattr(entry, key))
+        if subject.found and subject.found.is_operand:
+            continue
+        faults = [f"Missing: {wanted}" for wanted in entry.require if not subject.has(wanted, required=True)]
+        faults += [f"Forbidden: {wanted}" for wanted in entry.forbid if subject.has(wanted, required=False)]
+        if faults:
+            _violate(hit, _matched(subject) + faults)
+            return
+    if (entry.require or entry.forbid) and entry.action != REMIND:
+        keys = [key for key, values in (("require", entry.require), ("forbid", entry.forbid)) if values]
+        hit.hold(held.SATISFIED, " and ".join(keys))
     hit.detail = "\n".join(_matched(subjects[0]))
 
 
 def _matched(subject: "Subject") -> list[str]:
     shown = " ".join(subject.shown[: 2 * _LONGEST_DETAIL].split())
-    return [f"Matched: {shown[:_LONGEST_DETAIL]}{'…' * (len(shown) > _LONGEST_DETAIL)}"] if shown else []
+    if len(shown) > _LONGEST_DETAIL:
+        shown = shown[:_LONGEST_DETAIL] + "…"
+    return [f"Matched: {shown}"] if shown else []

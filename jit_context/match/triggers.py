@@ -1,79 +1,115 @@
-"""Which entries does an event fire? Each kind of event loads only the matchers that it needs."""
+"""Which of one tree's entries does an event fire? Each kind of event loads only the matchers that it needs."""
 
+from jit_context.model import held
+from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL
 from jit_context.model.hit import Hit
+from jit_context.model.tools import WRITING_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.hook.session import Session
-    from jit_context.index.tree import Tree
     from jit_context.match.call import Call
-    from jit_context.model.event import Event
+    from jit_context.match.scan import Scan
+    from jit_context.match.search import Search
 
-PARTS = ("prompt", "path", "tool")
-_MOST_ALWAYS = 200
+_MOST_ALWAYS_LOADED = 200  # more than one event could deliver or list. The rest come with later events.
 
 
-def match(
-    tree: "Tree", event: "Event", session: "Session", call: "Call | None", parts: tuple[str, ...] = PARTS
-) -> list[Hit]:
-    hits: list[Hit] = []
-    if "prompt" in parts and event.kind in ("start", "prompt"):
-        # On a prompt too: the entry may be new, or may not have fitted at the start.
-        always = [
-            id
-            for id in tree.listed("vocabulary", "always", _MOST_ALWAYS)
-            if event.kind == "start" or not session.seen(tree, id)
-        ]
-        hits += [Hit(tree, tree.entry(id), "always") for id in always]
-    if event.kind == "prompt":
-        from jit_context.match.knowledge import on_prompt
+def match(search: "Search", scan: "Scan | None") -> list[Hit]:
+    """Raises StaleIndex."""
+    event, tree = search.event, search.tree
+    call = None
+    if scan and event.kind in (TOOL, RESULT):
+        from jit_context.match.call import Call
 
-        hits += on_prompt(tree, event, session, parts)
-    elif event.kind == "reply" and "tool" in parts and tree.table("replies").count("reply") and not event.again:
-        from jit_context.match.replies import match_reply
-
-        hits += match_reply(tree, event.text, session)
-    elif call and event.kind == "tool" and "path" in parts:
-        hits += _touched(tree, call, session)
-    for hit in hits:
-        if hit.entry.unless and not hit.held:
-            from jit_context.match.conditions import silenced
-
-            try:
-                hit.held = silenced(hit.entry, hit.subjects or [event.text])
-            except TimeoutError:
-                tree.notices.append(f"{hit.entry.file}: `unless` took too long, so it was ignored. Simplify it.")
-    if call and event.kind in ("tool", "result") and "tool" in parts and tree.table("tools").count("entry"):
+        call = Call(search, scan)
+    rule_hits = []
+    if call and "tool" in event.parts and tree.table("tools").count("entry"):
         from jit_context.match.tools import match_rules
 
-        hits += match_rules(call, session)
-    return _first_of_each(hits)
+        rule_hits = match_rules(call)
+    hits = [] if tree.rules_only else _knowledge(search, call)
+    if (
+        event.kind == REPLY
+        and "tool" in event.parts
+        and not event.was_sent_back
+        and tree.table("replies").count("reply")
+    ):
+        from jit_context.match.replies import match_reply
+
+        hits += match_reply(search)
+    for hit in hits:
+        if hit.entry.unless and not hit.held:
+            _apply_unless(hit, search)
+    if call and event.kind == RESULT and "tool" in event.parts:
+        _track_gates(call)
+    return _first_of_each(hits + rule_hits)
+
+
+def _knowledge(search: "Search", call: "Call | None") -> list[Hit]:
+    event = search.event
+    hits = []
+    if "prompt" in event.parts and event.kind in (START, PROMPT):
+        hits += _always(search)
+    if event.kind == PROMPT:
+        from jit_context.match.knowledge import on_prompt
+
+        hits += on_prompt(search)
+    elif call and event.kind == TOOL and "path" in event.parts:
+        hits += _touched(search, call)
+    return hits
+
+
+def _always(search: "Search") -> list[Hit]:
+    """On a prompt too: the entry may be new, or may not have fitted at the start."""
+    tree = search.tree
+    ids = tree.listed("vocabulary", "always")
+    if search.event.kind != START:
+        ids = [id for id in ids if not search.was_given(id)]
+    search.verdict.left_out += len(ids[_MOST_ALWAYS_LOADED:])
+    return [Hit(tree, tree.entry(id), "always") for id in ids[:_MOST_ALWAYS_LOADED]]
+
+
+def _touched(search: "Search", call: "Call") -> list[Hit]:
+    table = search.tree.table("paths")
+    by_path = (table.count("path") or table.meta.get("vocabulary")) and call.touches
+    may_edit = call.names & WRITING_TOOLS or ">" in call.command or " -i" in call.command
+    by_jev = may_edit and search.judge.jev_mode() != "off" and search.tree.table("vocabulary").count("judged")
+    if not (by_path or by_jev):
+        return []
+    from jit_context.match.knowledge import on_edits, on_paths
+
+    hits = on_paths(search, call.touches)
+    if by_jev:
+        hits += on_edits(search, call.touches)
+    return hits
+
+
+def _apply_unless(hit: Hit, search: "Search") -> None:
+    """A tool rule's `unless` is tried on each of its subjects, in `conditions`."""
+    from jit_context.index.pattern import first_found
+
+    try:
+        search.check_time_left(hit.entry)
+        silencer = first_found(hit.entry.unless, hit.subjects or [search.event.text])
+    except TimeoutError:
+        search.note_time_out(hit.entry)
+        return
+    if silencer:
+        hit.hold(held.UNLESS, silencer["text"])
+
+
+def _track_gates(call: "Call") -> None:
+    for dimension in ("tools", "replies"):
+        for id in call.tree.listed(dimension, "after"):
+            from jit_context.match.gates import track
+
+            track(call.tree.entry(id), call)
 
 
 def _first_of_each(hits: list[Hit]) -> list[Hit]:
     found: dict[str, Hit] = {}
     for hit in hits:
-        if hit.entry.id not in found or (found[hit.entry.id].held and not hit.held):
+        earlier = found.get(hit.entry.id)
+        if earlier is None or (earlier.held and not hit.held):
             found[hit.entry.id] = hit
     return list(found.values())
-
-
-def _touched(tree: "Tree", call: "Call", session: "Session") -> list[Hit]:
-    table = tree.table("paths")
-    by_path = (table.count("path") or table.meta.get("vocabulary")) and call.touches
-    may_edit = call.names & {"edit", "write", "notebookedit"} or ">" in call.command or " -i" in call.command
-    by_jev = may_edit and session.jev_mode(tree) != "off" and tree.table("vocabulary").count("judged")
-    if not (by_path or by_jev):
-        return []
-    from jit_context.match.knowledge import on_edits, on_paths
-
-    return on_paths(tree, call.touches, session) + (on_edits(tree, call.touches, session) if by_jev else [])
-
-
-def track_edits(call: "Call", session: "Session") -> None:
-    """After a call has run, wake the entries with `after`, or put them back to sleep."""
-    for dimension in ("tools", "replies"):
-        for id in call.tree.listed(dimension, "after"):
-            from jit_context.match.conditions import track
-
-            track(call.tree.entry(id), call, session)

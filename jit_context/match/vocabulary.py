@@ -7,15 +7,14 @@ from jit_context.model.hit import Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
     from jit_context.index.table import Table
-    from jit_context.index.tree import Tree
+    from jit_context.match.search import Search
 
 MOST_HITS = 120  # more than a reply could deliver or even list
 
 
-def match_keywords(tree: "Tree", text: str, seen: "Callable[[str], bool]") -> list[Hit]:
+def match_keywords(search: "Search", text: str) -> list[Hit]:
+    tree = search.tree
     table = tree.table("vocabulary")
     if not table.count("word"):
         return []
@@ -26,8 +25,8 @@ def match_keywords(tree: "Tree", text: str, seen: "Callable[[str], bool]") -> li
     sure = {id for id, found in evidence.items() if "sure" in (grades := [*found.values()]) or grades.count("weak") > 1}
     ranked = sorted(evidence, key=lambda id: (precedence(id), id not in sure, -len(evidence[id]), id))
     if len(ranked) > MOST_HITS:
-        ranked = [id for id in ranked if not seen(id)]
-        tree.left_out += len(ranked[MOST_HITS:])
+        ranked = [id for id in ranked if not search.was_given(id)]
+        search.verdict.left_out += len(ranked[MOST_HITS:])
     hits = []
     for id in ranked[:MOST_HITS]:
         hit = Hit(tree, tree.entry(id), ", ".join(map(unescape, sorted(evidence[id])[:3])))

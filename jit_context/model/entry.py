@@ -4,11 +4,16 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from jit_context.index.pattern import Pattern
+    from jit_context.model.pattern import Pattern
 
 MOST_BYTES = 1_000_000
-CONTEXT_BYTES = 10_000  # what both hosts pass on whole
+CONTEXT_BYTES = 10_000  # what every host passes on whole
 MANUAL = "00-manual"
+
+# What an entry does when it fires.
+REMIND = "remind"
+BLOCK = "block"
+ASK = "ask"
 
 
 class Entry:
@@ -20,7 +25,7 @@ class Entry:
     title = ""
     description = ""
 
-    action = "remind"  # or "block", or "ask"
+    action = REMIND
     once = False
     shadow = False
 
@@ -72,7 +77,14 @@ class Entry:
 
     @property
     def can_refuse(self) -> bool:
-        return bool(self.tools and (self.action != "remind" or self.require or self.forbid))
+        return bool(self.tools and (self.action != REMIND or self.require or self.forbid))
+
+    @property
+    def needs_regex_engine(self) -> bool:
+        patterns = [*self.paths, *self.unless, *self.command, *self.after, *self.until]
+        if self.match:
+            patterns.append(self.match)
+        return any("regex" in pattern and "simple" not in pattern for pattern in patterns)
 
 
 def dimension_of(file: str) -> str:

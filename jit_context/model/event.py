@@ -1,27 +1,51 @@
-"""What happened, in terms that no host owns; and what an entry makes of it."""
+"""What happened, in terms that no host owns."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
+    from jit_context.model.call import ToolCall
+
+# The kinds of event.
+START = "start"  # of a session or a subagent, or afresh after compaction
+PROMPT = "prompt"
+TOOL = "tool"  # a call that is about to run
+RESULT = "result"  # a call that has run
+DENIED = "denied"  # a call that the host itself stopped
+REPLY = "reply"  # the agent's final reply
+UNKNOWN = "unknown"  # it holds a call, under a name that the adapter does not know
+
+# A hook that was registered by hand may do only a part of the work.
+PARTS = ("prompt", "path", "tool")
+
+
+class Abilities:
+    """What a host can do with a verdict. Each adapter says where its host differs from these."""
+
+    can_ask = True  # the user, whether a call may run
+    context_bytes = 10_000  # the most added context that it passes on whole
 
 
 class Event:
-    """`kind` is `start`, `prompt`, `tool` (before a call), `result` (after it), `denied` (by the host) or `reply`."""
+    name = ""  # the host's own name for it
+    host = ""
+    abilities = Abilities()
+    parts: tuple[str, ...] = PARTS
 
-    name = ""  # the host's name for it
-    host = "claude"
     session = ""
-    agent = ""
-    cwd = ""
+    agent = ""  # a subagent's id, or "" for the main agent
     transcript = ""
-    text = ""  # the prompt, the reply, the tool's output, or the host's reason
-    forgets = False  # a start after which the agent has lost what it was given
-    again = False  # a reply that was already sent back
+    cwd = ""
+    home = "/"
+    starting_folder = ""  # where the session started, if the host says
+
+    text = ""  # the prompt, the reply, the call's output, or the host's reason for stopping it
+    starts_session = False
+    forgets = False  # the agent has just lost what it was given
+    was_sent_back = False  # this reply follows one that was sent back
     auto_mode = False  # the host's own classifier is gating calls
-    tool = ""
-    input: "dict[str, Any]" = {}
+
+    call: "ToolCall | None" = None
     call_id = ""
-    failed = False
+    failed = False  # the call did not surely succeed
 
     def __init__(self, kind: str) -> None:
         self.kind = kind

@@ -1,41 +1,90 @@
-"""An entry whose trigger fired."""
+"""An entry whose trigger fired, and what became of it."""
+
+from jit_context.model.entry import REMIND
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
+    from typing import Protocol
+
     from jit_context.model.entry import Entry
+
+    class Source(Protocol):
+        """What a hit needs of the tree that it came from."""
+
+        root: str
+        base: str
+        project: str
+        prefix: str
+
+        def body(self, entry: Entry) -> str | None: ...
+
+
+# The outcomes, as the log and `--json` spell them.
+DELIVERED = "delivered"
+LISTED = "listed"  # it did not fit, and may come later
+NAMED = "named"  # it is too long ever to be delivered
+REFUSED = "refused"
+ASKED = "asked"
+WARNED = "warned"
+SENT_BACK = "sent back"
+HELD = "held"
 
 
 class Hit:
-    """An entry whose trigger fired."""
-
-    sure = True  # false for a keyword hit that Jev should confirm
-    held = ""  # why it has no effect after all
-    detail = ""  # for the agent: the command that matched, and the flag at fault
+    # From matching.
+    sure = True  # false for a keyword hit that a judge should confirm
+    plain_fit = False  # an entry with only a description, which its words alone would pick
     violation = False  # of `require` or `forbid`, which no `once` excuses
-    plain_fit = False  # a judged entry that its words alone would pick
+    detail = ""  # for the agent: the command that matched, and the flag at fault
+    subjects: list[str] = []  # what `unless` is tried on
+    files: list[str] = []  # the paths that fired it
+    about: dict[str, str] = {}  # what a judge would be shown
+
+    # From the judge.
     score: float | None = None
     question = ""
-    from_jev = False  # its action is Jev's doing
-    listed = False  # named to the agent, without its body
-    _body: str | None = None
-    outcome = ""  # delivered, listed, named (too long ever to deliver), refused, asked, warned, sent back, or held
-    size = 0
-    about: dict[str, str] = {}  # what Jev would be shown
-    subjects: list[str] = []  # what `unless` is tried on
+    from_judge = False  # its action is the judge's doing
+    only_listed = False  # it is named to the agent, without its body
 
-    def __init__(self, tree: "Tree", entry: "Entry", why: str) -> None:
+    # From any stage: one of the reasons in `held`.
+    held = ""
+    held_detail = ""
+
+    # From deciding.
+    outcome = ""
+    size = 0
+
+    def __init__(self, tree: "Source", entry: "Entry", why: str) -> None:
         self.tree = tree
         self.entry = entry
         self.why = why  # made of the entry's own words, so safe to log
         self.action = entry.action
         self.shadow = entry.shadow
 
+    def hold(self, reason: str, detail: str = "") -> None:
+        self.held = reason
+        self.held_detail = detail
+
+    @property
+    def held_by(self) -> str:
+        """The reason for holding it, in words."""
+        return self.held.format(self.held_detail)
+
+    @property
+    def stops(self) -> bool:
+        """It refuses the call or asks the user, unless it is held."""
+        return self.action != REMIND
+
     @property
     def in_doubt(self) -> bool:
-        return bool(self.about and (self.entry.confirm or not self.sure)) and not (self.held or self.violation)
+        if self.held or self.violation or not self.about:
+            return False
+        return bool(self.entry.confirm) or not self.sure
+
+    @property
+    def path(self) -> str:
+        """The entry's file, as the agent can open it."""
+        return self.tree.prefix + self.entry.path
 
     def body(self) -> str | None:
-        if self._body is None:
-            self._body = self.tree.body(self.entry)
-        return self._body
+        return self.tree.body(self.entry)

@@ -6,26 +6,33 @@ They hold paths, program names, triggers and scores: never a prompt, a reply, a 
 import time
 
 from jit_context import system
+from jit_context.model.call import WRITES
+from jit_context.model.event import DENIED
+from jit_context.model.hit import DELIVERED
+from jit_context.runtime.folders import own_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-    from jit_context.engine import Verdict
     from jit_context.index.tree import Tree
-    from jit_context.match.call import Call
+    from jit_context.match.scan import Scan, ScannedFile
     from jit_context.model.event import Event
     from jit_context.model.hit import Hit
+    from jit_context.model.verdict import Verdict
 
 VERSION = 1
 FOLDER = ".discovery/logs"
 ROTATE_BYTES = 5_000_000
 KEPT = 3  # older files, as `.1` (the newest) to `.3`
 _MOST_HITS = 150
+_MOST_PATHS = 20
 _LABELS = {"tool": "pre-tool", "result": "post-tool", "reply": "stop"}
 
 
-def write(tree: "Tree", event: "Event", verdict: "Verdict", seconds: float, kind: str = "") -> None:
+def write(
+    tree: "Tree", event: "Event", verdict: "Verdict", scan: "Scan | None", seconds: float, kind: str = ""
+) -> None:
     now = time.time()
     record: dict[str, Any] = {"v": VERSION, "time": round(now, 3), "event": kind or event.kind, "host": event.host}
     hits = sorted(verdict.hits, key=lambda hit: bool(hit.held))[:_MOST_HITS]
@@ -33,21 +40,22 @@ def write(tree: "Tree", event: "Event", verdict: "Verdict", seconds: float, kind
         "session": event.session[:100],
         "agent": event.agent[:100],
         "call": event.call_id[:100],
-        "tool": event.tool[:100],
-        "programs": verdict.call and verdict.call.is_shell and verdict.call.programs(),
-        "paths": verdict.call and _paths(verdict.call),
-        "routine": verdict.call and verdict.call.routine,
+        "tool": event.call and event.call.tool[:100],
+        "programs": scan and scan.call.is_shell and scan.programs(),
+        "paths": scan and _paths(tree, scan),
+        "routine": scan and scan.routine,
         "auto_mode": event.auto_mode,
         "forgets": event.forgets,
-        "label": event.kind == "denied" and _label(event.text),
+        "label": event.kind == DENIED and _label(event.text),
         "decision": verdict.decision,
         "bytes": len((verdict.context + verdict.reason).encode(errors="replace")),
         "hits": [_hit(hit) for hit in hits],
         "jev": verdict.jev,
     }
-    record |= {key: value for key, value in optional.items() if value} | {"ms": round(seconds * 1000, 1)}
+    record |= {key: value for key, value in optional.items() if value}
+    record["ms"] = round(seconds * 1000, 1)
     try:
-        folder = tree.own_folder(FOLDER)
+        folder = own_folder(tree, FOLDER)
         _append(f"{folder}/events.jsonl", system.to_json(record))
         _append(f"{folder}/hooks.log", system.printable(_line(record, hits, now)))
     except OSError:
@@ -55,22 +63,33 @@ def write(tree: "Tree", event: "Event", verdict: "Verdict", seconds: float, kind
 
 
 def _hit(hit: "Hit") -> dict[str, object]:
-    optional = {"held": hit.held[:100], "shadow": hit.shadow, "bytes": hit.size, "label": hit.entry.label}
     record: dict[str, object] = {"entry": hit.entry.file, "why": hit.why[:100], "outcome": hit.outcome}
     if hit.score is not None:
         record |= {"score": round(hit.score, 3), "top": max(1, len(hit.entry.levels) - 1)}
+    optional = {
+        "tree": hit.tree.prefix,
+        "held": hit.held_by[:100],
+        "shadow": hit.shadow,
+        "bytes": hit.size,
+        "label": hit.entry.label,
+    }
     return record | {key: value for key, value in optional.items() if value}
 
 
-def _paths(call: "Call") -> list[str]:
-    touches = call.touches if call.is_about_files else call.touched or []
-    # In a command, a word with a slash may be a secret. One whose folder is on disk is not.
-    real = [
-        t
-        for t in touches[:20]
-        if not call.is_shell or system.exists(t.path) or (t.action == "write" and system.exists(system.parent(t.path)))
-    ]
-    return list(dict.fromkeys(touch.shown[:300] for touch in real))
+def _paths(tree: "Tree", scan: "Scan") -> list[str]:
+    """A command is not taken apart for the log's sake."""
+    files = (scan.files if scan.call.is_file_tool else scan.known_files or [])[:_MOST_PATHS]
+    paths = [file.path for file in files if not scan.call.is_shell or _is_on_disk(file)]
+    if not paths:
+        return []
+    from jit_context.match.touch import Touch
+
+    return list(dict.fromkeys(Touch(tree, path, scan.event.home).shown[:300] for path in paths))
+
+
+def _is_on_disk(file: "ScannedFile") -> bool:
+    """In a command, a word with a slash may be a secret. One that names a real place is not."""
+    return system.exists(file.path) or (file.action == WRITES and system.exists(system.parent(file.path)))
 
 
 def _label(reason: str) -> str:
@@ -83,19 +102,25 @@ def _line(record: "dict[str, Any]", hits: "list[Hit]", now: float) -> str:
     clock = time.strftime("%H:%M:%S", time.localtime(now)) + f"{now % 1:.3f}"[1:]
     event = _LABELS.get(record["event"], record["event"]) + (f" ({record['tool']})" if "tool" in record else "")
     fired = [hit for hit in hits if not hit.held]
-    names = [
-        f"{hit.entry.name}({hit.why[:40]})"
-        + ("" if hit.score is None else f"={hit.score:.2f}")
-        + ("" if hit.outcome == "delivered" and not hit.shadow else f" [{'shadow: ' * hit.shadow}{hit.outcome}]")
-        for hit in fired
-    ]
-    shown = sum(hit.outcome == "delivered" and not hit.shadow for hit in fired)
-    tail = f" [shown:{shown}]" * bool(shown) + (
-        f" [jev: {error}]" if (error := record.get("jev", {}).get("error")) else ""
-    )
-    subject = " ".join(record.get("paths") or record.get("programs") or [])
-    tail += f" << {subject}" * bool(subject)
-    return f"[{clock}] {event} {record['ms']:.0f}ms | {', '.join(names) or '(none)'}{tail}"
+    line = f"[{clock}] {event} {record['ms']:.0f}ms | {', '.join(map(_name, fired)) or '(none)'}"
+    shown = sum(hit.outcome == DELIVERED and not hit.shadow for hit in fired)
+    if shown:
+        line += f" [shown:{shown}]"
+    if record.get("jev", {}).get("error"):
+        line += f" [jev: {record['jev']['error']}]"
+    subjects = record.get("paths") or record.get("programs")
+    if subjects:
+        line += f" << {' '.join(subjects)}"
+    return line
+
+
+def _name(hit: "Hit") -> str:
+    name = f"{hit.entry.name}({hit.why[:40]})"
+    if hit.score is not None:
+        name += f"={hit.score:.2f}"
+    if hit.shadow:
+        return f"{name} [shadow: {hit.outcome}]"
+    return name if hit.outcome == DELIVERED else f"{name} [{hit.outcome}]"
 
 
 def _append(path: str, line: str) -> None:

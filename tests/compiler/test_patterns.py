@@ -4,7 +4,6 @@ import shutil
 import subprocess
 
 import pytest
-import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -13,7 +12,7 @@ from jit_context.compiler.patterns import compile_globs, compile_regex
 from jit_context.compiler.problems import Broken
 from jit_context.index.pattern import fold, search
 from jit_context.index.table import Table, unescape
-from jit_context.match.paths import first_match
+from jit_context.match.touch import first_match
 
 POSIX = [
     "a",
@@ -83,7 +82,7 @@ def test_neither_the_literal_filter_nor_the_index_drops_a_match(copies):
     for number, pattern in enumerate(patterns):
         sheet.add_pattern("path", pattern, str(number))
     table = Table(sheet.render())
-    engines = [regex.compile(pattern["regex"]) for pattern in patterns]
+    engines = [re.compile(pattern["regex"]) for pattern in patterns]
     matches = 0
     for _ in range(1500 // copies):
         text = some_text(chance, ["ABC", "İK", "ık", "cba\\'bc"])

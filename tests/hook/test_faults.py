@@ -48,7 +48,7 @@ def test_hooks_during_rebuilds_never_miss_a_block(project):
 
 
 KILLED_AT = """
-import os, sys, jit_context.compiler.indexer
+import os, sys, jit_context.runtime.indexer
 steps = iter(range(int(sys.argv[1]), -1, -1))
 def count(event, arguments):
     if event in ("open", "os.rename", "os.mkdir") and os.getcwd() in str(arguments[0]) and not next(steps):

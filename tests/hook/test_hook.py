@@ -111,7 +111,7 @@ def test_every_recorded_payload_is_answered(shop):
         (b'{"prompt": "bill', "not a JSON object"),
         (b"[1]", "not a JSON object"),
         (b"[" * 100_000, "not a JSON object"),
-        (b" " * 32_000_001, "larger than 32 MB"),
+        (b" " * 32_000_001, "limit of 32,000,000 bytes"),
     ],
     ids=lambda value: str(value)[:25],
 )
@@ -156,7 +156,11 @@ def test_a_half_uninstalled_hook_says_so_and_lets_the_call_through(shop, tmp_pat
     package = shutil.copytree(Path(jit_context.__file__).parent, tmp_path / "site/jit_context")
     command = commands.direct_command(sys.executable, str(package / "hook/launch.py"))
     payload = json.dumps(shop.payload("PreToolUse", tool_name="Bash", tool_input={"command": "git push --force"}))
-    for gone, said in (("match/commands/find.py", "hook failed"), ("engine.py", "damaged"), ("hook/launch.py", "gone")):
+    for gone, said in (
+        ("match/commands/find.py", "hook failed"),
+        ("engine/pipeline.py", "damaged"),
+        ("hook/launch.py", "gone"),
+    ):
         (package / gone).unlink()
         done = subprocess.run(["sh", "-c", command], input=payload, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (0, "")

@@ -3,10 +3,11 @@ import json
 import pytest
 
 from benchmarks.corpus import everyday_events, write_tree
-from jit_context.hook.hosts import read_event
+from jit_context.hosts.wires import read_event
 from jit_context.index.tree import Tree
 from jit_context.insight.snapshot import Snapshot
 from jit_context.insight.trial import try_event
+from jit_context.runtime import trees
 from tests.history import SAMPLES, call, install_samples, prompt, write_session
 
 FORCE = "tool: Bash\nmatch: git push --force\nmode: block"
@@ -165,8 +166,8 @@ def test_nothing_is_sent_logged_or_remembered(project, jev, home):
 
 def test_the_tree_kept_in_memory_answers_as_the_hooks_does(project):
     write_tree(project.root, 300)
-    plain, kept = Tree(str(project.root)), Snapshot(str(project.root))
+    plain, kept = trees.load(Tree(str(project.root))), Snapshot(str(project.root))
     events = [read_event(payload) for payload in everyday_events(project.root, 300)]
-    expected = [try_event(plain, event) for event in events]
-    assert [try_event(kept, event) for event in events] == expected
+    expected = [try_event([plain], event) for event in events]
+    assert [try_event([kept], event) for event in events] == expected
     assert any(result["hits"] for result in expected)

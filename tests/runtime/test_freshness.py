@@ -4,7 +4,7 @@ import time
 
 import pytest
 
-from jit_context.index.table import VERSION
+from jit_context.version import VERSION
 
 BLOCK = "tool: Bash\nmatch: {}\nmode: block"
 
@@ -40,7 +40,7 @@ def test_the_same_entries_give_the_same_sorted_bytes(project, tmp_path):
         lambda index: index.write_bytes(b""),
         lambda index: index.write_bytes(index.read_bytes()[:-40]),
         lambda index: index.write_bytes(index.read_bytes().replace(b"block", b"bl\xffck")),
-        lambda index: index.write_bytes(index.read_bytes().replace(b"\t%d\n" % VERSION, b"\t0\n", 1)),
+        lambda index: index.write_bytes(index.read_bytes().replace(f"\t{VERSION}\n".encode(), b"\t0\n", 1)),
         lambda index: (index.unlink(), index.mkdir()),
         lambda index: (index.unlink(), os.mkfifo(index)),
     ],

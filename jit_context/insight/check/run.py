@@ -18,6 +18,7 @@ from jit_context.insight.check.subject import Subject
 from jit_context.insight.selftest import check_entries
 from jit_context.install import git, team_line
 from jit_context.model.entry import project_path
+from jit_context.runtime import trees
 from jit_context.sources import owned
 from jit_context.sources.layers import record
 from jit_context.sources.outdated import find_outdated
@@ -50,7 +51,7 @@ def check(base: str | None) -> Report:
     if not system.is_folder(start):
         raise JitError(f"{start} is not a folder. Give the project, or its .claude/jit-context folder.")
     start = system.real(start)
-    nearest = Tree.find(start)
+    nearest = trees.nearest(start)
     checkout = _checkout_around(start, nearest)
     prefixes = checkout.tree_prefixes()
     if base:

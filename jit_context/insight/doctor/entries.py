@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from jit_context.compiler.indexer import build_all
+from jit_context.index import places
 from jit_context.index.pattern import fold
 from jit_context.index.table import unescape
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.install.git import UNIGNORE_ADVICE, ask, rule_that_ignores_entries
-from jit_context.match.paths import first_match
+from jit_context.match.touch import first_match
 from jit_context.model.finding import Finding
+from jit_context.runtime.indexer import build_all
 
 
 def check_entries(tree: Tree) -> Iterator[Finding]:
-    stale = [dimension for dimension in DIMENSIONS if not tree.open_index(dimension)[1]]
+    stale = [dimension for dimension in DIMENSIONS if not places.open_index(tree.root, dimension, every_file=True)[1]]
     compiled = build_all(tree)
     if stale:
         yield Finding("warning", "indexes", f"Stale or missing: {', '.join(stale)}.", "None: they are rebuilt now.")

@@ -7,7 +7,8 @@ from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.records import Log
 from jit_context.judge.jev.config import BACKENDS, Config
-from jit_context.judge.jev.consent import config_path, mode_for
+from jit_context.judge.jev.consent import mode_for
+from jit_context.judge.jev.place import config_path
 from jit_context.model.finding import Finding
 
 

@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from pathlib import Path
 
-from jit_context.hook.hosts import read_event
+from jit_context import system
 from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.hosts.transcript import Transcript, UnknownLine
+from jit_context.hosts.wires import wire_named
 from jit_context.insight.transcripts.lines import ODD_SHAPE, Json, read_head, read_lines, time_of
 from jit_context.insight.transcripts.places import Checkouts, find_files
 from jit_context.model.event import Event
@@ -44,6 +45,7 @@ class History:
         self._checkouts = Checkouts(root)
         self._progress = progress
         self._seen = _Seen()
+        self._wires = {host: wire_named(host) for host in TRANSCRIPT_FORMATS}
         self._read = self._shown = 0
         sessions: dict[tuple[str, str], list[Transcript]] = {}
         for transcript in sorted(self._heads(given), key=lambda one: (one.started, one.changed)):
@@ -109,8 +111,8 @@ class History:
         for payload in payloads:
             if self.wants_results or not payload["hook_event_name"].startswith("PostToolUse"):
                 self._checkouts.move(payload, top)
-                if event := read_event(payload):
-                    event.host, event.session, event.agent = file.host, file.session, file.agent
+                if event := self._wires[file.host].read_event(payload, system.getenv):
+                    event.session, event.agent = file.session, file.agent
                     events.append(event)
         return events
 

@@ -10,7 +10,7 @@ from jit_context import system
 from jit_context.errors import JitError
 from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.index.checkout import project_of
-from jit_context.index.tree import Tree
+from jit_context.runtime import trees
 
 _WORKTREES = "|".join(re.escape(one.WORKTREES) for one in TRANSCRIPT_FORMATS.values() if one.WORKTREES)
 
@@ -43,7 +43,7 @@ class Checkouts:
     def _top_of(self, cwd: str) -> str:
         """The top of the project, or of its worktree, that holds a folder. "" if it is another project's."""
         folder = system.absolute(cwd)
-        nearest = Tree.find(folder)
+        nearest = trees.nearest(folder)
         if nearest and project_of(nearest.root) != self._project:
             return ""
         while folder and project_of(folder) != self._project:

@@ -7,6 +7,7 @@ from jit_context.judge.jev import questions
 from jit_context.judge.jev.client import BUDGET_SECONDS, JevError, Reply, Request, send
 from jit_context.judge.jev.config import Config, Connection
 from jit_context.judge.jev.redact import CUT
+from jit_context.model import held
 from jit_context.model.hit import Hit
 
 _SURE_WINNER = 0.85
@@ -96,7 +97,7 @@ class Inquiry:
                 if chance >= _WINS_RUNOFF:
                     hit.score = max(chance, hit.score or 0)
                 else:
-                    hit.held = "Jev did not pick it on a second look"
+                    hit.hold(held.JEV_PICKED_ANOTHER)
 
 
 def in_order(hits: list[Hit]) -> list[Hit]:

@@ -12,7 +12,7 @@ from dotenv import set_key, unset_key
 from dotenv.parser import parse_stream
 
 from jit_context.errors import JitError
-from jit_context.judge.jev.consent import MODES, config_path
+from jit_context.judge.jev.place import MODES, config_path
 
 
 class Backend(NamedTuple):

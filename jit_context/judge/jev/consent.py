@@ -1,36 +1,33 @@
 """May Jev be asked in this project? Only the user's own config can say yes."""
 
 from jit_context import system
+from jit_context.judge.jev.place import MODES, config_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.index.tree import Tree
 
-MODES = ("off", "shadow", "enforce")
 
-
-def config_path() -> str:
-    return system.user_folder("XDG_CONFIG_HOME", ".config") + "/config.env"
-
-
-def mode_for(tree: "Tree") -> str:
+def mode_for(tree: "Tree", notices: list[str] | None = None) -> str:
+    """Why the settings cannot be used is added to `notices`."""
+    notices = [] if notices is None else notices
     path = config_path()
     signature = system.signature(path)
     if not signature:
         return "off"
     is_private = system.WINDOWS or not system.os.stat(path).st_mode & 0o077  # which no checkout makes a file
-    if not is_private and system.relative(path, tree.root) and system.relative(system.home(), tree.root) is None:
-        tree.notices.append(f"{path} is inside the project, which cannot set up Jev. Jev is off.")
+    if not is_private and system.relative(path, tree.project) and system.relative(system.home(), tree.project) is None:
+        notices.append(f"{path} is inside the project, which cannot set up Jev. Jev is off.")
         return "off"
     modes = system.cached("consent", f"{path} {signature}", _read_modes)
     if "" in modes:
-        tree.notices.append(f"{modes['']} Jev is off.")
+        notices.append(f"{modes['']} Jev is off.")
         return "off"
     mode = modes.get("*", "off")
     if modes.keys() - {"*"}:
         from jit_context.index.checkout import project_of
 
-        mode = modes.get(project_of(tree.root), mode)
+        mode = modes.get(project_of(tree.project), mode)
     ceiling = system.getenv("JIT_JEV_MODE").strip().lower() or "enforce"
     return str(min(mode, ceiling if ceiling in MODES else "off", key=MODES.index))
 

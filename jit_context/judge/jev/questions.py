@@ -52,7 +52,7 @@ def _state(hits: list[Hit]) -> tuple[dict[str, Redacted], list[str]]:
                 names[key, text] = f"{key}_{count + 1}" if count else key
         shown = [f"`{names[item]}`" for item in hit.about.items() if item in names and item[0] != "tool"]
         fields.append(" and ".join(shown))
-    root, home = hits[0].tree.root, system.home()
+    root, home = hits[0].tree.project, system.home()
     for share in (1, 2, 4, 16):  # JSON spells a control character in six bytes
         state = {
             name: redact(

@@ -11,7 +11,8 @@ from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.client import BUDGET_SECONDS, JevError, Question, Request, send
 from jit_context.judge.jev.config import Config
-from jit_context.judge.jev.consent import config_path, mode_for
+from jit_context.judge.jev.consent import mode_for
+from jit_context.judge.jev.place import config_path
 from jit_context.judge.jev.redact import redact
 
 _DEFAULTS = {"usual": "claude", "cheap": ""}

@@ -6,7 +6,8 @@ from jit_context import system
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.client import BUDGET_SECONDS, JevError, Question, Request, send
 from jit_context.judge.jev.config import Config, Connection
-from jit_context.judge.jev.consent import config_path, mode_for
+from jit_context.judge.jev.consent import mode_for
+from jit_context.judge.jev.place import config_path
 from jit_context.judge.jev.redact import redact
 
 

@@ -8,10 +8,9 @@ from pathlib import Path
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
 from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.sources import skills
 from jit_context.sources.batch import Batch
 from jit_context.sources.draft import slug
-from jit_context.sources.generators import decisions, groups, modules
+from jit_context.sources.generators import decisions, groups, modules, skills
 from jit_context.sources.project import Project
 
 Generator = Callable[[Project, Batch], None]

@@ -8,9 +8,9 @@ from jit_context.compiler.frontmatter import read_document
 from jit_context.compiler.problems import Broken
 from jit_context.index.tree import Tree
 from jit_context.model.entry import MOST_BYTES
+from jit_context.runtime.folders import own_folder
 from jit_context.sources.batch import Batch
 from jit_context.sources.project import Project
-from jit_context.sources.skills import PRIVATE_LAYER
 
 _UNLESS = [
     "~^[[:space:]]*/[[:alnum:]:_-]+([[:space:]]|$)",  # a slash command
@@ -19,9 +19,9 @@ _UNLESS = [
 ]
 
 
-def write_entries(tree: Tree, of_project: list[str], of_user: list[str]) -> list[Batch]:
+def write_entries(tree: Tree, private_layer: str, of_project: list[str], of_user: list[str]) -> list[Batch]:
     project = Project(tree)
-    shared, private = Batch(tree, "generate skills", "40-skills"), Batch(tree, "generate skills", PRIVATE_LAYER)
+    shared, private = Batch(tree, "generate skills", "40-skills"), Batch(tree, "generate skills", private_layer)
     names: set[str] = set()
     for path in of_project + of_user:
         inside = system.relative(path, tree.root) if path in of_project else None
@@ -32,7 +32,7 @@ def write_entries(tree: Tree, of_project: list[str], of_user: list[str]) -> list
             data = project.read(inside).encode() if inside else _read_own(path)
             _add(batch, Form(shown, read_document(data)[0]), path.split("/")[-2], names)
     if private.texts:
-        system.replace(f"{tree.own_folder(f'vocabulary/{PRIVATE_LAYER}')}/.gitignore", b"*\n")
+        system.replace(f"{own_folder(tree, f'vocabulary/{private_layer}')}/.gitignore", b"*\n")
     return [shared.write(), private.write()]
 
 

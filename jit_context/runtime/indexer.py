@@ -3,14 +3,18 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from jit_context import system
 from jit_context.compiler.rows import Compiled, compile_dimension
 from jit_context.compiler.survey import Survey, survey
+from jit_context.index import places
 from jit_context.index.stamp import Stamp
 from jit_context.index.table import Table
 from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.runtime import background
+from jit_context.runtime.folders import own_folder
 
 _MOST_FILES_TO_WAIT_FOR = 5000  # about a second
 Progress = Callable[[str, int, int], None]  # the dimension, the files read so far, and their total
@@ -37,21 +41,27 @@ def summarise(tree: Tree, compiled: dict[str, Compiled]) -> dict[str, Any]:
     }
 
 
-def refresh(tree: Tree, dimension: str, stale: Table | None) -> Table:
-    """A fresh index; or, where a hook should not wait for one, the last that was built."""
-    if not tree.patient and dimension != "tools" and _is_large(tree, dimension):
-        with _turn(tree, dimension, wait=False) as free:
-            pass
-        if free:
-            from jit_context.runtime.background import start
-
-            start({"rebuild": dimension, "root": tree.root})
-        if stale is None:
-            tree.notices.append(f"The {dimension} entries are being indexed, and are not in force until that is done.")
-        return stale or Table()
+def fresh_table(tree: Tree, dimension: str) -> Table:
     with _turn(tree, dimension):
-        table, fresh = tree.open_index(dimension)  # another process may have built it while this one waited
-        return table if table and fresh else Table(_build(tree, dimension, lambda *_: None).data)
+        # Another process may have built it while this one waited.
+        table, is_fresh = places.open_index(tree.root, dimension, tree.checks_every_file)
+        if table and is_fresh:
+            return table
+        return Table(_build(tree, dimension, lambda *_: None).data)
+
+
+def table_without_long_wait(tree: Tree, dimension: str, notices: list[str]) -> Table:
+    """A fresh index; or, while a large one is built in the background, the last that was built."""
+    if dimension == "tools" or not _is_large(tree, dimension):
+        return fresh_table(tree, dimension)
+    with _turn(tree, dimension, wait=False) as nobody_is_building:
+        pass
+    if nobody_is_building:
+        background.start({"rebuild": dimension, "root": tree.root})
+    last, _ = places.open_index(tree.root, dimension, every_file=False)
+    if last is None:
+        notices.append(f"The {tree.label}{dimension} entries are being indexed, and are not in force until then.")
+    return last or Table()
 
 
 def _is_large(tree: Tree, dimension: str) -> bool:
@@ -67,14 +77,14 @@ def _is_large(tree: Tree, dimension: str) -> bool:
 def _turn(tree: Tree, dimension: str, wait: bool = True) -> Iterator[bool]:
     """One build of an index at a time. Where no lock can be had, builds overlap, which is only wasteful."""
     descriptor = None
-    free = True
+    is_free = True
     with suppress(OSError):
-        descriptor = system.create_file(f"{tree.places(dimension)[1][0]}.lock", os.O_RDWR)
-        free = False
+        descriptor = system.create_file(places.cache_path(tree.root, f"{dimension}.lock"), os.O_RDWR)
+        is_free = False
         system.lock(descriptor, wait)
-        free = True
+        is_free = True
     try:
-        yield free
+        yield is_free
     finally:
         if descriptor is not None:
             os.close(descriptor)
@@ -85,21 +95,21 @@ def _build(tree: Tree, dimension: str, progress: Progress) -> Compiled:
     total = found.size
     done = iter(range(1, total + 1))
     compiled = compile_dimension(tree, dimension, found, lambda: progress(dimension, next(done), total))
-    in_tree, spare = tree.places(dimension)
     try:
         if not system.is_folder(f"{tree.folder}/{dimension}"):
             raise FileNotFoundError
-        tree.own_folder(dimension)
-        _store(*in_tree, f"{tree.own_folder('.discovery')}/{dimension}", compiled.data, found)
+        own_folder(tree, dimension)
+        own_folder(tree, ".discovery")
+        _store(*places.files_in_tree(tree.root, dimension), compiled.data, found)
     except OSError:
         with suppress(OSError):  # then the index lives in this process alone, and the rules still hold
-            _store(*spare, spare[0], compiled.data, found)
+            _store(*places.files_in_cache(tree.root, dimension), compiled.data, found)
     return compiled
 
 
-def _store(index: str, stamp: str, scratch: str, data: bytes, found: Survey) -> None:
-    for name in os.listdir(system.parent(scratch)) if system.is_folder(system.parent(scratch)) else []:
-        if name.startswith(scratch.rpartition("/")[2]) and name.endswith(".tmp"):
-            os.unlink(f"{system.parent(scratch)}/{name}")  # left by a build that was killed
-    system.replace(index, data, f"{scratch}.{os.getpid()}.tmp")
+def _store(index: str, stamp: str, data: bytes, found: Survey) -> None:
+    """The scratch file goes beside the stamp, where no survey takes it for a change."""
+    for leftover in Path(stamp).parent.glob(f"{Path(stamp).stem}.*.tmp"):
+        leftover.unlink()  # of a build that was killed
+    system.replace(index, data, scratch=f"{stamp}.index.{os.getpid()}.tmp")
     system.replace(stamp, Stamp.render(system.signature(index), found.paths, found.signatures, found.watched))

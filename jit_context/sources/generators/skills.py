@@ -4,6 +4,7 @@ The hook loads this at the start of a session, so it imports nothing heavy until
 """
 
 from jit_context import system
+from jit_context.index.places import cache_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,8 +58,8 @@ def generate(tree: "Tree", remove: bool = False) -> "list[Batch]":
 
     found: tuple[list[str], list[str]] = ([], []) if remove else _find(tree)
     signatures = _signatures(found)  # before reading, so that an edit meanwhile is seen next time
-    batches = write_entries(tree, *found)
-    marker = tree.spare("skills")
+    batches = write_entries(tree, PRIVATE_LAYER, *found)
+    marker = cache_path(tree.root, "skills")
     if not remove:
         system.replace(marker, _fingerprint(tree, signatures).encode())
     elif system.exists(marker):
@@ -66,11 +67,12 @@ def generate(tree: "Tree", remove: bool = False) -> "list[Batch]":
     return batches
 
 
-def keep_fresh(tree: "Tree") -> None:
-    """Never raises: the session's other entries do not depend on this."""
+def keep_fresh(tree: "Tree") -> list[str]:
+    """Returns notices for the user. Never raises: the session's other entries do not depend on this."""
     try:
-        if system.read_text(tree.spare("skills")) != _fingerprint(tree, _signatures(_find(tree))):
+        if system.read_text(cache_path(tree.root, "skills")) != _fingerprint(tree, _signatures(_find(tree))):
             notes = [note for batch in generate(tree) for note in batch.notes]
-            tree.notices += [f"{note['file']}: {note['message']} This skill is not suggested." for note in notes[:3]]
+            return [f"{note['file']}: {note['message']} This skill is not suggested." for note in notes[:3]]
     except Exception as error:
-        tree.notices.append(f"The list of skills could not be updated ({error}). Run `jit generate skills`.")
+        return [f"The list of skills could not be updated ({error}). Run `jit generate skills`."]
+    return []

@@ -1,0 +1,57 @@
+"""How a hit is put to the agent."""
+
+from jit_context.model.entry import ASK, BLOCK
+from jit_context.model.hit import ASKED, REFUSED, SENT_BACK
+from jit_context.system import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.model.hit import Hit
+
+_REASON_BYTES = 24_000
+_LEAST_WORTH_GIVING = 100  # bytes of a rule's text
+_LONGEST_TITLE = 120
+_LONGEST_TRIGGER = 80
+_VERBS = {REFUSED: "Refused: ", ASKED: "Needs the user's approval: ", SENT_BACK: "Before you finish: "}
+
+
+def size_of(text: str) -> int:
+    return len(text.encode(errors="replace"))
+
+
+def clip(text: str, most_bytes: int) -> str:
+    if size_of(text) <= most_bytes:
+        return text
+    return text.encode(errors="replace")[: most_bytes - size_of("…")].decode(errors="ignore") + "…"
+
+
+def title(hit: "Hit") -> str:
+    file_name = hit.entry.file.rpartition("/")[2]
+    return clip(hit.entry.title or file_name[: -len(".md")], _LONGEST_TITLE)
+
+
+def heading(hit: "Hit", verb: str = "") -> str:
+    why = hit.why if size_of(hit.why) <= _LONGEST_TRIGGER else "its pattern"  # of which a part would only confuse
+    return printable(f"[jit-context] {verb}{title(hit)} ({hit.path}, fired on: {why})")
+
+
+def reason(hits: "list[Hit]") -> str:
+    """Every rule gets its heading. Their texts share the room that is left."""
+    headings = [heading(hit, _VERBS[ASKED if hit.action == ASK else hit.outcome]) for hit in hits]
+    room = _REASON_BYTES - sum(size_of(f"{one}\n\n\n") for one in headings)
+    blocks = []
+    for hit, its_heading in zip(hits, headings, strict=True):
+        text = clip(_explanation(hit), room) if room > _LEAST_WORTH_GIVING else ""
+        room -= size_of(text)
+        block = f"{its_heading}\n{text}".rstrip()
+        hit.size = size_of(block)
+        blocks.append(block)
+    return "\n\n".join(blocks)
+
+
+def _explanation(hit: "Hit") -> str:
+    lines = [hit.detail]
+    if hit.entry.once and hit.entry.can_refuse and hit.action == BLOCK and not hit.violation:
+        lines.append("Read this, then make the call again.")
+    lines.append(hit.body() or "")
+    return "\n".join(line for line in lines if line)

@@ -1,0 +1,15 @@
+"""What a background process does: a long build, or a question in shadow."""
+
+from typing import Any
+
+from jit_context.index.tree import Tree
+from jit_context.runtime import shadow, trees
+
+
+def do_job(job: dict[str, Any]) -> None:
+    tree = Tree(job["root"])
+    if "rebuild" in job:
+        tree.check_every_file()
+        trees.refresh(tree, job["rebuild"])
+    else:
+        shadow.observe(tree, job)

@@ -1,0 +1,98 @@
+"""A tool's input, as what the call does."""
+
+from jit_context import system
+from jit_context.model import tools
+from jit_context.model.call import NAMES, POWERSHELL, READS, WRITES, FileUse, ToolCall
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.hosts.protocol import Json
+
+_PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
+_ADDED_KEYS = ("content", "new_string", "new_source")
+_REMOVED_KEYS = ("old_string",)
+_SUBJECT_KEYS = {
+    tools.WEB_FETCH: ("url",),
+    tools.SKILL: ("skill",),
+    tools.AGENT: ("subagent_type", "agent_type", "prompt", "message"),
+}
+
+
+def labelled(value: object) -> list[tuple[str, object]]:
+    """Each plain value in a JSON value, with the key that it is under."""
+    found = []
+    waiting = [("", value)]
+    while waiting:
+        key, item = waiting.pop()
+        if isinstance(item, dict):
+            waiting += reversed(item.items())
+        elif isinstance(item, list):
+            waiting += [(key, part) for part in reversed(item)]
+        else:
+            found.append((key, item))
+    return found
+
+
+def strings(value: object, keys: tuple[str, ...] | None = None) -> list[str]:
+    """Each text in a JSON value, or only those under some keys."""
+    return [item for key, item in labelled(value) if isinstance(item, str) and (keys is None or key in keys)]
+
+
+def read_call(tool: str, tool_input: object) -> ToolCall:
+    """An adapter whose host spells the keys otherwise renames them first."""
+    given = tool_input if isinstance(tool_input, dict) else {"command": tool_input}
+    call = ToolCall(tool)
+    if call.is_shell:
+        call.command = " ".join(strings(given.get("command")))
+        if tools.POWERSHELL in call.names:
+            call.shell = POWERSHELL
+        return call
+    call.arguments = labelled(given)
+    call.texts = _subject_texts(call, given)
+    if tools.PATCH in call.names:
+        from jit_context.hosts.patches import patched_files
+
+        call.files = patched_files(" ".join(strings(given.get("command"))))
+    elif call.is_file_tool:
+        call.files = _files(call, given)
+    else:
+        from jit_context.hosts.other_tools import files_of_other_tool
+
+        call.files = files_of_other_tool(call)
+    return call
+
+
+def _subject_texts(call: ToolCall, given: "Json") -> list[str]:
+    for kind, keys in _SUBJECT_KEYS.items():
+        if kind in call.names:
+            texts = [text for key in keys for text in strings(given.get(key))]
+            if texts:
+                return texts
+    return [value for _, value in call.arguments if isinstance(value, str)] or [""]
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str) and value != "" and "://" not in value
+
+
+def _files(call: ToolCall, given: "Json") -> list[FileUse]:
+    paths = [given[key] for key in _PATH_KEYS if is_path(given.get(key))]
+    if call.names & tools.SEARCHING_TOOLS:
+        return _searched(call, given, paths or ["."])
+    if tools.READ in call.names:
+        return [FileUse(path, READS) for path in paths]
+    files = [FileUse(path, WRITES) for path in paths]
+    for file in files:
+        file.content = "\n".join(strings(given, _ADDED_KEYS))
+        file.removed = "\n".join(strings(given, _REMOVED_KEYS))
+    return files
+
+
+def _searched(call: ToolCall, given: "Json", paths: list[str]) -> list[FileUse]:
+    files = [FileUse(path, NAMES) for path in paths]
+    glob = given.get("pattern" if tools.GLOB in call.names else "glob")
+    if isinstance(glob, str) and glob and not glob.startswith("!"):
+        pattern = FileUse(glob if system.is_absolute(glob) else f"{paths[0]}/{glob}", NAMES)
+        pattern.is_pattern = True
+        files.append(pattern)
+    return files

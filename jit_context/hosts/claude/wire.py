@@ -1,0 +1,46 @@
+"""Claude Code's payloads and replies."""
+
+from jit_context import system
+from jit_context.hosts import common_wire
+from jit_context.model.event import PROMPT, RESULT, TOOL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.hosts.protocol import GetEnv, Json
+    from jit_context.model.event import Event
+
+NAME = "claude"
+write_reply = common_wire.write_reply
+write_notices = common_wire.write_notices
+
+_KINDS = common_wire.KINDS | {"PreSkillShellCommand": TOOL}
+_HOST_SOURCES = ("system", "loop_wakeup", "poll_event")  # of prompts that no person wrote
+_ECHOES = ("originalFile", "structuredPatch", "oldString", "newString", "filePath")  # of the call, not from it
+# A call that has not finished; or one that exited 1, which is called a success when `grep`, `diff` or `test` came last.
+_NO_SURE_SUCCESS = ("interrupted", "backgroundTaskId", "returnCodeInterpretation", "exitMeaning")
+
+
+def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+    event = common_wire.read_event(payload, getenv, NAME, _KINDS)
+    if event is None or (event.kind == PROMPT and payload.get("source") in _HOST_SOURCES):
+        return None
+    event.auto_mode = payload.get("permission_mode") == "auto"
+    if getenv("CLAUDE_PROJECT_DIR"):
+        event.starting_folder = system.absolute(getenv("CLAUDE_PROJECT_DIR"))
+    if event.kind == RESULT:
+        _read_result(event, payload)
+    return event
+
+
+def _read_result(event: "Event", payload: "Json") -> None:
+    from jit_context.hosts.calls import strings
+
+    response = payload.get("tool_response")
+    fields = response if isinstance(response, dict) else {"output": response}
+    output = {key: value for key, value in fields.items() if key not in _ECHOES}
+    event.text = "\n".join(filter(None, strings([payload.get("error"), output])))
+    given = payload.get("tool_input")
+    is_only_started = payload.get("tool_name") == "Monitor" or (
+        isinstance(given, dict) and bool(given.get("run_in_background"))
+    )
+    event.failed = event.name == "PostToolUseFailure" or is_only_started or any(map(fields.get, _NO_SURE_SUCCESS))

@@ -1,0 +1,28 @@
+"""A judge settles the hits that are in doubt. This one has only the words to go by, and the others build on it."""
+
+from jit_context.model import held
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.model.event import Event
+    from jit_context.model.hit import Hit
+    from jit_context.model.session import Session
+    from jit_context.model.verdict import Verdict
+
+
+class Judge:
+    def jev_mode(self) -> str:
+        """`off`, `shadow` or `enforce`. Unless it is off, matching hands over a longer shortlist."""
+        return "off"
+
+    def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
+        """Hold each of these hits, or leave it to act."""
+        for hit in hits:
+            settle_by_words(hit)
+
+
+def settle_by_words(hit: "Hit") -> None:
+    if hit.entry.judged and not hit.plain_fit:
+        hit.hold(held.NO_PLAIN_FIT)
+    elif hit.stops:
+        hit.hold(held.NEEDS_JEV)

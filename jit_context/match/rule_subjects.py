@@ -1,0 +1,75 @@
+"""The subjects of a call that a tool rule's `tool` and `match` take in."""
+
+from jit_context import system
+from jit_context.index.pattern import search
+from jit_context.match.names import covers
+from jit_context.match.subject import Subject
+from jit_context.model import tools
+from jit_context.model.call import NAMES, READS, WRITES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.match.call import Call
+    from jit_context.model.entry import Entry
+    from jit_context.model.pattern import Pattern
+
+# The file tools that a command, or a tool that we do not know, stands for when it does this to a file.
+_STANDS_FOR: dict[str, set[str]] = {READS: {tools.READ}, WRITES: {tools.EDIT, tools.WRITE}, NAMES: set()}
+
+
+def matched_by(entry: "Entry", call: "Call", fields: dict[str, list[Subject]]) -> list[Subject]:
+    """`fields` has the call's subjects for each `field` but the usual one. Raises TimeoutError."""
+    if entry.field != "subject":
+        return [subject for subject in fields[entry.field] if _takes_in_field(entry, call, subject)]
+    if call.is_file_tool and call.touches:
+        return _files(entry, call)
+    subjects = []
+    if covers(entry.tools, call.names):
+        subjects = _commands(entry, call) if call.is_shell else _texts(entry.match, call)
+    if not tools.FILE_TOOLS.isdisjoint(entry.tools):
+        subjects += _files(entry, call)
+    return subjects
+
+
+def _takes_in_field(entry: "Entry", call: "Call", subject: Subject) -> bool:
+    is_for_edits = subject.touch is not None and covers(entry.tools, _STANDS_FOR[WRITES])
+    if not (is_for_edits or covers(entry.tools, call.names)):
+        return False
+    return not entry.match or search(entry.match, subject.texts[0])
+
+
+def _texts(pattern: "Pattern | None", call: "Call") -> list[Subject]:
+    texts = call.scan.call.texts
+    return [Subject(texts)] if not pattern or any(search(pattern, text) for text in texts) else []
+
+
+def _commands(entry: "Entry", call: "Call") -> list[Subject]:
+    from jit_context.match.commands.find import Found, find
+
+    pattern = entry.match
+    if entry.as_text or call.line.failure:
+        # Where the line cannot be parsed, its likely commands are tried as well as its text.
+        matches = not pattern or search(pattern, call.command) or (not entry.as_text and find(pattern, call.line))
+        return [Subject([call.command], call.command)] if matches else []
+    subjects = []
+    for found in find(pattern, call.line) if pattern else [Found([run]) for run in call.line.runs]:
+        subject = Subject([found.text], found.text)
+        subject.found = found
+        subject.runs = found.runs
+        subjects.append(subject)
+    return subjects
+
+
+def _files(entry: "Entry", call: "Call") -> list[Subject]:
+    pattern = entry.match
+    subjects = []
+    for touch in call.touches:
+        if not call.is_file_tool and not covers(entry.tools, _STANDS_FOR[touch.action]):
+            continue
+        # A rule on every Edit is about the tool, not about a file, so a redirect is none of its business.
+        if call.is_shell and touch.action == WRITES and pattern and not entry.paths and search(pattern, ""):
+            continue
+        forms = touch.resolved_forms()
+        if not pattern or any(search(pattern, form, system.WINDOWS) for form in forms):
+            subjects.append(Subject(forms, touch=touch))
+    return subjects

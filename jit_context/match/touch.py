@@ -1,0 +1,129 @@
+"""A path, as one tree's patterns see it."""
+
+from jit_context import system
+from jit_context.index.pattern import search
+from jit_context.model.call import NAMES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
+    from jit_context.match.scan import ScannedFile
+    from jit_context.model.pattern import Pattern
+    from jit_context.shell.run import Run
+
+
+class Touch:
+    """A path that a call or a prompt touches."""
+
+    content: str | None = None  # the text being written, if it is known
+    removed = ""
+    is_pattern = False
+    run: "Run | None" = None
+
+    def __init__(self, tree: "Tree", path: str, home: str, action: str = NAMES) -> None:
+        self.tree = tree
+        self.path = path
+        self.home = home
+        self.action = action
+        self.inside = _in_checkout(tree, path)
+        self.forms = self._forms()
+
+    @classmethod
+    def of(cls, tree: "Tree", file: "ScannedFile", home: str) -> "Touch":
+        touch = cls(tree, file.path, home, file.action)
+        touch.content = file.content
+        touch.removed = file.removed
+        touch.is_pattern = file.is_pattern
+        touch.run = file.run
+        return touch
+
+    @property
+    def shown(self) -> str:
+        return self.path if self.inside is None else self.inside or "."
+
+    def for_jev(self) -> dict[str, str]:
+        if self.inside is None:
+            return {"path": self.path.rpartition("/")[2], "place": "outside the project"}
+        return {"path": self.shown}
+
+    def resolved(self) -> "Touch":
+        """The same, with symlinks followed."""
+        target = self.tree.real(self.path)
+        return self if target == self.path else Touch(self.tree, target, self.home, self.action)
+
+    def resolved_forms(self) -> list[str]:
+        """Also with symlinks followed, so that a link is no way round a rule."""
+        resolved = self.resolved()
+        return self.forms if resolved is self else self.forms + resolved.forms
+
+    def _forms(self) -> list[str]:
+        """Every spelling that a pattern may match."""
+        if self.inside is None:
+            forms = self._forms_outside()
+        else:
+            forms = [self.inside, "/" + self.inside] if self.inside else ["."]
+        if system.is_folder(self.path):
+            forms += [form + "/" for form in forms if not form.endswith("/")]
+        return forms
+
+    def _forms_outside(self) -> list[str]:
+        tree = self.tree
+        if system.relative(self.path, tree.project) is not None:
+            return [_by_way_of_parents(self.path, tree.base)]  # beside a nested tree, and out of reach of its globs
+        forms = [self.path]
+        from_home = system.relative(self.path, self.home)
+        if from_home is not None:
+            forms.append(f"~/{from_home}")
+        if system.relative(tree.base, self.path) is not None:
+            forms.append(_by_way_of_parents(self.path, tree.base))
+        return forms
+
+
+def _by_way_of_parents(path: str, folder: str) -> str:
+    """A path that is outside a folder, as `../../name`."""
+    steps = []
+    while folder and system.relative(path, folder) is None:
+        folder = system.parent(folder)
+        steps.append("..")
+    return "/".join([*steps, system.relative(path, folder) or ""]).rstrip("/")
+
+
+def _in_checkout(tree: "Tree", path: str) -> str | None:
+    """The path from the tree's base, or from the top of a worktree of that."""
+    inside = system.relative(path, tree.base)
+    if inside is None:
+        inside = system.relative(path, tree.real(tree.base))
+    base_length = 0 if inside is None else len(path) - len(inside)
+    folder = system.parent(path)
+    while len(folder) > base_length:
+        if tree.exists(f"{folder}/.git"):
+            from jit_context.index.checkout import project_of
+
+            if project_of(folder) == project_of(tree.base):
+                return system.relative(path, folder)
+        folder = system.parent(folder)
+    return inside
+
+
+def first_match(patterns: "list[Pattern]", forms: list[str]) -> "Pattern | None":
+    """The pattern that takes the path in. As in .gitignore, the last one to match decides."""
+    for pattern in reversed(patterns):
+        tried = _forms_for_glob(pattern, forms) if "glob" in pattern else forms
+        if any(search(pattern, form, system.WINDOWS) for form in tried):
+            return None if pattern.get("exclude") else pattern
+    return None
+
+
+def _forms_for_glob(glob: "Pattern", forms: list[str]) -> list[str]:
+    """A glob sees a path inside the project only from the base, without a slash before it."""
+    text = glob["text"].lstrip("!")
+    plain = [form for form in forms if form != "." and not (form[0] == "/" and form[1:] in forms)]
+    if not text.startswith(".."):
+        plain = [form for form in plain if form != ".." and not form.startswith("../")]
+    if text.startswith("/"):  # `/etc/**`, for a path outside the project
+        return [form.removeprefix("/") for form in plain]
+    return plain
+
+
+def is_in_globs(patterns: "list[Pattern]", touch: Touch) -> bool:
+    return bool(first_match(patterns, touch.forms) or first_match(patterns, touch.resolved_forms()))

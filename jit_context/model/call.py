@@ -1,0 +1,43 @@
+"""A tool call, as what it does. Each host's adapter makes these, and nothing else sees a host's JSON."""
+
+from jit_context.model import tools
+
+POSIX = "posix"
+POWERSHELL = "powershell"
+
+# What is done to a file.
+READS = "read"
+WRITES = "write"
+NAMES = ""  # it is named, and neither surely read nor surely written
+
+
+class FileUse:
+    """A path as the call gives it, which may be relative or start with `~/`."""
+
+    content: str | None = None  # the text being written, if it is known
+    removed = ""  # the text being taken out
+    is_pattern = False  # a search's glob, which stands for the files that fit it
+
+    def __init__(self, path: str, action: str = NAMES) -> None:
+        self.path = path
+        self.action = action
+
+
+class ToolCall:
+    command = ""
+    shell = POSIX  # the language of the command
+
+    def __init__(self, tool: str) -> None:
+        self.tool = tool  # as the host names it
+        self.names = tools.names_of(tool)
+        self.files: list[FileUse] = []  # those of a command are found later, by reading it
+        self.texts: list[str] = []  # what a rule is tried on when there is no command or file: a URL, say
+        self.arguments: list[tuple[str, object]] = []  # every plain value of the input, with its key
+
+    @property
+    def is_shell(self) -> bool:
+        return tools.BASH in self.names
+
+    @property
+    def is_file_tool(self) -> bool:
+        return bool(self.names & tools.FILE_TOOLS or self.names & tools.SEARCHING_TOOLS)

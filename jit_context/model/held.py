@@ -1,0 +1,22 @@
+"""Why a hit has no effect after all. Code compares these constants, and `{}` is filled in only for the reader."""
+
+ALREADY_DELIVERED = "already delivered"
+FILE_IS_GONE = "its file is gone"
+LOST_IN_GROUP = "another entry of the group {} won"
+REPLACED = "replaced by {}"
+TOO_SLOW = "its pattern took too long"
+
+UNLESS = "unless: {}"
+OTHER_COMMAND = "command: it is not {}"
+OTHER_FILES = "globs: the call touches nothing in {}"
+NOT_AN_EDIT = "on: write, and this is no edit"
+ASLEEP = "after: nothing in {}"
+SATISFIED = "the call satisfies {}"
+
+ROUTINE = "routine"
+NO_PLAIN_FIT = "its description does not plainly fit"
+NEEDS_JEV = "it needs Jev, which is off"
+JEV_SAID_NO = "Jev said no"
+JEV_IN_BACKGROUND = "Jev is asked in the background"
+JEV_DID_NOT_ANSWER = "Jev did not answer"
+JEV_PICKED_ANOTHER = "Jev did not pick it on a second look"

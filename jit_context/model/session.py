@@ -1,0 +1,65 @@
+"""What a session has been given and told, as a dictionary of texts."""
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from jit_context.model.entry import Entry
+
+CONTEXT_KEY = "context "  # and an agent's id: how often that agent has lost its context
+OWN_KEY = "own "  # starts each key that holds for one context of one agent
+
+
+class Session:
+    """Changes are kept in memory, over whatever `look_up_earlier` knows."""
+
+    def __init__(self, agent: str = "", look_up_earlier: "Callable[[str], str] | None" = None) -> None:
+        self.agent = agent
+        self.changes: dict[str, str] = {}
+        self._look_up_earlier = look_up_earlier
+
+    def draft(self, changes: dict[str, str]) -> "Session":
+        """A session that reads through to this one, and writes only to `changes`."""
+        draft = Session(self.agent, self.get)
+        draft.changes = changes
+        return draft
+
+    def get(self, key: str) -> str:
+        if key in self.changes:
+            return self.changes[key]
+        return self._look_up_earlier(key) if self._look_up_earlier else ""
+
+    def set(self, key: str, value: str) -> None:
+        self.changes[key] = value
+
+    def update(self, changes: dict[str, str]) -> None:
+        self.changes.update(changes)
+
+    def first_time(self, key: str) -> bool:
+        """True the first time that it is asked about a key, and false from then on."""
+        if self.get(key):
+            return False
+        self.set(key, "1")
+        return True
+
+    def own(self, key: str) -> str:
+        """The key for this agent alone, until it next loses its context."""
+        return f"{OWN_KEY}{self.get(CONTEXT_KEY + self.agent) or 0} {self.agent} {key}"
+
+    def forget(self) -> None:
+        """The agent has lost its context, so all that it was given may come again."""
+        key = CONTEXT_KEY + self.agent
+        losses = self.get(key)
+        self.set(key, str(int(losses) + 1) if losses.isdecimal() else "1")
+
+    def versions_given(self, entry_id: str) -> list[str]:
+        """The digests of the entries of this name that the agent has. Two trees may each have one."""
+        return self.get(self.own(entry_id)).split()
+
+    def was_given(self, entry: "Entry") -> bool:
+        return entry.digest in self.versions_given(entry.id)
+
+    def give(self, entry: "Entry") -> None:
+        versions = self.versions_given(entry.id)
+        if entry.digest not in versions:
+            self.set(self.own(entry.id), " ".join([*versions, entry.digest]))

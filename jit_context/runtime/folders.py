@@ -1,0 +1,24 @@
+"""The folders of a tree that we write in."""
+
+from jit_context import system
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
+
+
+def own_folder(tree: "Tree", name: str) -> str:
+    """Make a folder of the tree. Raises OSError if a symlink would lead elsewhere."""
+    path = f"{tree.folder}/{name}"
+    target = system.real(path)
+    from_root = system.relative(target, tree.real_root)
+    is_in_place = from_root == f".claude/jit-context/{name}"
+    # The tree's folder may itself be a link within the project, but nothing below it may.
+    if not is_in_place and (from_root is None or target != f"{system.real(tree.folder)}/{name}"):
+        raise OSError(0, "It is behind a symlink", path)
+    if not system.exists(path):
+        system.make_folder(path)
+    ignore_file = f"{tree.folder}/.discovery/.gitignore"
+    if name.startswith(".discovery") and not system.exists(ignore_file):
+        system.replace(ignore_file, b"*\n")
+    return path

@@ -1,0 +1,60 @@
+"""Is there anything to tell the user about a tree? Usually not, and then nothing more is loaded."""
+
+from jit_context.index import places
+from jit_context.index.tree import Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.judge.judge import Judge
+    from jit_context.model.event import Event
+    from jit_context.model.session import Session
+    from jit_context.model.verdict import Verdict
+
+_GUARDING_DIMENSIONS = ("tools", "replies")
+_GUARDED_ROOTS_KEY = "guarded"  # each tree whose guards the session has met, as lines of its prefix, a tab and its root
+
+
+def _guards_key(root: str, dimension: str) -> str:
+    return f"guards {dimension} {root}"
+
+
+def of_tree(tree: Tree, event: "Event", session: "Session", judge: "Judge", verdict: "Verdict") -> None:
+    tables = tree.tables
+    if any(table.meta.get("problems") or table.count("waits") or table.count("asks") for table in tables.values()):
+        from jit_context.runtime import notices
+
+        notices.announce(tree, event, session, judge, verdict)
+    for dimension in _GUARDING_DIMENSIONS:
+        key = _guards_key(tree.root, dimension)
+        if dimension in tables and tables[dimension].meta.get("guards", "") != session.get(key):
+            from jit_context.runtime import guards
+
+            verdict.for_user += guards.announce_changes(tree, dimension, key, session)
+            _set_guarded(session, _guarded(session) | {tree.root: tree.prefix})
+
+
+def of_lost_trees(in_force: list[Tree], session: "Session") -> list[str]:
+    """Trees whose guards the session has met, and that have been deleted since."""
+    guarded = _guarded(session)
+    present = {tree.root for tree in in_force}
+    lost = [root for root in guarded if root not in present and not places.has_tree(root)]
+    notices = []
+    for root in lost:
+        from jit_context.runtime import guards
+
+        tree = Tree(root)
+        tree.prefix = guarded.pop(root)
+        _set_guarded(session, guarded)
+        for dimension in _GUARDING_DIMENSIONS:
+            notices += guards.announce_changes(tree, dimension, _guards_key(root, dimension), session)
+    return notices
+
+
+def _guarded(session: "Session") -> dict[str, str]:
+    """Each root, with its prefix."""
+    lines = [line.partition("\t") for line in session.get(_GUARDED_ROOTS_KEY).split("\n") if line]
+    return {root: prefix for prefix, _, root in lines}
+
+
+def _set_guarded(session: "Session", guarded: dict[str, str]) -> None:
+    session.set(_GUARDED_ROOTS_KEY, "\n".join(f"{prefix}\t{root}" for root, prefix in guarded.items()))
