@@ -12,6 +12,8 @@ _REASON_BYTES = 24_000
 _LEAST_WORTH_GIVING = 100  # bytes of a rule's text
 _LONGEST_TITLE = 120
 _LONGEST_TRIGGER = 80
+# Ranges of control characters, and of those that change the direction of text.
+_CONTROLS = (("\x00", "\x1f"), ("\x7f", "\x9f"), ("\u202a", "\u202e"), ("\u2066", "\u2069"))
 _VERBS = {REFUSED: "Refused: ", ASKED: "Needs the user's approval: ", SENT_BACK: "Before you finish: "}
 
 
@@ -54,4 +56,12 @@ def _explanation(hit: "Hit") -> str:
     if hit.entry.once and hit.entry.can_refuse and hit.action == BLOCK and not hit.violation:
         lines.append("Read this, then make the call again.")
     lines.append(hit.body() or "")
-    return "\n".join(line for line in lines if line)
+    return _without_controls("\n".join(line for line in lines if line))
+
+
+def _without_controls(text: str) -> str:
+    """The host shows a reason in the user's terminal, where these could hide or reorder what is being approved."""
+    if text.replace("\n", "").isprintable():
+        return text
+    controls = [char for char in set(text) - {"\t", "\n"} if any(low <= char <= high for low, high in _CONTROLS)]
+    return text.translate({ord(char): printable(char) for char in controls})

@@ -31,6 +31,8 @@ sys.exit(0 if pattern.search(text) else 3)
 def search_in_time(source: str, text: str) -> bool:
     """Raises TimeoutError. What counts is processor time, so a busy machine causes none."""
     seconds = limits.PATTERN_TIME.most / 1000 + len(text) / _CHARACTERS_A_SECOND
+    if not text.isascii():
+        source = _with_marks(source, text)
     pattern = None if system.WINDOWS else _compile(source)
     if pattern is None:
         system.load_libraries()
@@ -43,6 +45,15 @@ def search_in_time(source: str, text: str) -> bool:
         except ValueError:
             pass  # only the main thread can be given a signal
     return _search_in_child(source, text, seconds)
+
+
+def _with_marks(source: str, text: str) -> str:
+    from jit_context.index import marks
+
+    if not marks.matter(source, text):
+        return source
+    key = f"{sys.hexversion} {source}"
+    return str(system.cached(f"marks-{system.digest(source)}", key, lambda: marks.write_into(source)))
 
 
 def _search_under_timer(pattern: "Any", text: str, seconds: float) -> bool:

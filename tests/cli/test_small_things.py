@@ -29,3 +29,18 @@ def test_new_writes_a_duty(project):
     trials = [project.json("dry-run", "--edited", "src/a.rs", "--command", command) for command in commands]
     assert [trial["verdict"] for trial in trials] == ["deny", "none"]
     assert "needs `after`" in project.jit("new", "tools", "other", "--match", "x", "--until", "y", status=2)
+
+
+def test_no_escape_character_reaches_the_question_to_the_user(project):
+    project.entry("tools/deploy", "title: A\x1b[8m\ntool: Bash\nmatch: deploy\nmode: ask", "Sure?\x1b[2J\n\tहिंदी 👨‍💻")
+    reply = project.bash("deploy '\x1b]0;x\x07 \x9b \u202eprod'")
+    assert reply.decision == "ask" and set(reply.reason).isdisjoint("\x1b\x07\x9b\u202e")
+    assert reply.reason.endswith("Sure?\\x1b[2J\n\tहिंदी 👨‍💻")
+
+
+@pytest.mark.parametrize(
+    ("source", "is_delivered"), [("user", True), ("system", False), ("loop_wakeup", False), ("poll_event", False)]
+)
+def test_a_prompt_that_the_host_wrote_fires_nothing(project, source, is_delivered):
+    project.entry("vocabulary/billing", "keywords: billing")
+    assert ("BILLING" in project.prompt("billing", source=source).context) == is_delivered
