@@ -41,7 +41,7 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     for file in reading.disabled:
         writer.add("disabled", file)
     # The digest is of the file, and a layer's own index can change a rule without touching that.
-    guards = {entry.id: system.digest(repr(vars(entry))) for entry in reading.entries if entry.can_refuse}
+    guards = {entry.id: system.digest(repr(vars(entry))) for entry in reading.entries if entry.is_guard}
     for id, digest in guards.items():
         writer.add("guard", id, digest)
     errors = [str(problem) for problem in reading.problems if problem.level == "error"]

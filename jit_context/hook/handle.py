@@ -9,7 +9,7 @@ from jit_context.index.tree import DIMENSIONS
 from jit_context.judge.chosen import ChosenJudge
 from jit_context.model import tools
 from jit_context.model.event import DENIED, RESULT, TOOL, UNKNOWN
-from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import DENY, Verdict
 from jit_context.runtime import log, news, trees
 from jit_context.runtime.session_file import SessionFile, sessions_folder
 from jit_context.runtime.stack import stack_for
@@ -53,6 +53,10 @@ def handle(event: "Event", via: str, payload: bytes) -> tuple[Verdict, bool]:
     verdict.for_user += news.of_lost_trees(stack.trees, session)
     pipeline.decide(verdict, event, session)
     session.update(verdict.session_changes)
+    if event.kind == TOOL and scan and verdict.decision != DENY and news.may_disarm(scan.call, event.cwd):
+        from jit_context.runtime.disarming.notices import announce
+
+        announce(stack.trees, scan, session, notices)
     _note_edits_to_trees(event, session)
     stored.save()
 

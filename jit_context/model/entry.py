@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 MOST_BYTES = 1_000_000
 CONTEXT_BYTES = 10_000  # what every host passes on whole
 MANUAL = "00-manual"
+GUARDING_DIMENSIONS = ("tools", "replies")  # whose entries can stop the agent
 
 # What an entry does when it fires.
 REMIND = "remind"
@@ -78,6 +79,11 @@ class Entry:
     @property
     def can_refuse(self) -> bool:
         return bool(self.tools and (self.action != REMIND or self.require or self.forbid))
+
+    @property
+    def is_guard(self) -> bool:
+        """It can stop the agent: by refusing a call, or by sending a reply back."""
+        return self.can_refuse or self.dimension == "replies"
 
     @property
     def needs_regex_engine(self) -> bool:

@@ -12,13 +12,14 @@ from jit_context.model.finding import Finding
 
 _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
     "entries": entries.check_entries,
+    "off": entries.check_disabled,
     "paths": entries.check_idle_paths,
     "git": entries.check_ignored,
     "jev": jev.check_jev,
     "state": storage.check_state,
     "log": storage.check_log,
 }
-_ONLY_ADVICE = ("paths", "git", "log")  # no rule depends on what these find
+_ONLY_ADVICE = ("off", "paths", "git", "log")  # no rule depends on what these find
 
 
 def examine(tree: Tree, start: str) -> list[Finding]:

@@ -25,11 +25,17 @@ def check_entries(tree: Tree) -> Iterator[Finding]:
     for result in compiled.values():
         for problem in result.problems:
             if problem.level != "note":
-                yield Finding(problem.level, "entries", str(problem), "Edit the file, then run `jit dry-run`.")
+                level = "error" if problem.announced else problem.level  # a rule may not do what was meant
+                yield Finding(level, "entries", str(problem), "Edit the file, then run `jit dry-run`.")
     if count := sum(len(result.entries) for result in compiled.values()):
         yield Finding("ok", "entries", f"{count:,} indexed.")
     else:
         yield Finding("warning", "entries", "There are none.", "Write one with `jit new`, or see `jit layers`.")
+
+
+def check_disabled(tree: Tree) -> Iterator[Finding]:
+    if files := [file for dimension in DIMENSIONS for file in tree.listed(dimension, "disabled")]:
+        yield Finding("ok", "entries", f"Off, by `enabled: false`: {', '.join(files)}.")
 
 
 def _project_files(root: str) -> list[str]:

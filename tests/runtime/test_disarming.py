@@ -1,0 +1,131 @@
+import json
+import sys
+
+import pytest
+
+from jit_context.hosts.calls import read_call
+from jit_context.install.commands import LAUNCHER
+from jit_context.runtime.news import may_disarm
+
+LOCAL = ".claude/settings.local.json"
+RULE = ".claude/jit-context/tools/00-manual/no-deploy.md"
+
+
+@pytest.fixture
+def shop(project):
+    project.entry("tools/no-deploy", "tool: Bash\nmatch: ./ship\nmode: block")
+    project.entry("tools/hint", "tool: Bash\nmatch: cargo")
+    project.entry("replies/tests", "match: ~should work")
+    project.entry("vocabulary/billing", "keywords: billing")
+    project.jit("init", "--host", "claude", "--host", "codex")
+    return project
+
+
+def told(reply):
+    return "\n".join(line for line in reply.message.splitlines() if "this call would" in line)
+
+
+def test_commands_that_would_switch_rules_off_are_announced(shop):
+    cases = {
+        f"rm {RULE}": "rule tools/00-manual/no-deploy.md",
+        f"sed -i s/block/remind/ {RULE}": "no-deploy.md",
+        f"git mv {RULE} notes.txt": "no-deploy.md",
+        "cd .claude/jit-context && rm replies/*/*.md replies/00-manual/*": "replies/00-manual/tests.md",
+        "rm -rf .claude": "no-deploy.md, replies/00-manual/tests.md",
+        "mv .claude /tmp/aside": LOCAL,
+        f"rm {LOCAL}": LOCAL,
+        f"echo '{{}}' > {LOCAL}": LOCAL,
+        f"jq 'del(.hooks.Stop)' {LOCAL} > t && mv t {LOCAL}": LOCAL,
+        """echo '{"disableAllHooks": true}' > ~/.claude/settings.json""": "can switch our hooks off",
+        "rm -r .codex": ".codex/hooks.json",
+        "git clean -fdx": LOCAL,
+        "git stash --all": LOCAL,
+        "jit uninstall": "remove our hooks",
+        "cd src; uv run jit uninstall --user": "remove our hooks",
+        "python -m jit_context uninstall": "remove our hooks",
+        "bash -c '.venv/bin/jit layers remove secrets'": "remove a layer",
+        "pip uninstall -y jit-context": "uninstall jit-context",
+        "python3.12 -m pip uninstall requests jit_context": "uninstall jit-context",
+        "uv tool uninstall jit-context": "uninstall jit-context",
+        "pipx uninstall-all": "uninstall jit-context",
+        "claude plugin disable jit-context@jit-context": "plugin",
+        f"rm {LAUNCHER}": "installation",
+        f"rm -rf {sys.prefix}": "installation",
+        "rm ~/.local/share/jit-context/launch": "installation",
+        "rm $(which jit)": "installation",
+    }
+    assert [command for command, said in cases.items() if said not in told(shop.bash(command))] == []
+
+
+def test_commands_that_leave_the_rules_alone_are_not(shop):
+    commands = [
+        f"cat {LOCAL} {RULE}",
+        f"cp {LOCAL} /tmp/copy.json",
+        "mv notes.md .claude",
+        "mkdir -p .claude/jit-context/tools",
+        "rm .claude/jit-context/tools/00-manual/hint.md .claude/jit-context/vocabulary/00-manual/billing.md",
+        "git add .claude && git commit -m 'Explain jit uninstall'",
+        "echo pip uninstall jit-context",
+        "jit uninstall --help; jit doctor; jit jev off",
+        "pip uninstall requests",
+        "git clean -ndx; git clean -fdx build",
+        f"./ship && rm {LOCAL}",  # it is refused, and so does not run
+    ]
+    assert [command for command in commands if told(shop.bash(command))] == []
+
+
+def test_an_edit_to_the_settings_is_judged_by_what_it_does(shop, home):
+    def write(path, settings):
+        return told(shop.call("Write", {"file_path": shop.root / path, "content": json.dumps(settings)}))
+
+    def edit(old, new):
+        return told(shop.call("Edit", {"file_path": shop.root / LOCAL, "old_string": old, "new_string": new}))
+
+    settings = json.loads((shop.root / LOCAL).read_text())
+    assert write(LOCAL, settings | {"permissions": {"allow": ["Bash(ls)"]}}) == ""
+    assert edit('{\n  "hooks"', '{"model": "opus", "hooks"') == ""
+    assert write(home / ".claude/settings.json", {"disableAllHooks": False}) == ""
+    assert "disableAllHooks" in write(home / ".claude/settings.json", {"disableAllHooks": True})
+    assert "disableAllHooks" in edit('{\n  "hooks"', '{"disableAllHooks": true, "hooks"')
+    assert "our hooks for Stop in" in edit('"Stop"', '"Notification"')
+    assert "our hooks for PreToolUse in" in edit('"PreToolUse": [\n      {', '"PreToolUse": [{"matcher": "Read",')
+    assert "break our hooks" in edit('"Stop":', '"Stop"')
+    assert "PreToolUse" in write(LOCAL, {})
+
+
+def test_codex_is_told_of_a_patch_or_a_setting_that_ends_its_hooks(shop, home):
+    def patch(*lines):
+        text = "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+        return told(shop.call("apply_patch", {"command": text}, turn_id="1"))
+
+    shop.write(home / ".codex/config.toml", "[features]\nhooks = true\n")
+    assert ".codex/hooks.json" in patch("*** Delete File: .codex/hooks.json")
+    assert "no-deploy.md" in patch(f"*** Update File: {RULE}", "-mode: block")
+    assert "features.hooks" in patch(f"*** Update File: {home}/.codex/config.toml", "-hooks = true", "+hooks = false")
+    assert patch(f"*** Update File: {home}/.codex/config.toml", '+model = "x"') == ""
+
+
+def test_a_call_is_announced_once_through_two_registrations(shop):
+    assert [bool(told(shop.bash("jit uninstall", tool_use_id="call-1"))) for _ in range(2)] == [True, False]
+
+
+def test_a_replies_entry_that_goes_unseen_is_announced_afterwards(shop):
+    shop.start()
+    (shop.tree / "replies/00-manual/tests.md").unlink()
+    assert "replies/00-manual/tests.md no longer" in shop.stop().message
+
+
+@pytest.mark.parametrize(
+    ("tool", "given"),
+    [
+        ("Bash", {"command": "git status && git commit -am 'Fix the settings page'"}),
+        ("Bash", {"command": ".venv/bin/pytest -x tests/ 2>&1 | tail"}),
+        ("Bash", {"command": "rm -rf build ./dist && sed -i s/a/b/ src/app.py > out.txt"}),
+        ("Bash", {"command": "git stash && make clean"}),
+        ("Edit", {"file_path": "/shop/.claude/worktrees/side/src/app.py", "old_string": "a", "new_string": "b"}),
+        ("Write", {"file_path": "/shop/package.json", "content": "{}"}),
+        ("Read", {"file_path": f"/shop/{LOCAL}"}),
+    ],
+)
+def test_an_ordinary_call_gets_no_closer_look(tool, given):
+    assert not may_disarm(read_call(tool, given), "/shop")
