@@ -5,6 +5,7 @@ import typer
 
 from jit_context import system
 from jit_context.cli.output import Base, Json, print_json, say
+from jit_context.hosts.setups import DEFAULT
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.routing import choose, start
 from jit_context.runtime import trees
@@ -19,7 +20,7 @@ def command(
 ) -> None:
     """Start your cheap agent for work that Jev is sure is mechanical and low-risk, and your usual one otherwise."""
     folder = system.absolute(str(base or "."))
-    route = choose(trees.nearest(folder) or Tree(folder), task, print_)
+    route = choose(trees.nearest(folder) or Tree(folder), task, print_, DEFAULT.program)
     if json:
         print_json(route._asdict())
     elif dry_run:

@@ -7,7 +7,7 @@ import re
 
 _WRAPPED = re.compile(r"`([^`]+)`|“([^“”]+)”|‘([^‘’]+)’|(?:Read|Edit|Write)\((.+)\)")
 _HOME = re.compile(r"^(?:\$HOME|\$\{HOME\}|%USERPROFILE%|\$env:USERPROFILE|\$\{userHome\})(?=[/\\])", re.I)
-_PROJECT = re.compile(r"^(?:\$\{?(?:PWD|CLAUDE_PROJECT_DIR|workspaceFolder)\}?|<rootDir>)(?=[/\\])")
+_PROJECT = re.compile(r"^(?:\$\{?(?:PWD|\w*PROJECT_DIR|workspaceFolder)\}?|<rootDir>)(?=[/\\])")
 _WINDOWS_SLASH = re.compile(r"\\{1,2}(?=[\w*{]|\.\w|$)")
 _BAR_OR_GROUP = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|(?P<bar>\s*+(?<!\\)[|;]+\s*)")
 _GAP = re.compile(r"(?<!\\)\s++(?:(?:and|or)\s+)?")

@@ -11,6 +11,7 @@ from typing import Any
 from jit_context import system
 from jit_context.compiler.settings import read_settings
 from jit_context.engine import pipeline
+from jit_context.hosts.setups import SETUPS, TRANSCRIPT_FORMATS
 from jit_context.index.pattern import search
 from jit_context.index.terms import EVERYDAY, terms
 from jit_context.index.text import base_forms
@@ -50,7 +51,8 @@ _GENERIC = frozenset(
 )
 _NOT_PROSE = re.compile(rf"```.*?(?:```|\Z)|{re.escape(MASK)}|<[^<>\s]+>|(?<!\S)\S*[/\\@]\S*", re.S)
 _TOKEN = re.compile(r"\w+(?:[.-]\w+)*|[^\w\s]|\n")
-_UNTENDED = {".git", ".claude", ".codex", ".venv", "node_modules", "__pycache__"}
+_HOST_FOLDERS = [SETUPS[host].files.FOLDER for host in TRANSCRIPT_FORMATS]
+_UNTENDED = {".git", ".venv", "node_modules", "__pycache__", *_HOST_FOLDERS}
 _PROMPT_BYTES = 2000  # more than this was pasted, not said
 _LONGEST_PHRASE = 3
 _MOST_TOPICS = 200_000

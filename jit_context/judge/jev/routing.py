@@ -15,7 +15,6 @@ from jit_context.judge.jev.consent import mode_for
 from jit_context.judge.jev.place import config_path
 from jit_context.judge.jev.redact import redact
 
-_DEFAULTS = {"usual": "claude", "cheap": ""}
 _SURELY_MECHANICAL = 0.8
 _LOW_RISK = 0.3
 _QUESTIONS = {
@@ -30,18 +29,20 @@ class Route(NamedTuple):
     command: list[str]
 
 
-def choose(tree: Tree, task: str, print_only: bool) -> Route:
+def choose(tree: Tree, task: str, print_only: bool, default_agent: str) -> Route:
+    """`default_agent` is the program to start where the user has set no usual one."""
     if not task.strip():
         raise JitError('Give the task as one argument: jit route "fix the typo in the README".')
     try:
         config, trouble = Config.read(), ""
     except JitError as error:
         config, trouble = Config({}), str(error)
-    commands = {agent: _command(config, agent) for agent in _DEFAULTS}
+    commands = {"usual": _command(config, "usual") or [default_agent], "cheap": _command(config, "cheap")}
     if trouble:
         agent, why = "usual", trouble
     elif not commands["cheap"]:
-        agent, why = "usual", f"no cheap agent is set. Put JIT_ROUTE_CHEAP='claude --model haiku' in {config_path()}."
+        example = f"JIT_ROUTE_CHEAP='{default_agent} --model haiku'"
+        agent, why = "usual", f"no cheap agent is set. Put {example} in {config_path()}."
     else:
         agent, why = _judge(tree, config, task)
     return Route(agent, why, [*commands[agent], *["-p"] * print_only, *["--"] * task.startswith("-"), task])
@@ -50,7 +51,7 @@ def choose(tree: Tree, task: str, print_only: bool) -> Route:
 def _command(config: Config, agent: str) -> list[str]:
     name = f"JIT_ROUTE_{agent.upper()}"
     try:
-        return shlex.split(os.environ.get(name) or config.values.get(name, "")) or _DEFAULTS[agent].split()
+        return shlex.split(os.environ.get(name) or config.values.get(name, ""))
     except ValueError as error:
         raise JitError(f"{name}: {error}. Mend its quotes.") from error
 

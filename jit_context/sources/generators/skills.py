@@ -4,6 +4,7 @@ The hook loads this at the start of a session, so it imports nothing heavy until
 """
 
 from jit_context import system
+from jit_context.hosts import skill_folders
 from jit_context.index.places import cache_path
 
 TYPE_CHECKING = False
@@ -30,15 +31,8 @@ def _skill_files(folder: str, depth: int = 2) -> list[str]:
 
 def _find(tree: "Tree") -> tuple[list[str], list[str]]:
     """The project's skills, and the user's."""
-    home = system.home()
-    claude, codex = system.getenv("CLAUDE_CONFIG_DIR"), system.getenv("CODEX_HOME")
-    own = [
-        system.absolute(base) for base in (claude or f"{home}/.claude", codex or f"{home}/.codex", f"{home}/.agents")
-    ]
-    shared = [base for name in (".claude", ".codex", ".agents") if (base := f"{tree.root}/{name}") not in own]
-    of_project, of_user = (
-        [file for base in bases for file in _skill_files(f"{base}/skills")] for bases in (shared, own)
-    )
+    of_project = [file for folder in skill_folders.of_project(tree.root) for file in _skill_files(folder)]
+    of_user = [file for folder in skill_folders.of_user() for file in _skill_files(folder)]
     return of_project, of_user
 
 
