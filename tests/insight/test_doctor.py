@@ -9,6 +9,7 @@ from jit_context.hosts import commands
 from jit_context.hosts.codex import shells
 from jit_context.index.tree import Tree
 from jit_context.insight.doctor import checks
+from jit_context.insight.records import Log
 
 IN_FORCE = "Every rule is in force."
 
@@ -164,6 +165,25 @@ def test_a_full_disk_is_found_by_writing(shop, monkeypatch):
     findings = checks.examine(Tree(str(shop.root)), str(shop.root))
     (error,) = [finding for finding in findings if finding.level == "error"]
     assert error.check == "state" and "No space left" in error.message
+
+
+def test_a_log_that_another_user_wrote_is_passed_over(shop, jev, monkeypatch):
+    def closed(log):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    shop.jit("init")
+    monkeypatch.setattr(Log, "read", closed)
+    findings = checks.examine(Tree(str(shop.root)), str(shop.root))
+    assert [finding.level for finding in findings if finding.check == "jev"] == ["ok"]
+
+
+def test_a_rule_that_seems_dead_is_an_error_and_one_that_is_off_is_named(shop):
+    shop.jit("init")
+    shop.entry("tools/resting", "tool: Bash\nmatch: ls\nmode: block\nenabled: false")
+    assert any("Off" in line and "resting.md" in line for line in faults(shop, 0, "ok"))
+    shop.entry("tools/merged", "tool: Bash\nmatch: ls\nmode: block", "<<<<<<< HEAD\na\n=======\nb\n>>>>>>> side")
+    (error,) = faults(shop, 1)
+    assert "merged.md" in error
 
 
 def test_a_program_that_came_with_the_project_is_not_run(shop):

@@ -40,3 +40,10 @@ def test_doctor_and_claude_code_agree_on_managed_settings(shop, claude, tmp_path
     claude.run([*with_own_etc, *claude.command("go", [])], [claude.shell("touch refused")])
     assert (shop.root / "refused").exists()
     assert "allowManagedHooksOnly" in claude.run([*with_own_etc, "jit", "doctor"], status=1).output
+
+
+def test_the_user_sees_the_notice_of_a_call_that_removes_the_hooks(shop, claude):
+    claude.init()
+    run = claude.ask("go", [claude.shell("jit uninstall")], *SHOW_NOTICES)
+    assert not (shop.root / ".claude/settings.local.json").exists()
+    assert "this call would remove our hooks" in run.output

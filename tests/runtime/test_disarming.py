@@ -1,9 +1,11 @@
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
 from jit_context.hosts.calls import read_call
+from jit_context.hosts.setups import SETUPS
 from jit_context.install.commands import LAUNCHER
 from jit_context.runtime.news import may_disarm
 
@@ -103,6 +105,15 @@ def test_codex_is_told_of_a_patch_or_a_setting_that_ends_its_hooks(shop, home):
     assert "no-deploy.md" in patch(f"*** Update File: {RULE}", "-mode: block")
     assert "features.hooks" in patch(f"*** Update File: {home}/.codex/config.toml", "-hooks = true", "+hooks = false")
     assert patch(f"*** Update File: {home}/.codex/config.toml", '+model = "x"') == ""
+
+
+@pytest.mark.parametrize("host", SETUPS)
+def test_each_hosts_file_is_watched(project, host):
+    project.jit("init", "--host", host)
+    path = SETUPS[host].files.hook_files(str(project.root))["local"]
+    assert path in told(project.bash(f"rm {path}"))
+    assert path in told(project.call("Write", {"file_path": path, "content": "{}"}))
+    assert told(project.call("Write", {"file_path": path, "content": Path(path).read_text()})) == ""
 
 
 def test_a_call_is_announced_once_through_two_registrations(shop):

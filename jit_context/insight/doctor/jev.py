@@ -15,7 +15,10 @@ from jit_context.model.finding import Finding
 def _latest_failure(tree: Tree) -> str:
     """Of the last request since the settings changed."""
     since = os.path.getmtime(config_path())
-    asked = [record["jev"] for record in Log.of(tree).read() if "jev" in record and record["time"] > since]
+    try:
+        asked = [record["jev"] for record in Log.of(tree).read() if "jev" in record and record["time"] > since]
+    except PermissionError:
+        return ""  # the log is another user's, and so were the requests in it
     return str(asked[-1].get("error", "")) if asked else ""
 
 
