@@ -113,6 +113,10 @@ class _Walk:
     def strays(self) -> None:
         """What lies in the tree's own folder, where no hook would look."""
         self.note("./", 0)
+        for path in (".claude", ".claude/jit-context"):
+            if os.path.islink(f"{self.tree.root}/{path}") and not system.exists(f"{self.tree.root}/{path}"):
+                self.dangling(path)
+                return
         for item in self.listing("."):
             if item.name not in DIMENSIONS and _holds_entry(item):
                 mend = f"Move it to a layer of {', '.join(DIMENSIONS)}, such as tools/{MANUAL}/"

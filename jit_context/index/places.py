@@ -14,10 +14,20 @@ def tree_folder(root: str) -> str:
 
 
 def has_tree(root: str) -> bool:
+    """A link to a tree that is not there yet counts, so that the build can say so."""
     if not system.exists(f"{root}/.claude"):
-        return False
+        return _is_link(f"{root}/.claude")
     folder = tree_folder(root)
-    return system.is_folder(folder) or any(system.is_folder(system.absolute(name, folder)) for name in JEV_RULES_LAYERS)
+    if system.is_folder(folder) or _is_link(folder):
+        return True
+    return any(system.is_folder(system.absolute(name, folder)) for name in JEV_RULES_LAYERS)
+
+
+def _is_link(path: str) -> bool:
+    try:
+        return bool(system.os.readlink(path))
+    except (OSError, ValueError):
+        return False
 
 
 def nearest_root(folder: str) -> str | None:

@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import pytest
 
@@ -18,3 +19,15 @@ def test_a_link_into_a_missing_submodule_is_announced_and_in_force_once_it_arriv
     after = project.bash("git push --force")
     assert (after.decision, after.message.count("submodule")) == ("deny", 0)
     project.jit("rebuild")
+
+
+@pytest.mark.parametrize("link", [".claude/jit-context", ".claude"])
+def test_so_is_a_whole_tree(project, link):
+    (project.root / "shared").mkdir()
+    shutil.rmtree(project.root / link)
+    (project.root / link).symlink_to(project.root / "shared" / link)
+    assert f"{link}:1: It is a symlink to something that is not there" in project.bash("git push --force").message
+    assert "submodule" in project.jit("doctor", status=1)
+    assert list((project.root / "shared").iterdir()) == []  # or git could not check the submodule out
+    project.write("shared/.claude/jit-context/tools/00-manual/force.md", RULE)
+    assert project.bash("git push --force").decision == "deny"

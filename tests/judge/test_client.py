@@ -89,3 +89,10 @@ def test_a_request_is_shown_as_it_is_sent_with_no_raw_control_character(guarded,
     guarded.bash(command)
     assert shown.isprintable() and "café" in shown and jev.bodies == [shown.encode()]
     assert jev.requests[0]["state"]["command"] == command
+
+
+def test_slips_in_the_users_config_are_named(project, home):
+    config = project.write(home / ".config/jit-context/config.env", "JIT_JEV_ON_EROR=refuse\nJEV_API_KEY=k\n")
+    assert project.jit("doctor", status=None).count("Did you mean JIT_JEV_") == 1
+    config.write_text("JIT_JEV_MODE=off\n\n\nJIT_JEV_ON_ERROR: ask\n")
+    assert "config.env:4: this line is not NAME=value" in project.jit("jev", "status", status=2)

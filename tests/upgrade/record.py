@@ -126,6 +126,7 @@ def record(venv, scratch):
         launcher = next(venv.glob("lib/*/site-packages/jit_context/hook/launch.py"))
         placeholders = {
             str(launcher): "@LAUNCHER@",
+            f"{python}3": "@PYTHON@",
             str(python): "@PYTHON@",
             str(scratch): "@SCRATCH@",
             jev.url: "@JEV@",

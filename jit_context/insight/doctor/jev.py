@@ -31,6 +31,8 @@ def check_jev(tree: Tree) -> Iterator[Finding]:
     except JitError as error:
         yield Finding("error" if asking else "warning", "jev", str(error), "Then run `jit jev status`.")
         return
+    for sentence in Config.read().misspelt():
+        yield Finding("warning", "jev", sentence, "Correct the name.")
     failure = _latest_failure(tree) if mode != "off" else ""
     keyless = mode != "off" and not connection.key and connection.url == BACKENDS[connection.backend].url
     if keyless:

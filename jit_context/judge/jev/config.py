@@ -28,6 +28,9 @@ BACKENDS = {
     ),
     "openrouter": Backend("https://openrouter.ai/api", "typesafe/jev-1.14", ("OPENROUTER_API_KEY",)),
 }
+_NAMES = tuple(
+    f"JIT_JEV_{name}" for name in ("MODE", "PROJECTS", "BACKEND", "URL", "MODEL", "KEY", "KEY_URL", "ON_ERROR")
+)
 ON_ERROR = ("pass", "ask", "refuse")
 
 
@@ -75,8 +78,21 @@ class Config:
             raise JitError(f"{path} cannot be read as UTF-8 ({error}). Mend it or delete it.") from error
         bindings = list(parse_stream(io.StringIO(text)))
         if broken := next((binding for binding in bindings if binding.error), None):
-            raise JitError(f"{path}:{broken.original.line}: this line is not NAME=value. Mend it.")
+            typed = broken.original.string
+            blank_lines_before = typed[: len(typed) - len(typed.lstrip())].count("\n")
+            raise JitError(f"{path}:{broken.original.line + blank_lines_before}: this line is not NAME=value. Mend it.")
         return cls({binding.key: binding.value for binding in bindings if binding.key and binding.value})
+
+    def misspelt(self) -> list[str]:
+        """A sentence for each name that is nearly one of Jev's settings, and so has no effect."""
+        import difflib
+
+        sentences = []
+        for name in self.values:
+            meant = difflib.get_close_matches(name.upper(), _NAMES, 1, 0.8)
+            if meant and name not in _NAMES and not name.endswith("API_KEY"):
+                sentences.append(f"{config_path()}: {name} is not a setting, and is ignored. Did you mean {meant[0]}?")
+        return sentences
 
     def _choice(self, name: str, options: tuple[str, ...]) -> str:
         value = self.values.get(name, options[0]).lower()
