@@ -46,7 +46,12 @@ def match(
     verdict = Verdict()
     draft = session.draft(verdict.session_changes)
     scan = scan or scan_of(event)
-    hits_by_tree = {tree: triggers.match(Search(tree, event, draft, judge, verdict), scan) for tree in trees}
+    match_tree = triggers.match
+    if event.abilities.needs_stand_ins:
+        from jit_context.engine import timing
+
+        match_tree = timing.match
+    hits_by_tree = {tree: match_tree(Search(tree, event, draft, judge, verdict), scan) for tree in trees}
     for tree, hits in hits_by_tree.items():
         _compare_with_files(tree, hits)
         verdict.hits += hits

@@ -55,6 +55,8 @@ def _explanation(hit: "Hit") -> str:
     lines = [hit.detail]
     if hit.entry.once and hit.entry.can_refuse and hit.action == BLOCK and not hit.violation:
         lines.append("Read this, then make the call again.")
+    if hit.action == ASK and hit.outcome == REFUSED:
+        lines.append("This host cannot ask. Tell the user: if they run `jit allow` in a terminal, make the call again.")
     lines.append(hit.body() or "")
     return _without_controls("\n".join(line for line in lines if line))
 

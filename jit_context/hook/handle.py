@@ -36,6 +36,12 @@ def handle(event: "Event", via: str, payload: bytes) -> tuple[Verdict, bool]:
     notices: list[str] = []
     judge = ChosenJudge(stack.main, notices)
     _prepare(stack, event, stored, notices)
+    if event.abilities.needs_stand_ins:
+        from jit_context.runtime import stand_ins
+
+        if not stand_ins.before_matching(stack, event, session, notices):
+            stored.save()
+            return Verdict(), False
     verdict = trees.with_fresh_indexes(lambda: pipeline.match(stack.trees, event, session, judge, scan), notices)
     is_twin = False
     if verdict.hits:
@@ -58,13 +64,15 @@ def handle(event: "Event", via: str, payload: bytes) -> tuple[Verdict, bool]:
 
         announce(stack.trees, scan, session, notices)
     _note_edits_to_trees(event, session)
+    for notice in notices:
+        verdict.tell_user(notice)
+    if event.abilities.needs_stand_ins:
+        stand_ins.after_deciding(event, verdict, session)
     stored.save()
 
     if stored.trouble and verdict.hits:
         unsaved = f"{sessions_folder()} cannot be written ({stored.trouble}), so `once` and `after` do not work."
-        notices.append(f"{unsaved} Mend it, or set XDG_STATE_HOME.")
-    for notice in notices:
-        verdict.tell_user(notice)
+        verdict.tell_user(f"{unsaved} Mend it, or set XDG_STATE_HOME.")
     if not is_twin:
         if verdict.to_observe:
             from jit_context.runtime import shadow

@@ -11,4 +11,8 @@ if __name__ == "__main__":
             code = None
         exec(code or open(__file__, "rb").read())  # noqa: SIM115
     except Exception:
+        import os
+
+        if os.getenv("JIT_SHELL_TELLS"):  # in the form that its host shows
+            os._exit(1)
         print('{"systemMessage": "jit-context: its files are damaged, so no rule is in force. Install it again."}')

@@ -76,7 +76,7 @@ def is_path(value: object) -> bool:
 
 
 def _files(call: ToolCall, given: "Json") -> list[FileUse]:
-    paths = [given[key] for key in _PATH_KEYS if is_path(given.get(key))]
+    paths = [path for key in _PATH_KEYS for path in strings(given.get(key)) if is_path(path)]
     if call.names & tools.SEARCHING_TOOLS:
         return _searched(call, given, paths or ["."])
     if tools.READ in call.names:

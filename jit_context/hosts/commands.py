@@ -7,14 +7,28 @@ from contextlib import suppress
 from jit_context.hosts.common_files import MARK
 
 _RECORDED = '"${XDG_DATA_HOME:-$HOME/.local/share}/jit-context/launch"'
+_NOT_COPILOT = '[ -z "$COPILOT_CLI" ]'
+_SHELL_TELLS = "JIT_SHELL_TELLS=1"  # so a damaged hook exits 1, and leaves the notice to the command
+_GONE = "its Python or its files are gone, so no rule is in force. Install it again, then run jit init."
+CANNOT_RUN = "jit is not installed or is broken, so no rule is in force. Install jit-context, then run jit doctor."
 IS_INSTALLED = f'{{ command -v jit >/dev/null || [ -x "$HOME/.local/bin/jit" ] || [ -r {_RECORDED} ]; }}'
 
 
-def tell_user(message: str) -> str:
+def print_json(value: dict[str, str]) -> str:
     # A host fills in `${NAME}` before the shell sees the quotes, and some shells' `echo` reads backslashes.
-    reply = json.dumps({"systemMessage": f"jit-context: {message}"}).replace("$", r"\u0024")
+    reply = json.dumps(value).replace("$", r"\u0024")
     program = r"printf '%s\n'" if "\\" in reply else "echo"
     return f"{program} {shlex.quote(reply)}"
+
+
+def tell_user(message: str) -> str:
+    return print_json({"systemMessage": f"jit-context: {message}"})
+
+
+def tell_user_of_copilot_too(message: str) -> str:
+    """Copilot CLI shows only a line of progress, which would spoil the reply for any other host."""
+    progress = print_json({"type": "progress", "message": f"jit-context: {message}"})
+    return f"{{ {_NOT_COPILOT} || {progress}; {tell_user(message)}; }}"
 
 
 def tell_teammate(install_command: str) -> str:
@@ -33,17 +47,26 @@ def launch(python: str, launcher: str, arguments: str = "") -> str:
 
 
 def direct(python: str, launcher: str) -> str:
-    """For a file of this machine alone."""
-    gone = "its Python or its files are gone, so no rule is in force. Install it again, then run jit init."
-    return f"{MARK} {launch(python, launcher)}; {tell_user(gone)}"
+    """For a file of this machine alone.
+
+    Copilot CLI runs it too, and refuses every call if it fails. So there the shell outlives the hook, to exit 0.
+    """
+    python, launcher = shlex.quote(python), shlex.quote(launcher)
+    hook = f"{python} -I -S {launcher}"
+    become_hook = f"[ -x {python} ] && [ -r {launcher} ] && {_NOT_COPILOT} && exec {hook}"
+    return f"{MARK} {become_hook}; {_SHELL_TELLS} {hook} 2>/dev/null || {tell_user_of_copilot_too(_GONE)}"
+
+
+def _older_direct(python: str, launcher: str) -> str:
+    return f"{MARK} {launch(python, launcher)}; {tell_user(_GONE)}"
 
 
 def paths_of_direct(command: str) -> tuple[str, str] | None:
-    """The interpreter and launcher of a direct command, if it is exactly one that we would write."""
+    """The interpreter and launcher of a direct command, if it is exactly one that we write, or wrote."""
     with suppress(ValueError, IndexError):
         words = shlex.split(command)
         python, launcher = words[4], words[9]
-        if command == direct(python, launcher):
+        if command in (direct(python, launcher), _older_direct(python, launcher)):
             return python, launcher
     return None
 
@@ -53,3 +76,9 @@ def portable(via: str) -> str:
     gone = "jit is not installed, so no rule is in force. Install jit-context, then run jit init."
     recorded = f"via={via}; [ -r {_RECORDED} ] && . {_RECORDED}"
     return f"{MARK} {recorded}; command -v jit >/dev/null && jit hook --via=$via 2>/dev/null || {tell_user(gone)}"
+
+
+def guarded(via: str, notice: str) -> str:
+    """A portable command for hosts that refuse every call if a hook fails. The shell outlives the hook, to exit 0."""
+    hook = f"export {_SHELL_TELLS}; [ -r {_RECORDED} ] && . {_RECORDED}; jit hook --via=$via"
+    return f"{MARK} via={via}; {{ ({hook}); }} 2>/dev/null || {notice}"

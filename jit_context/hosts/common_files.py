@@ -2,6 +2,10 @@
 
 from jit_context import system
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 MARK = ": jit-context-hook;"  # starts each command of ours, and does nothing
 TEAM_MARK = ": jit-context-team;"  # starts the committed command that tells teammates to get the hooks
 
@@ -23,7 +27,7 @@ def commands_in(path: str) -> dict[str, list[str]]:
     """
     found: dict[str, list[str]] = {}
     try:
-        for event, groups in system.from_json(system.read_text(system.real(path)))["hooks"].items():
+        for event, groups in read_leniently(path)["hooks"].items():
             for group in groups:
                 for hook in group.get("hooks", [group]):
                     command = str(hook.get("command"))
@@ -32,3 +36,33 @@ def commands_in(path: str) -> dict[str, list[str]]:
     except (ValueError, KeyError, TypeError, AttributeError):
         return {}
     return found
+
+
+def read_leniently(path: str) -> "dict[str, Any]":
+    """The object in a JSON file that may have comments. It is empty if there is none to be had."""
+    text = system.read_text(system.real(path))
+    for clean in (str, _without_comments):
+        try:
+            settings = system.from_json(clean(text))
+        except ValueError:
+            continue
+        return settings if isinstance(settings, dict) else {}
+    return {}
+
+
+def _without_comments(text: str) -> str:
+    kept = []
+    at = 0
+    is_in_string = False
+    while at < len(text):
+        if not is_in_string and text.startswith(("//", "/*"), at):
+            closer = "\n" if text[at + 1] == "/" else "*/"
+            end = text.find(closer, at + 2)
+            at = len(text) if end < 0 else end + len(closer)
+            continue
+        length = 2 if text[at] == "\\" else 1
+        if text[at] == '"':
+            is_in_string = not is_in_string
+        kept.append(text[at : at + length])
+        at += length
+    return "".join(kept)

@@ -9,6 +9,7 @@ from jit_context.hosts import commands
 from jit_context.hosts.files_protocol import Files
 from jit_context.hosts.hook_file import GroupedHooks, HookFile, Json
 from jit_context.hosts.transcript import TranscriptFormat
+from jit_context.model.event import Abilities
 from jit_context.model.finding import Finding
 
 
@@ -33,7 +34,14 @@ class Setup:
     files: Files
     title: str  # as its makers write it
     program: str  # what the user types to start it
+    signs: tuple[str, ...] = ()  # paths in a project, beside its folder, that show it to be in use
     transcripts: TranscriptFormat | None = None
+
+    # What it can do. `declarations` puts this into words.
+    abilities: dict[str, Abilities]  # by the title of each program that runs these hooks
+    never_run: tuple[str, ...] = ()  # of those titles: the ones that we know only from documents
+    caveats: tuple[str, ...] = ()  # what else a user should know
+    lost_when_borrowing = ""  # when it runs only the hooks that were registered for another host
 
     # Its names for the events.
     events: tuple[str, ...] = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "Stop")
@@ -51,8 +59,8 @@ class Setup:
 
     def is_in_use(self, root: str) -> bool:
         """Whether the project or this machine shows a sign of the host."""
-        folders = (Path(root, self.files.FOLDER), Path(self.files.user_folder()))
-        return any(folder.is_dir() for folder in folders) or bool(shutil.which(self.program))
+        paths = [Path(root, name) for name in (self.files.FOLDER, *self.signs)] + [Path(self.files.user_folder())]
+        return any(path.exists() for path in paths) or bool(shutil.which(self.program))
 
     def events_for(self, scope: str) -> tuple[str, ...]:
         """Those that `jit init` registers, whatever the entries are."""

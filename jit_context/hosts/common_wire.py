@@ -25,6 +25,16 @@ _HOST_TEXT = ("<task-notification>", "<subagent_notification>")  # prompts that 
 
 def read_event(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, str] = KINDS) -> Event | None:
     """All but how a call turned out, which each host reports in its own way."""
+    event = read_outline(payload, getenv, host, kinds)
+    if event and event.kind in (TOOL, RESULT, DENIED):
+        from jit_context.hosts.calls import read_call
+
+        event.call = read_call(text_at(payload, "tool_name"), payload.get("tool_input"))
+    return event
+
+
+def read_outline(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, str]) -> Event | None:
+    """All but the call."""
     texts = {key: value for key, value in payload.items() if isinstance(value, str)}
     name = texts.get("hook_event_name") or _implied_name(texts)
     if name not in kinds and ("tool_name" not in texts or name in _IGNORED_WITH_A_CALL):
@@ -44,12 +54,18 @@ def read_event(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, st
         event.text = texts.get(_TEXT_KEYS[event.kind], "")
     if event.kind == PROMPT and event.text.lstrip().startswith(_HOST_TEXT):
         return None
-    if event.kind in (TOOL, RESULT, DENIED):
-        from jit_context.hosts.calls import read_call
-
-        event.call = read_call(texts.get("tool_name", ""), payload.get("tool_input"))
-        event.call_id = texts.get("tool_use_id", "")
+    event.call_id = texts.get("tool_use_id", "")
     return event
+
+
+def text_at(fields: "Json", key: str) -> str:
+    value = fields.get(key)
+    return value if isinstance(value, str) else ""
+
+
+def object_at(fields: "Json", key: str) -> "Json":
+    value = fields.get(key)
+    return value if isinstance(value, dict) else {}
 
 
 def _implied_name(texts: dict[str, str]) -> str:

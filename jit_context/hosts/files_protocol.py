@@ -20,5 +20,8 @@ class Files(Protocol):
     def loaded_files(self, start: str) -> list[str]:
         """Every file that can hold its hooks or switch them off, for a session that starts in this folder."""
 
+    def borrowed_files(self, start: str) -> list[str]:
+        """The files of other hosts whose hooks it runs too."""
+
     def commands_in(self, path: str) -> dict[str, list[str]]:
         """By event, the commands in one such file that run our hook."""

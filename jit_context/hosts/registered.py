@@ -8,8 +8,12 @@ if TYPE_CHECKING:
 def every_host() -> "list[Files]":
     from jit_context.hosts.claude import files as claude
     from jit_context.hosts.codex import files as codex
+    from jit_context.hosts.copilot import files as copilot
+    from jit_context.hosts.cursor import files as cursor
+    from jit_context.hosts.gemini import files as gemini
+    from jit_context.hosts.opencode import files as opencode
 
-    return [claude, codex]
+    return [claude, codex, gemini, copilot, opencode, cursor]
 
 
 def hears_results(root: str, host: str, starting_folder: str = "") -> bool:
@@ -17,7 +21,9 @@ def hears_results(root: str, host: str, starting_folder: str = "") -> bool:
     for files in every_host():
         if host == files.NAME:
             paths = {*files.loaded_files(root), *files.loaded_files(starting_folder or root)}
-            return any(files.RESULT_EVENT in files.commands_in(path) for path in paths)
+            paths.update(files.borrowed_files(starting_folder or root))
+            events = {event.lower() for path in paths for event in files.commands_in(path)}
+            return files.RESULT_EVENT.lower() in events  # a borrowed file may spell it with another case
     return False
 
 

@@ -7,17 +7,44 @@ if TYPE_CHECKING:
     from jit_context.hosts.protocol import GetEnv, Json, Wire
     from jit_context.model.event import Event
 
+_GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
+
 
 def wire_for(payload: "Json", getenv: "GetEnv") -> "Wire":
-    """A payload with no mark of another host is Claude Code's, whose format the others took theirs from."""
-    transcript = str(payload.get("transcript_path"))
-    if "turn_id" in payload or ("rollout-" in transcript and "prompt_id" not in payload):
-        from jit_context.hosts.codex import wire as codex
+    return wire_named(_host_of(payload) if payload else _host_by_environment(getenv))
 
-        return codex
-    from jit_context.hosts.claude import wire as claude
 
-    return claude
+def _host_of(payload: "Json") -> str:
+    """Hosts run each other's hooks, and inherit each other's variables, so only the payload can tell.
+
+    One with no mark of another host is Claude Code's, whose format the others took theirs from.
+    """
+    name = payload.get("hook_event_name")
+    if payload.get("host") == "opencode":
+        return "opencode"
+    if "cursor_version" in payload or "conversation_id" in payload or "workspace_roots" in payload:
+        return "cursor"
+    if name in _GEMINI_EVENTS:
+        return "gemini"
+    if "prompt_id" in payload:
+        return "claude"
+    if "turn_id" in payload or "rollout-" in str(payload.get("transcript_path")):
+        return "codex"
+    if "timestamp" not in payload or "permission_mode" in payload:
+        return "claude"
+    # Both name the start of a session alike. VS Code's is always "new", and Copilot CLI's has no transcript.
+    is_of_session = name in ("SessionStart", "SessionEnd")
+    is_gemini = is_of_session and payload.get("source") != "new" and "transcript_path" in payload
+    return "gemini" if is_gemini else "copilot"
+
+
+def _host_by_environment(getenv: "GetEnv") -> str:
+    """For a notice about a payload that could not be read. The other hosts all show one in the same way."""
+    if getenv("CLAUDECODE"):
+        return "claude"
+    if getenv("COPILOT_CLI"):
+        return "copilot"
+    return "cursor" if getenv("CURSOR_VERSION") else "claude"
 
 
 def read_event(payload: "Json", getenv: "GetEnv" = system.getenv) -> "Event | None":
@@ -26,8 +53,5 @@ def read_event(payload: "Json", getenv: "GetEnv" = system.getenv) -> "Event | No
 
 
 def wire_named(host: str) -> "Wire":
-    """For payloads that are known to be this host's, such as those made from its transcripts."""
-    from importlib import import_module
-
-    wire: Wire = import_module(f"jit_context.hosts.{host}.wire")
+    wire: Wire = __import__(f"jit_context.hosts.{host}", fromlist=["wire"]).wire  # `importlib` is not built in
     return wire

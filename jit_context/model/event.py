@@ -2,6 +2,8 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from jit_context.model.call import ToolCall
 
 # The kinds of event.
@@ -11,6 +13,7 @@ TOOL = "tool"  # a call that is about to run
 RESULT = "result"  # a call that has run
 DENIED = "denied"  # a call that the host itself stopped
 REPLY = "reply"  # the agent's final reply
+MESSAGE = "message"  # what the agent has said, which may turn out to be its final reply
 UNKNOWN = "unknown"  # it holds a call, under a name that the adapter does not know
 
 # A hook that was registered by hand may do only a part of the work.
@@ -21,7 +24,26 @@ class Abilities:
     """What a host can do with a verdict. Each adapter says where its host differs from these."""
 
     can_ask = True  # the user, whether a call may run
+    can_tell_user = True  # beside a call that it lets run
     context_bytes = 10_000  # the most added context that it passes on whole
+    takes_context_before_call = True
+    starts_after_compaction = True  # it sends a START event then, which takes context
+    names_subagents = True  # in the events of their calls
+    names_mcp_servers = True
+    gives_reply = True  # its text, in the REPLY event
+    marks_second_reply = True  # one that follows a send-back
+
+    @property
+    def needs_stand_ins(self) -> bool:
+        """It lacks something that the session has to make up for."""
+        return not (
+            self.can_tell_user
+            and self.takes_context_before_call
+            and self.starts_after_compaction
+            and self.names_subagents
+            and self.gives_reply
+            and self.marks_second_reply
+        )
 
 
 class Event:
@@ -42,6 +64,13 @@ class Event:
     forgets = False  # the agent has just lost what it was given
     was_sent_back = False  # this reply follows one that was sent back
     auto_mode = False  # the host's own classifier is gating calls
+
+    takes_context = True  # the host passes on what is added to this event
+    lacks_start = False  # the agent has had no START event that took context since it began, or last forgot
+
+    # For hosts that tell these only in their transcript. The number is how far it has been read.
+    find_compaction: "Callable[[str, int], tuple[bool, int]] | None" = None
+    read_reply: "Callable[[str], str | None] | None" = None
 
     call: "ToolCall | None" = None
     call_id = ""

@@ -45,3 +45,8 @@ def names_of(tool: str) -> set[str]:
     """Every name by which a rule can cover a call to this tool."""
     name = tool.lower()
     return {name} | {kind for kind, (spellings, narrower) in TOOLS.items() if name in spellings or name in narrower}
+
+
+def of_unknown_server(mcp_tool: str) -> str:
+    """The name for an MCP tool whose host does not say which server it is of."""
+    return f"mcp__?__{mcp_tool}"

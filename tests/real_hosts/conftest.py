@@ -17,7 +17,7 @@ def shop(project):
     return project
 
 
-@pytest.fixture(params=[Claude, Codex], ids=lambda driver: driver.name)
+@pytest.fixture(params=[Claude, Codex, Gemini, Copilot, OpenCode], ids=lambda driver: driver.name)
 def host(request, shop, home):
     return request.param(shop, home)
 

@@ -34,6 +34,10 @@ def loaded_files(start: str) -> list[str]:
     return list(dict.fromkeys([own[USER], own[TEAM], own[LOCAL], shared_local, *managed_files()]))
 
 
+def borrowed_files(start: str) -> list[str]:
+    return []
+
+
 def managed_files() -> list[str]:
     """What an administrator has set: for this machine, and for the organisation, as last fetched."""
     usual = _MANAGED_FOLDERS.get(sys.platform, "/etc/claude-code")

@@ -8,6 +8,7 @@ from jit_context.hosts.common_checks import check_not_narrowed
 from jit_context.hosts.common_files import TEAM_MARK
 from jit_context.hosts.common_setup import HostCheck, Setup
 from jit_context.hosts.hook_file import Json
+from jit_context.model.event import Abilities
 
 
 def _search_settings(quoted_pattern: str) -> str:
@@ -23,6 +24,7 @@ class ClaudeSetup(Setup):
     title = "Claude Code"
     program = "claude"
     transcripts = transcripts
+    abilities = {title: Abilities()}
     events = (*Setup.events, "PreSkillShellCommand")
     added_events = {"PreSkillShellCommand": "the commands that a skill runs as it loads"}
     result_events = ("PostToolUse", "PostToolUseFailure")

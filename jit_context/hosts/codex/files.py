@@ -34,6 +34,10 @@ def loaded_files(start: str) -> list[str]:
     return list(dict.fromkeys([*files, "/etc/codex/managed_config.toml"]))
 
 
+def borrowed_files(start: str) -> list[str]:
+    return []
+
+
 def _in_main_checkout(folder: str) -> str:
     """A linked worktree uses the hooks of the checkout that it was made from."""
     top = checkout_top(folder)

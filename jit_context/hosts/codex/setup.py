@@ -1,7 +1,7 @@
 """Registering with Codex."""
 
 from jit_context.hosts import commands
-from jit_context.hosts.codex import checks, files, shells, transcripts, trust
+from jit_context.hosts.codex import checks, files, shells, transcripts, trust, wire
 from jit_context.hosts.common_checks import check_not_narrowed
 from jit_context.hosts.common_files import USER
 from jit_context.hosts.common_setup import HostCheck, Setup
@@ -13,6 +13,8 @@ class CodexSetup(Setup):
     title = "Codex"
     program = "codex"
     transcripts = transcripts
+    abilities = {title: wire.ABILITIES}
+    caveats = ("Only its transcript tells that a command failed. With none, an `until` command counts.",)
     after_registering = (
         "Codex skips a hook that you have not trusted, without a word. Start `codex` here, "
         "trust the project and its hooks when it asks, then run `jit doctor` to be sure."

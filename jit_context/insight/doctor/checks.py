@@ -7,7 +7,7 @@ from jit_context.errors import JitError
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.insight.doctor import entries, hooks, jev, storage
+from jit_context.insight.doctor import abilities, entries, hooks, jev, storage
 from jit_context.model.finding import Finding
 
 _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
@@ -40,6 +40,9 @@ def _check_host(tree: Tree, start: str, setup: Setup) -> list[Finding]:
         findings += _run("hooks", partial(hooks.check_hooks, setup, registration, tree), setup.title)
         for name, check in setup.checks().items():
             findings += _run(name, partial(check, registration), setup.title)
+        findings += abilities.describe(setup)
+    else:
+        findings += _run("hooks", partial(abilities.check_borrowing, setup, registration), setup.title)
     # Where the hooks are loaded matters only once they work.
     if all(finding.level != "error" for finding in findings):
         findings += _run("folders", partial(hooks.check_starting_folders, setup, registration), setup.title)

@@ -1,0 +1,1 @@
+"""Copilot CLI, and VS Code, which shares its files."""

@@ -1,0 +1,159 @@
+"""Make up for what a host cannot do, by what the session remembers. Hosts that lack nothing never load this."""
+
+from jit_context import system
+from jit_context.model import tools
+from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL
+from jit_context.model.verdict import DENY, SEND_BACK
+from jit_context.runtime import trees
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.model.event import Event
+    from jit_context.model.session import Session
+    from jit_context.model.verdict import Verdict
+    from jit_context.runtime.stack import Stack
+
+_BOOKMARK_KEY = "transcript read to"
+_SUBAGENTS_KEY = "subagents running"
+_SENT_BACK_KEY = "sent back"  # the reason, until the user's next prompt
+_MESSAGE_KEY = "last message"
+_OWED_BYTES = 1900
+
+
+def before_matching(stack: "Stack", event: "Event", session: "Session", notices: list[str]) -> bool:
+    """Complete the event. False if there is nothing in it to match."""
+    if event.kind == PROMPT and _is_echo(event, session):
+        return False
+    if event.starts_session and not event.abilities.takes_context_before_call:
+        _check_hook_after_calls(stack, event, notices)
+    if event.kind in (MESSAGE, REPLY) and not event.abilities.gives_reply and _checks_replies(stack, notices):
+        _complete_reply(event, session, notices)
+    if event.find_compaction:
+        bookmark = session.get(_BOOKMARK_KEY)
+        is_compacted, read_to = event.find_compaction(event.transcript, int(bookmark) if bookmark.isdecimal() else 0)
+        _change(session, _BOOKMARK_KEY, str(read_to or ""))
+        if is_compacted:
+            session.forget()
+    if not event.abilities.names_subagents:
+        _find_subagent(event, session)
+    if event.kind == REPLY and not event.abilities.marks_second_reply and session.get(_SENT_BACK_KEY):
+        event.was_sent_back = True
+    event.lacks_start = event.takes_context and not session.get(session.own("started"))
+    return event.kind != MESSAGE or bool(notices)
+
+
+def after_deciding(event: "Event", verdict: "Verdict", session: "Session") -> None:
+    if event.takes_context and event.kind != REPLY:
+        _change(session, session.own("started"), "1")
+    if verdict.decision == SEND_BACK:
+        session.set(_SENT_BACK_KEY, _fingerprint(verdict.reason))
+    if event.kind == START and event.agent and verdict.context:
+        session.set(session.own("start"), _fingerprint(verdict.context))
+    if not event.abilities.names_subagents and event.kind == TOOL and verdict.decision != DENY:
+        _note_new_subagent(event, session)
+    _carry_context(event, verdict, session)
+
+
+def _check_hook_after_calls(stack: "Stack", event: "Event", notices: list[str]) -> None:
+    """The host may be running hooks that were registered for another, which needs none."""
+    from jit_context.hosts.registered import hears_results, init_command
+
+    if not hears_results(stack.main.project, event.host, event.starting_folder):
+        loss = "no hook runs after a call here, so path entries and reminders cannot be given."
+        notices.append(f"{loss} Run `{init_command(event.host)}`.")
+
+
+def _checks_replies(stack: "Stack", notices: list[str]) -> bool:
+    for tree in stack.trees:
+        trees.refresh(tree, "replies", notices)
+    return any(tree.table("replies").count("reply") for tree in stack.trees)
+
+
+def _complete_reply(event: "Event", session: "Session", notices: list[str]) -> None:
+    if event.kind == MESSAGE:
+        session.set(_MESSAGE_KEY, f"said {event.text}")
+    elif event.kind == REPLY and not event.was_sent_back:
+        said = session.get(_MESSAGE_KEY)
+        text = said.removeprefix("said ") if said else None
+        if event.read_reply:
+            text = event.read_reply(event.transcript)
+        event.text = text or ""
+        if text is None and session.first_time("told no reply"):
+            notices.append("the host did not give the agent's reply, so no `replies` entry was tried on its text.")
+
+
+def _change(session: "Session", key: str, value: str) -> None:
+    """So that an event with no news writes nothing."""
+    if session.get(key) != value:
+        session.set(key, value)
+
+
+def _fingerprint(text: str) -> str:
+    text = text.strip()
+    return f"{len(text)} {system.digest(text)}"
+
+
+def _length_at_start(fingerprint: str, prompt: str) -> int:
+    """Of the text with this fingerprint, if the prompt starts with it. Otherwise 0."""
+    length = fingerprint.partition(" ")[0]
+    return int(length) if length.isdecimal() and _fingerprint(prompt[: int(length)]) == fingerprint else 0
+
+
+def _is_echo(event: "Event", session: "Session") -> bool:
+    """A host may hand back a send-back's reason as a prompt, or put a subagent's first context before its task."""
+    if event.agent:
+        event.text = event.text[_length_at_start(session.get(session.own("start")), event.text) :]
+        return False
+    if _length_at_start(session.get(_SENT_BACK_KEY), event.text.lstrip()):
+        return True
+    _change(session, _SENT_BACK_KEY, "")
+    _change(session, _MESSAGE_KEY, "")
+    return False
+
+
+def _subagent_of(event: "Event") -> str:
+    """An id for the subagent that this call runs, or "" if it runs none."""
+    if event.call is None or tools.AGENT not in event.call.names:
+        return ""
+    return f"agent-{system.digest(' '.join(event.call.texts))}"
+
+
+def _find_subagent(event: "Event", session: "Session") -> None:
+    """The agent waits for a subagent, so the calls between the start of its call and the result are the subagent's."""
+    running = session.get(_SUBAGENTS_KEY).split()
+    own = _subagent_of(event)
+    if event.kind in (PROMPT, REPLY) and not event.agent:
+        running = []  # the user may have stopped one, which then has no result
+    elif event.kind == RESULT and own in running:
+        running.remove(own)
+    _change(session, _SUBAGENTS_KEY, " ".join(running))
+    is_unnamed_call = event.call is not None and not own and not event.agent
+    if running and (is_unnamed_call or (event.kind == START and event.agent)):
+        event.agent = session.agent = running[-1]
+
+
+def _note_new_subagent(event: "Event", session: "Session") -> None:
+    subagent = _subagent_of(event)
+    running = session.get(_SUBAGENTS_KEY).split()
+    if subagent and subagent not in running:
+        session.set(_SUBAGENTS_KEY, " ".join([*running, subagent]))
+        caller = session.agent
+        session.agent = subagent
+        session.forget()  # an earlier subagent may have had the same task
+        session.agent = caller
+
+
+def _carry_context(event: "Event", verdict: "Verdict", session: "Session") -> None:
+    """Notices and warnings that this event cannot take go with the next one that can. Entries are matched anew."""
+    key = f"owed {event.agent}"
+    owed = [session.get(key)]
+    if not event.abilities.can_tell_user and verdict.decision != DENY:
+        owed += [f"[jit-context] Tell the user: {system.printable(notice)}" for notice in verdict.for_user]
+    if not event.takes_context:
+        owed.append(verdict.context)
+        verdict.context = ""
+    text = "\n".join(filter(None, owed)).encode(errors="replace")[:_OWED_BYTES].decode(errors="ignore")
+    if event.takes_context and event.kind != REPLY:
+        verdict.context = "\n\n".join(filter(None, [verdict.context, text]))
+        text = ""
+    _change(session, key, text)

@@ -1,0 +1,96 @@
+import json
+import sys
+
+import pytest
+
+from jit_context.hosts.declarations import as_markdown
+from jit_context.hosts.setups import SETUPS
+from tests.project import REPOSITORY
+
+FILES = {
+    "gemini": (".gemini/settings.json", ".gemini/settings.json"),
+    "copilot": (".github/hooks/jit-context.json", ".copilot/hooks/jit-context.json"),
+    "opencode": (".opencode/plugins/jit-context.js", ".config/opencode/plugins/jit-context.js"),
+    "cursor": (".cursor/hooks.json", ".cursor/hooks.json"),
+}
+ALL = [word for name in FILES for word in ("--host", name)]
+
+
+def findings(project, level, status):
+    found = project.json("doctor", status=status)["findings"]
+    return "\n".join(finding["message"] for finding in found if finding["level"] == level)
+
+
+def trust(project, home):
+    for folder in (".gemini", ".copilot"):
+        (home / folder).mkdir(exist_ok=True)
+    (home / ".gemini/trustedFolders.json").write_text(json.dumps({str(project.root / "x"): "TRUST_PARENT"}))
+    trusted = json.dumps({"trustedFolders": [str(project.root)], "url": "https://example.com"})
+    (home / ".copilot/config.json").write_text(f"// Managed by Copilot.\n{trusted}")
+
+
+@pytest.mark.parametrize("scope", [(), ("--user",)])
+def test_init_writes_no_path_of_this_machine_and_uninstall_leaves_nothing(project, home, scope):
+    files = [home / user if scope else project.root / local for local, user in FILES.values()]
+    project.jit("init", *ALL, *scope)
+    for file in files:
+        assert not any(str(path) in file.read_text() for path in (home, project.root, sys.prefix, REPOSITORY))
+    assert "registered already" in project.jit("init", *ALL, *scope)
+    project.jit("uninstall", *scope)
+    assert [file for file in files if file.exists()] == []
+
+
+def test_other_peoples_hooks_and_plugins_stay(project):
+    theirs = {"version": 1, "hooks": {"preToolUse": [{"command": "./audit.sh"}]}}
+    hooks = project.write(".cursor/hooks.json", json.dumps(theirs))
+    plugin = project.write(".opencode/plugins/jit-context.js", "export const Mine = 1\n")
+    assert "not a plugin that we wrote" in project.jit("init", "--host", "opencode", status=None)
+    project.jit("init", "--host", "cursor")
+    assert len(json.loads(hooks.read_text())["hooks"]["preToolUse"]) == 2
+    project.jit("uninstall")
+    assert (json.loads(hooks.read_text()), plugin.read_text()) == (theirs, "export const Mine = 1\n")
+
+
+def test_init_and_doctor_name_the_hosts_that_there_are_signs_of(project):
+    project.write(".github/workflows/ci.yml")
+    assert "--host copilot" not in project.jit("init")
+    for sign in ("GEMINI.md", ".github/copilot-instructions.md", "opencode.json", ".cursor/rules/a.mdc"):
+        project.write(sign)
+    output = project.jit("init")
+    assert all(f"jit init --host {name}" in output for name in FILES)
+    output = project.jit("doctor")
+    assert "signs of Cursor" in output and "after compaction" in output and "Every rule is in force" not in output
+
+
+def test_doctor_tries_each_hook_checks_trust_and_says_what_a_host_cannot_do(project, home):
+    project.jit("init", *ALL)
+    errors = findings(project, "error", 1)
+    assert "Gemini CLI does not trust" in errors and "Copilot CLI does not trust" in errors
+    trust(project, home)
+    fine = findings(project, "ok", 0)
+    assert fine.count("refused a test command") == len(FILES)
+    assert "OpenCode cannot ask the user" in fine and "Copilot CLI cannot ask" not in fine
+
+
+@pytest.mark.parametrize(
+    ("host", "old", "new", "message"),
+    [
+        ("gemini", '"hooks": {', '"hooksConfig": {"enabled": false}, "hooks": {', "hooks off"),
+        ("gemini", '"hooks": {', '"hooksConfig": {"disabled": ["jit-context"]}, "hooks": {', "our hook off"),
+        ("gemini", '"type"', '"timeout": 5, "type"', "under a second"),
+        ("copilot", '"version"', '"disableAllHooks": true, "version"', "hooks off"),
+        ("cursor", '"command"', '"matcher": "Read", "command"', "matcher"),
+        ("opencode", "export const", "export cnst", "not as this version writes it"),
+    ],
+)
+def test_doctor_finds_an_edit_that_stops_the_hooks(project, home, host, old, new, message):
+    trust(project, home)
+    project.jit("init", "--host", host)
+    file = project.root / FILES[host][0]
+    file.write_text(file.read_text().replace(old, new))
+    assert message in findings(project, "error", 1)
+
+
+def test_the_manual_has_the_table_that_the_adapters_declare():
+    table = as_markdown(SETUPS.values())
+    assert table in (REPOSITORY / "docs/hosts.md").read_text(), f"docs/hosts.md should have:\n{table}"
