@@ -79,7 +79,9 @@ _IN_GLOB = (
     Doubt(r"\([^()]*\|[^()]*\)", "has a choice in parentheses, which a glob does not know. Write {one,other}."),
     Doubt(r"\.\{\w+\}$", "has braces around one choice, which are matched as typed. Drop them."),
     Doubt(r"^(?:\$\{?[A-Z_]{3,}|%[A-Z_]+%)", "starts with a variable, which is not filled in. Write the path out."),
-    Doubt(r"^\.\./", "starts with .., but a glob starts at the project's root. Write it from there, or from ~/."),
+    Doubt(
+        r"^\.\./(?!\*\*$)", "starts with .., but a glob starts at the project's root. Write it from there, or from ~/."
+    ),
 )
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n(?:.*\n)*?>{7} ", re.M)
@@ -158,6 +160,8 @@ def _command(text: str) -> str:
     program = text.partition(" ")[0]
     if program.istitle() and program.isalpha() and look_up(program.lower()):
         return f'starts with "{program}", and case counts. Write "{program.lower()}". {_IF_MEANT}'
+    if look_up(program):  # after which a star stands for subcommands
+        text = re.sub(r" \* (\w[\w-]*)\*?", r" \1", text)
     outside_quotes = re.sub(r""" ("[^"]*"|'[^']*')""", " text", text)
     return _first(_IN_PLAIN_TEXT, text) or _first(_IN_COMMAND, outside_quotes)
 

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, Any
 
-from jit_context.compiler import doubts, keys, pasted
+from jit_context.compiler import doubts, keys, lists, pasted
 from jit_context.compiler.form import Form, closest
-from jit_context.compiler.patterns import compile_match, compile_regex
+from jit_context.compiler.patterns import any_of, compile_match, compile_regex
 from jit_context.compiler.problems import Broken, shorten
-from jit_context.model.entry import CONTEXT_BYTES, Entry, dimension_of
+from jit_context.model.entry import AS_TEXT, CONTEXT_BYTES, NAMED, PRINTED, SQL, Entry, dimension_of
 
 if TYPE_CHECKING:
     from jit_context.compiler.settings import Settings
@@ -26,7 +26,11 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     """Raises Broken. Lesser problems are left on the form."""
     dimension = dimension_of(form.file)
     keys.check_keys(form, dimension)
+    if dimension == "tools":
+        lists.read_match_list(form)
     pasted.mend(form, dimension)
+    for key in ("match", "command", "unless") if dimension == "tools" else ():
+        lists.spell_out_choices(form, key)
     modes = keys.read_modes(form, dimension)
     action = "block" if "block" in modes else "ask" if "ask" in modes else "remind"
     fields: Fields = {
@@ -38,6 +42,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         "once": "once" in modes or (dimension in ("vocabulary", "paths") and "repeat" not in modes),
         "shadow": "shadow" in modes,
         "unless": _matches(form, "unless"),
+        "branch": lists.branch_globs(form),
     }
     fields |= _question(form, action)
     if dimension == "vocabulary":
@@ -66,9 +71,9 @@ def _matches(form: Form, key: str) -> list[Pattern]:
     return [form.pattern(key, text, compile_match) for text in form.alternatives(key)] if key in form else []
 
 
-def _regex(form: Form) -> Pattern:
-    text = form.text("match")
-    return form.pattern("match", text if text.startswith("~/") else text.removeprefix("~"), compile_regex)
+def _regexes(form: Form) -> list[Pattern]:
+    texts = [text if text.startswith("~/") else text.removeprefix("~") for text in form.texts("match")]
+    return [form.pattern("match", text, compile_regex) for text in texts]
 
 
 def _vocabulary(form: Form, body: str, settings: Settings) -> Fields:
@@ -107,7 +112,7 @@ def _module_names(body: str) -> list[str]:
 
 
 def _paths(form: Form) -> Fields:
-    patterns = ([_regex(form)] if "match" in form else []) + form.globs("globs")
+    patterns = _regexes(form) + form.globs("globs")
     if not patterns:
         raise _no_trigger(form, "add `globs` or `match`")
     return {"paths": patterns, "on_write": form.choice("on", ("write", "any")) == "write"}
@@ -122,11 +127,11 @@ def _sleep(form: Form) -> Fields:
 def _replies(form: Form) -> Fields:
     if "match" not in form and "after" not in form:
         raise _no_trigger(form, "add `match` or `after`")
-    return {"match": _regex(form) if "match" in form else None}
+    return {"match": any_of(_regexes(form))}
 
 
 def _tools(form: Form) -> Fields:
-    if not any(key in form for key in ("match", "globs", "after", "command")):
+    if not any(key in form for key in ("match", "globs", "after", "command", "branch", "contains")):
         raise _no_trigger(form, "add `tool` and `match` (`match: ~.*` is every call)")
     field = form.choice("field", _FIELDS)
     for key in ("require", "forbid"):
@@ -139,13 +144,14 @@ def _tools(form: Form) -> Fields:
         raise form.broken(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
     return {
         "tools": _tool_names(form),
-        "match": form.pattern("match", form.text("match"), compile_match) if "match" in form else None,
+        "match": any_of([form.pattern("match", text, compile_match) for text in form.texts("match")]),
         "require": form.alternatives("require"),
         "forbid": form.alternatives("forbid"),
         "field": field or "subject",
-        "as_text": form.choice("scope", ("text", "command")) == "text",
+        "scope": form.choice("scope", ("command", AS_TEXT, SQL, PRINTED, NAMED)).removeprefix("command"),
         "paths": form.globs("globs"),
         "command": _matches(form, "command"),
+        "contains": _matches(form, "contains"),
         "skip_routine": form.choice("routine", ("skip", "ask")) == "skip",
     }
 

@@ -9,8 +9,8 @@ import re
 from collections import Counter
 from typing import TYPE_CHECKING, Any
 
+from jit_context.compiler.commands import needs_of_plain
 from jit_context.index import table
-from jit_context.index.pattern import fold
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
@@ -38,8 +38,8 @@ class IndexWriter:
         self._lines.add(f"{kind}\t{table.escape(key)}\t{_to_json(record)}")
 
     def add_pattern(self, kind: str, pattern: Pattern | None, *cells: str) -> None:
-        choices = [[_pieces(literal) for literal in choice] for choice in _needs(pattern)]
-        self._patterns.append((kind, [choice for choice in choices if all(choice)], cells))
+        for one in pattern["any"] if pattern and "any" in pattern else [pattern]:
+            self._patterns.append((kind, _choices(one), cells))
 
     def _file_patterns(self) -> None:
         """File each pattern under its rarest piece, so that a look-up finds few that then fail."""
@@ -71,16 +71,18 @@ class IndexWriter:
         )
 
 
-def _needs(pattern: Pattern | None) -> list[list[str]]:
+def can_be_filed(pattern: Pattern) -> bool:
+    """It has a literal to be looked up by. One that has none is tried on every call."""
+    return bool(_choices(pattern))
+
+
+def _choices(pattern: Pattern | None) -> list[list[list[str]]]:
+    """For each list of literals of which a match holds one, the pieces of each literal."""
     if pattern is None:
         return []
-    if "regex" in pattern:
-        return pattern["needs"]
-    # Short flags may be split or joined, and a long one's value may follow `=` or a space.
-    short = re.compile(r"-[A-Za-z]+\*?$")
-    # Outside a command the text is searched for as it was typed, so no piece may reach across a quote.
-    words = [word for word in _BREAKS.split(pattern["text"]) if word and not short.match(word)]
-    return [[fold(word.partition("=")[0].rstrip("*") if word[0] == "-" else word)] for word in words]
+    needs = pattern["needs"] if "regex" in pattern else needs_of_plain(pattern)
+    choices = [[_pieces(literal) for literal in choice] for choice in needs]
+    return [choice for choice in choices if all(choice)]
 
 
 def _pieces(literal: str) -> list[str]:

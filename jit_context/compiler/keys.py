@@ -5,13 +5,14 @@ from jit_context.compiler.problems import shorten
 
 _HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
-_ANY = _HARMLESS | QUESTIONS | {"mode", "unless"}
+_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch"}
 KEYS = {
     "vocabulary": _ANY | {"keywords", "always"},
     "paths": _ANY | {"match", "globs", "on"},
     "replies": _ANY | {"match", "after", "until"},
     "tools": _ANY
-    | {"tool", "match", "require", "forbid", "field", "scope", "globs", "command", "after", "until", "routine"},
+    | {"tool", "match", "require", "forbid", "field", "scope", "globs", "command", "after", "until", "routine"}
+    | {"contains"},
 }
 TRIGGERS = ("keywords", "always", "match", "globs", "after")
 MODES = ("remind", "block", "ask", "once", "repeat", "shadow")
@@ -23,6 +24,7 @@ _OTHER_TOOLS_WORDS = {
     **dict.fromkeys(["triggers", "tags"], "keywords"),
     **dict.fromkeys(["deny", "disallow"], "forbid"),
     "except": "unless",
+    "branches": "branch",
     "alwaysapply": "always",
 }
 
@@ -32,7 +34,7 @@ def check_keys(form: Form, dimension: str) -> None:
     is_rule = dimension in ("tools", "replies")
     for key in [key for key in form.fields if key not in known][:20]:
         homes = [name for name, keys in KEYS.items() if key in keys]
-        if key in ("require", "forbid", "after", "until", "field") and key in form:
+        if key in ("require", "forbid", "after", "until", "field", "contains") and key in form:
             raise form.broken(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
         if homes:
             form.say("warning", key, f"has no effect here. It works in {' and '.join(homes)}.")

@@ -6,7 +6,7 @@ import shlex
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from jit_context.compiler import ere, literals
+from jit_context.compiler import commands, ere, literals
 from jit_context.compiler.problems import Broken, shorten
 
 if TYPE_CHECKING:
@@ -48,7 +48,14 @@ def compile_match(text: str) -> tuple[Pattern, list[str]]:
         words = shlex.split(text) if '"' in text or "'" in text else text.split()
     except ValueError:
         words = text.split()
-    return {"text": text, "words": [word for word in words if word] or [text]}, []
+    words = [word for word in words if word] or [text]
+    return {**commands.as_command(words), "text": text, "words": words}, []
+
+
+def any_of(patterns: list[Pattern]) -> Pattern | None:
+    if len(patterns) < 2:
+        return patterns[0] if patterns else None
+    return {"text": shorten(", ".join(pattern["text"] for pattern in patterns), 200), "any": patterns}
 
 
 def compile_globs(globs: list[str]) -> list[Pattern]:

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from jit_context import system
 from jit_context.compiler import keywords
 from jit_context.compiler.examples import Example
-from jit_context.compiler.index_writer import IndexWriter
+from jit_context.compiler.index_writer import IndexWriter, can_be_filed
 from jit_context.compiler.layers import read_layers
 from jit_context.compiler.problems import Problem
 from jit_context.compiler.settings import Settings, read_settings
 from jit_context.compiler.survey import Survey
 from jit_context.index.tree import Tree
 from jit_context.match.names import covers
-from jit_context.model.entry import Entry
+from jit_context.model.entry import PRINTED, Entry
+from jit_context.model.pattern import Pattern
+from jit_context.model.tools import BASH, FILE_TOOLS
 
 
 @dataclass
@@ -62,8 +64,11 @@ def _add_entry(writer: IndexWriter, entry: Entry) -> None:
     record = {name: value for name, value in vars(entry).items() if (name, value) != ("id", entry.file)}
     writer.add_record("entry", entry.id, record)
     if entry.tools:
-        writer.add_pattern(entry.field, entry.match, entry.id, "|".join(entry.tools))
-        if entry.field == "subject" and any(covers(entry.tools, {name}) for name in ("read", "edit", "write")):
+        for pattern in _patterns_to_file(entry):
+            writer.add_pattern(entry.field, pattern, entry.id, "|".join(entry.tools))
+        if entry.scope == PRINTED:
+            writer.meta["printed"] = True
+        if entry.field == "subject" and covers(entry.tools, FILE_TOOLS):
             writer.meta["files"] = True
     elif entry.dimension == "replies":
         writer.add_pattern("reply", entry.match, entry.id)
@@ -79,3 +84,17 @@ def _add_entry(writer: IndexWriter, entry: Entry) -> None:
         writer.add("asks", entry.id)
     if entry.can_refuse and (entry.shadow or entry.shadow_in_auto):
         writer.add("shadow" if entry.shadow else "auto", entry.id)
+
+
+def _patterns_to_file(entry: Entry) -> list[Pattern | None]:
+    """A rule fires only where its `match`, its `command` and its `globs` all do, so any of them can select it."""
+    options = [entry.match.get("any", [entry.match])] if entry.match else []
+    if entry.field == "subject":
+        options.append(entry.command)
+        is_about_files = covers(entry.tools, FILE_TOOLS) and not covers(entry.tools, {BASH})
+        if is_about_files and not any(glob["text"].startswith("..") for glob in entry.paths):
+            options.append([glob for glob in entry.paths if not glob.get("exclude")])
+    for patterns in options:
+        if patterns and all(map(can_be_filed, patterns)):
+            return list(patterns)
+    return [None]

@@ -20,6 +20,8 @@ def could_match(pattern: "Pattern", text: str, by_words: bool = False) -> bool:
 
 def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
     """Raises TimeoutError for a pattern that backtracks badly."""
+    if "any" in pattern:
+        return any(search(one, text, any_case) for one in pattern["any"])
     if "regex" not in pattern:
         return fold(pattern["text"]) in fold(text) if any_case else pattern["text"] in text
     if "simple" in pattern and not any_case:

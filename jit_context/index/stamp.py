@@ -11,6 +11,7 @@ from jit_context.version import VERSION
 
 INDEX = "00-index.tsv"
 _SHAPING_PACKAGES = ("compiler", "index", "model")  # whose code decides what an index holds
+_SHAPING_FILES = ("shell/programs.txt", "shell/roles.py")  # an index holds commands in their usual spelling
 _HEAD_CELLS = 6
 _FIRST_READ_BYTES = 1 << 16
 
@@ -24,6 +25,9 @@ def fingerprint_program() -> str:
             if name.endswith((".py", ".txt")):
                 status = system.os.stat(f"{top}/{package}/{name}")
                 facts += (status.st_size, status.st_mtime_ns)
+    for name in _SHAPING_FILES:
+        status = system.os.stat(f"{top}/{name}")
+        facts += (status.st_size, status.st_mtime_ns)
     return system.digest(repr(facts))
 
 

@@ -1,7 +1,7 @@
-"""`unless`, `command`, `globs` and `after`: what holds back a tool rule whose trigger fired."""
+"""`unless`, `command`, `globs`, `contains`, `branch` and `after`: what holds back a tool rule whose trigger fired."""
 
+from jit_context import system
 from jit_context.index.pattern import describe, first_found
-from jit_context.match.touch import is_in_globs
 from jit_context.model import held
 
 TYPE_CHECKING = False
@@ -21,6 +21,8 @@ class Conditions:
         self._call = call
         self._given_runs: set[Run] | None = None
         self._runs_in_globs: set[Run | None] | None = None
+        self._silenced_runs: dict[Run, str] | None = None
+        self._branches: dict[Run, str] | None = None
         self._gate: Gate | None = None
 
     def failed_by(self, subject: "Subject") -> tuple[str, str] | None:
@@ -33,6 +35,12 @@ class Conditions:
             return held.OTHER_COMMAND, describe(entry.command)
         if entry.paths and not self._is_in_globs(subject):
             return held.OTHER_FILES, describe(entry.paths)
+        if entry.unless and (silencing_command := self._silencing_command(subject)):
+            return held.UNLESS, silencing_command
+        if entry.contains and not self._contains(subject):
+            return held.OTHER_TEXT, describe(entry.contains)
+        if entry.branch and not self._is_on_branch(subject):
+            return held.OTHER_BRANCH, ", ".join(entry.branch)
         if entry.after:
             from jit_context.match.gates import Gate, describe_sleep
 
@@ -45,12 +53,55 @@ class Conditions:
         if not self._call.is_shell:
             return False
         if self._given_runs is None:
-            from jit_context.match.commands.runs import runs_matching
-
-            self._given_runs = set(runs_matching(self._entry.command, self._call.line))
+            self._given_runs = set(self._call.scan.commands().running(self._entry.command))
         return not self._given_runs.isdisjoint(subject.runs) if subject.runs else bool(self._given_runs)
 
+    def _silencing_command(self, subject: "Subject") -> str:
+        """An `unless` that is a command counts in any spelling, and for the files that the command touches."""
+        if len(subject.runs) != 1:
+            return ""
+        if self._silenced_runs is None:
+            commands = [one for one in self._entry.unless if "command" in one and len(one["words"]) > 1]
+            running = self._call.scan.commands().running
+            self._silenced_runs = {run: command["text"] for command in commands for run in running([command])}
+        return self._silenced_runs.get(subject.runs[0], "")
+
+    def _contains(self, subject: "Subject") -> bool:
+        """As the file is before the call. One outside the project is never read."""
+        touches = [subject.touch] if subject.touch else [one for one in self._call.touches if one.run in subject.runs]
+        for touch in touches:
+            if touch.inside is None or not system.exists(touch.path) or system.is_folder(touch.path):
+                continue
+            try:
+                text = self._call.tree.read_in_project(touch.path).decode(errors="replace")
+            except (OSError, ValueError) as error:
+                why = f"could not read {touch.shown} ({getattr(error, 'strerror', error)})"
+                self._call.search.verdict.tell_user(f"{self._entry.file}: contains: {why}, so it was not checked.")
+                continue
+            if first_found(self._entry.contains, [text]):
+                return True
+        return False
+
+    def _is_on_branch(self, subject: "Subject") -> bool:
+        from jit_context.match.branches import branch_at, branches_of, is_on_branch
+        from jit_context.shell.git import top_of
+
+        if subject.runs and self._branches is None:
+            self._branches = branches_of(self._call.line.runs)
+        run = subject.runs[-1] if subject.runs else None
+        if (
+            self._branches
+            and run in self._branches
+            and (not subject.touch or top_of(subject.touch.path) == top_of(run.cwd))
+        ):
+            branch = self._branches[run]
+        else:
+            branch = branch_at(subject.touch.path if subject.touch else self._call.event.cwd)
+        return is_on_branch(self._entry, branch, self._call.search)
+
     def _is_in_globs(self, subject: "Subject") -> bool:
+        from jit_context.match.touch import is_in_globs
+
         if subject.touch:
             return is_in_globs(self._entry.paths, subject.touch)
         if self._runs_in_globs is None:

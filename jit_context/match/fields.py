@@ -2,6 +2,7 @@
 
 from jit_context.match.subject import Subject
 from jit_context.model import tools
+from jit_context.model.call import WRITES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,8 +29,9 @@ def of_field(call: "Call", field: str) -> list[Subject]:
 
 def _published(call: "Call") -> list[Subject]:
     subjects = [Subject([call.command])] if call.line.failure else []
+    written = {file.path for file in call.scan.files if file.action == WRITES}
     for run in call.line.runs:
-        texts = [] if run.inside else _published_by(run, call)
+        texts = [] if run.inside else _published_by(run, call, written)
         if texts:
             subject = Subject(["\n\n".join(texts)])
             subject.runs = [run]
@@ -37,10 +39,10 @@ def _published(call: "Call") -> list[Subject]:
     return subjects
 
 
-def _published_by(run: "Run", call: "Call") -> list[str]:
+def _published_by(run: "Run", call: "Call", written: set[str]) -> list[str]:
     from jit_context.shell.published import Published
 
-    found = Published(run, call.line)
+    found = Published(run, call.line, written)
     texts = list(found.texts)
     unread = [] if found.whole else ["a part that is only made when the command runs"]
     for path in found.files:

@@ -91,12 +91,11 @@ class Gate:
 
 def _really_running(pattern: "Pattern", call: "Call") -> "list[Run]":
     """`just fmt-check` and `just fmt --help` match `just fmt`, and are not it."""
-    from jit_context.match.commands.runs import runs_matching
-
     last_word = pattern.get("words", ["-"])[-1]
+    must_be_whole = not last_word.startswith("-") and ("command" not in pattern or "goes_on" in pattern)
     runs = []
-    for run in runs_matching([pattern], call.line):
-        has_whole_word = last_word.startswith("-") or any(word.endswith(last_word) for word in run.words)
+    for run in call.scan.commands().running([pattern]):
+        has_whole_word = not must_be_whole or any(word.endswith(last_word) for word in run.words)
         is_for_real = not any(flag in run.words and flag not in pattern["text"] for flag in _NOT_FOR_REAL)
         if has_whole_word and is_for_real:
             runs.append(run)

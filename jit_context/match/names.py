@@ -3,7 +3,7 @@
 from jit_context.model.tools import of_unknown_server
 
 
-def covers(wanted: list[str], names: set[str]) -> bool:
+def covers(wanted: list[str], names: set[str] | frozenset[str]) -> bool:
     """`wanted` may hold wildcards, as in `mcp__github__*`."""
     mcp_tools = [one.removeprefix("mcp__").partition("__")[2] or "*" for one in wanted if one.startswith("mcp__")]
     for one in [*wanted, *map(of_unknown_server, mcp_tools)]:

@@ -14,6 +14,7 @@ _DISPOSABLE = "node_modules dist build target coverage .next .cache __pycache__ 
 _HARMLESS_VARIABLES = "CI NODE_ENV APP_ENV RAILS_ENV NO_COLOR FORCE_COLOR LANG LC_ALL TZ DEBUG RUST_LOG RUST_BACKTRACE"
 _TEMPORARY = ("/tmp/", "/private/tmp/", "/var/tmp/", "/var/folders/")
 _DEVICES = ("/dev/tcp", "/dev/udp", "/dev/sd", "/dev/nvme", "/dev/disk")
+_ROUTINE_TASKS = ("test", "build", "lint", "check", "fmt")
 _REMOVERS = ("rm", "shred", "truncate", "unlink")
 
 
@@ -50,7 +51,7 @@ def _is_routine_touch(touch: Touch) -> bool:
 
 def _is_routine_command(run: "Run", root: str) -> bool:
     roles, words = run.roles, run.words
-    targets = [words[at] for at in roles.having("write") if run.name != "tee"]
+    targets = [words[at] for at in roles.having("write", "move") if run.name != "tee"]
     if any(to.startswith(_DEVICES) for _, to in run.redirects) or any(to.startswith("/dev/") for to in targets):
         return False
     # An upper-case variable may be in the environment already, and change what a later program does.
@@ -60,7 +61,7 @@ def _is_routine_command(run: "Run", root: str) -> bool:
     if roles.known and roles.having("any") and not roles.having("script"):
         return False  # an awk or sed program that runs commands
     if roles.program and ("xargs" in words or run.on_many):
-        changes_files = not {"write", "copy"}.isdisjoint(roles.program.operands)
+        changes_files = not {"write", "copy", "move"}.isdisjoint(roles.program.operands)
         if changes_files or roles.program.has("inplace", roles.flags):
             return False
     in_project = system.relative(run.cwd, root) is not None
@@ -70,19 +71,21 @@ def _is_routine_command(run: "Run", root: str) -> bool:
 def _is_routine_program(run: "Run", number: int, in_project: bool) -> bool:
     """One of the command's wrappers, or its program."""
     roles = run.roles
-    start, (program, flags) = roles.starts[number], roles.chain[number]
-    word = run.words[start]
+    invocation = roles.chain[number]
+    start, word, program, flags = invocation.start, invocation.word, invocation.program, invocation.flags
     if program is None or program.has("unless", flags):
         return False
-    if program.name.startswith("git:") and "-c" in run.words[start : roles.having("sub")[0]]:
+    if invocation.name == "git" and "-c" in run.words[start : next(iter(roles.having("sub")), None)]:
         return False  # a setting can name a program to run
     is_project_tool = in_project and "bin/" in word and word[0] != "/" and ".." not in word
     if "/" in word and not (is_project_tool or word.startswith(("/usr/bin/", "/bin/"))):
         return False
     if start != roles.starts[-1]:
-        return "routine" in program.traits or program.name.startswith("python") or (program.name == "npx" and not flags)
+        return program.has("routine", flags) or invocation.name == "python" or (invocation.name == "npx" and not flags)
     if program.operands[0] == "shell":
         return bool(roles.having("script"))  # whose commands are judged themselves
-    if "routine-alone" in program.traits:
+    if invocation.trait("routine") == ["alone"]:
         return in_project and not roles.operands
-    return "routine" in program.traits and (in_project or roles.known)  # not someone else's tests and builds
+    if invocation.trait("routine") == ["tasks"]:
+        return in_project and all(run.words[at] in _ROUTINE_TASKS for at in roles.operands)
+    return program.has("routine", flags) and (in_project or roles.known)  # not someone else's tests and builds

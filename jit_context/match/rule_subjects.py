@@ -6,6 +6,7 @@ from jit_context.match.names import covers
 from jit_context.match.subject import Subject
 from jit_context.model import tools
 from jit_context.model.call import NAMES, READS, WRITES
+from jit_context.model.entry import AS_TEXT, NAMED
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,15 +45,16 @@ def _texts(pattern: "Pattern | None", call: "Call") -> list[Subject]:
 
 
 def _commands(entry: "Entry", call: "Call") -> list[Subject]:
-    from jit_context.match.commands.find import Found, find
-
     pattern = entry.match
-    if entry.as_text or call.line.failure:
-        # Where the line cannot be parsed, its likely commands are tried as well as its text.
-        matches = not pattern or search(pattern, call.command) or (not entry.as_text and find(pattern, call.line))
+    if entry.scope == AS_TEXT or call.line.failure:
+        matches = not pattern or search(pattern, call.command)
+        if pattern and not matches and entry.scope != AS_TEXT:
+            # Where the line cannot be parsed, its likely commands are tried as well as its text.
+            matches = bool(call.scan.commands().find(pattern))
         return [Subject([call.command], call.command)] if matches else []
+    commands = call.scan.commands(entry.scope)
     subjects = []
-    for found in find(pattern, call.line) if pattern else [Found([run]) for run in call.line.runs]:
+    for found in commands.find(pattern, entry.require + entry.forbid) if pattern else commands.each():
         subject = Subject([found.text], found.text)
         subject.found = found
         subject.runs = found.runs
@@ -65,6 +67,8 @@ def _files(entry: "Entry", call: "Call") -> list[Subject]:
     subjects = []
     for touch in call.touches:
         if not call.is_file_tool and not covers(entry.tools, _STANDS_FOR[touch.action]):
+            continue
+        if touch.is_in_folder and entry.scope == NAMED:
             continue
         # A rule on every Edit is about the tool, not about a file, so a redirect is none of its business.
         if call.is_shell and touch.action == WRITES and pattern and not entry.paths and search(pattern, ""):

@@ -1,12 +1,13 @@
 """A tool call, taken apart only as far as some entry needs. One scan serves every tree."""
 
 from jit_context import system
-from jit_context.model.call import FileUse
+from jit_context.model.call import POSIX, FileUse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from jit_context.match.commands.find import Commands
     from jit_context.model.call import ToolCall
     from jit_context.model.event import Event
     from jit_context.shell.line import Line
@@ -14,7 +15,10 @@ if TYPE_CHECKING:
 
 _PATH_SIGNS = frozenset("/.$<>~*?[`\\'\"{")
 _AS_WORDS = str.maketrans(";&|()=:@,", " " * 9)
-_MAKE_FILES = ("cp", "mv", "rm", "tee", "touch", "mkdir")  # whose operands need not be there yet
+# Their files need not be named, or need not be there.
+_MAKE_FILES = ("cp", "mv", "rm", "tee", "touch", "mkdir", "rimraf", "-delete", "-exec", "xargs", "restore", "checkout")
+_INTERPRETERS = ("py", "node", "tsx", "bun", "deno", "perl", "ruby", "rails")
+_OTHER_SHELLS = ("cmd", "pwsh", "powershell")
 _NO_FILES = ("2>&1", ">/dev/null", "> /dev/null")
 _LONGEST_PATH = 4096  # no system opens a longer one
 _MOST_PROGRAMS_LOGGED = 8
@@ -24,6 +28,7 @@ class ScannedFile(FileUse):
     """Its path is absolute."""
 
     run: "Run | None" = None  # the command that touches it
+    is_in_folder = False  # the call names only a folder that holds it
 
 
 class Scan:
@@ -35,14 +40,24 @@ class Scan:
         self.known_line: Line | None = None
         self.known_files: list[ScannedFile] | None = None
         self.routine: bool | None = None
+        self.notices: list[str] = []  # of the limits that a search's pattern met
+        self._commands: dict[str, Commands] = {}
 
     @property
     def line(self) -> "Line":
         if self.known_line is None:
             from jit_context.shell.line import Line
 
-            self.known_line = Line(self.call.command, self.event.cwd)
+            self.known_line = Line(self.call.command, self.event.cwd, self.call.shell)
         return self.known_line
+
+    def commands(self, scope: str = "") -> "Commands":
+        """Those of the line that a rule with this `scope` is tried on."""
+        if scope not in self._commands:
+            from jit_context.match.commands.find import in_scope
+
+            self._commands[scope] = in_scope(self.line, scope)
+        return self._commands[scope]
 
     @property
     def files(self) -> list[ScannedFile]:
@@ -50,9 +65,7 @@ class Scan:
             if not self.call.is_shell:
                 self.known_files = self._files_of_tool()
             elif self._could_hold_path():
-                from jit_context.match.command_files import files_of_line
-
-                self.known_files = [self._placed(use, run) for use, run in files_of_line(self.line)]
+                self.known_files = self._files_of_command()
             else:
                 self.known_files = []
         return self.known_files
@@ -61,7 +74,7 @@ class Scan:
         """Every word that the scanner could find in the line is in this, less its quotes and backslashes."""
         text = self.call.command
         makes_words = "`" in text or "$" in text or ("{" in text and "," in text) or "printf" in text
-        if makes_words:
+        if makes_words or self._has_other_language():
             text = " ".join([text, *(str(run) for run in self.line.runs)])
         joined = text.replace("\\\r\n", "").replace("\\\n", "")
         if joined != text:
@@ -78,22 +91,43 @@ class Scan:
         plausible = [name for name in dict.fromkeys(names) if 0 < len(name) < 40 and name.split() == [name]]
         return plausible[:_MOST_PROGRAMS_LOGGED]
 
+    def _has_other_language(self) -> bool:
+        """Its commands may be read as others, as `Remove-Item` is read as `rm`."""
+        text = self.call.command.lower()
+        if self.call.shell != POSIX or any(name in text for name in _OTHER_SHELLS):
+            return True
+        return any(sign in text for sign in ("'", '"', "<<", "\\", ".env")) and any(
+            name in text for name in _INTERPRETERS
+        )
+
     def _could_hold_path(self) -> bool:
         """So that a line with no path in it need not be scanned."""
         text = self.call.command
         for redirect in _NO_FILES:
             text = text.replace(redirect, " ")
-        if not _PATH_SIGNS.isdisjoint(text):
+        if not _PATH_SIGNS.isdisjoint(text) or self._has_other_language():
             return True
         words = set(text.translate(_AS_WORDS).split())
         return not words.isdisjoint(_MAKE_FILES) or any(self._exists(f"{self.event.cwd}/{word}") for word in words)
+
+    def _files_of_command(self) -> list[ScannedFile]:
+        from jit_context.shell.files import touched
+
+        files = []
+        for use in touched(self.line):
+            files.append(self._placed(use, use.run))
+            files[-1].is_in_folder = use.is_in_folder
+        return files
 
     def _files_of_tool(self) -> list[ScannedFile]:
         files = []
         for use in self.call.files:
             files.append(self._placed(use))
-            if use.is_pattern and use.path.endswith("*") and not use.path.rstrip("*").endswith("/"):
-                files.append(self._placed(FileUse(use.path.rstrip("*"), use.action)))  # `.env*` finds `.env`
+            if use.is_pattern:
+                from jit_context.shell.wildcards import searched_files
+
+                paths = searched_files(files[-1].path, self.event.cwd, self.notices)
+                files += [self._placed(FileUse(path, use.action)) for path in paths]
         return files
 
     def _placed(self, use: FileUse, run: "Run | None" = None) -> ScannedFile:

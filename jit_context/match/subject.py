@@ -2,7 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.match.commands.find import Found
+    from jit_context.match.commands.found import Found
     from jit_context.match.touch import Touch
     from jit_context.shell.run import Run
 

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     Fields = dict[str, list[Subject]]
 
 _LONGEST_DETAIL = 300
-_STANDING_FOR_MATCH = (held.OTHER_FILES, held.OTHER_COMMAND)  # in a rule with no `match`, these are its trigger
+# In a rule with no `match`, these are its trigger.
+_STANDING_FOR_MATCH = (held.OTHER_FILES, held.OTHER_COMMAND, held.OTHER_TEXT)
+_SHOWING_VARIABLES = ("$", "env", "set", "export", "declare")  # what `scope: printed` may read as `printenv`
 
 
 def match_rules(call: "Call") -> list[Hit]:
@@ -26,6 +28,8 @@ def match_rules(call: "Call") -> list[Hit]:
     entries = [call.tree.entry(id) for id in candidates(call, fields)]
     # Rules that can refuse go first, so that others' slow patterns cannot use up their time.
     hits = {entry.id: _try_rule(entry, call, fields) for entry in sorted(entries, key=lambda one: not one.can_refuse)}
+    for notice in call.scan.notices + (call.line.notices if call.scan.known_line else []):
+        call.search.verdict.tell_user(notice)
     return [hit for _, hit in sorted(hits.items()) if hit]
 
 
@@ -60,12 +64,12 @@ def candidates(call: "Call", fields: "Fields") -> list[str]:
 def _subject_text(call: "Call") -> str:
     if call.is_shell:
         texts = [call.scan.bare_command()]
+        if call.tree.table("tools").meta.get("printed") and any(sign in texts[0] for sign in _SHOWING_VARIABLES):
+            texts.append("printenv")
     else:
         texts = [] if call.is_file_tool and call.touches else list(call.scan.call.texts)
     if call.is_file_tool or call.tree.table("tools").meta.get("files"):
         texts += [form for touch in call.touches for form in touch.resolved_forms()]
-        if call.scan.known_line and call.line.unlisted:
-            call.search.verdict.tell_user(call.line.unlisted)
     return " ".join(texts)
 
 
@@ -96,7 +100,7 @@ def _violate(hit: Hit, lines: list[str]) -> None:
 
 def _settle(hit: Hit, subjects: "list[Subject]", call: "Call") -> None:
     entry = hit.entry
-    if entry.unless or entry.paths or entry.command or entry.after:
+    if entry.unless or entry.paths or entry.command or entry.after or entry.branch or entry.contains:
         from jit_context.match.conditions import Conditions
 
         conditions = Conditions(entry, call)
@@ -105,6 +109,8 @@ def _settle(hit: Hit, subjects: "list[Subject]", call: "Call") -> None:
         if not subjects and failures[0]:
             hit.hold(*failures[0])
             return
+    if subjects[0].found and subjects[0].found.trigger:
+        hit.why = subjects[0].found.trigger
     hit.files = [subject.touch.path for subject in subjects if subject.touch]
     _require_and_forbid(hit, subjects)
     if entry.until:

@@ -18,6 +18,7 @@ class Touch:
     content: str | None = None  # the text being written, if it is known
     removed = ""
     is_pattern = False
+    is_in_folder = False
     run: "Run | None" = None
 
     def __init__(self, tree: "Tree", path: str, home: str, action: str = NAMES) -> None:
@@ -34,6 +35,7 @@ class Touch:
         touch.content = file.content
         touch.removed = file.removed
         touch.is_pattern = file.is_pattern
+        touch.is_in_folder = file.is_in_folder
         touch.run = file.run
         return touch
 
@@ -126,4 +128,11 @@ def _forms_for_glob(glob: "Pattern", forms: list[str]) -> list[str]:
 
 
 def is_in_globs(patterns: "list[Pattern]", touch: Touch) -> bool:
-    return bool(first_match(patterns, touch.forms) or first_match(patterns, touch.resolved_forms()))
+    resolved = touch.resolved()
+    for place in [touch] if resolved is touch else [touch, resolved]:
+        forms = place.forms
+        if place.inside is None:  # so that `../**` is everything outside
+            forms = [*forms, f"../{_by_way_of_parents(place.path, place.tree.base).removeprefix('../')}/"]
+        if first_match(patterns, forms):
+            return True
+    return False

@@ -40,6 +40,8 @@ def match(search: "Search", scan: "Scan | None") -> list[Hit]:
     for hit in hits:
         if hit.entry.unless and not hit.held:
             _apply_unless(hit, search)
+        if hit.entry.branch and not hit.held:
+            _apply_branch(hit, search)
     if call and event.kind == RESULT and "tool" in event.parts:
         _track_gates(call)
     return _first_of_each(hits + rule_hits)
@@ -78,9 +80,10 @@ def _touched(search: "Search", call: "Call") -> list[Hit]:
         return []
     from jit_context.match.knowledge import on_edits, on_paths
 
-    hits = on_paths(search, call.touches)
+    named = [touch for touch in call.touches if not touch.is_in_folder]
+    hits = on_paths(search, named)
     if by_jev:
-        hits += on_edits(search, call.touches)
+        hits += on_edits(search, named)
     return hits
 
 
@@ -96,6 +99,13 @@ def _apply_unless(hit: Hit, search: "Search") -> None:
         return
     if silencer:
         hit.hold(held.UNLESS, silencer["text"])
+
+
+def _apply_branch(hit: Hit, search: "Search") -> None:
+    from jit_context.match.branches import branch_at, is_on_branch
+
+    if not is_on_branch(hit.entry, branch_at(search.event.cwd), search):
+        hit.hold(held.OTHER_BRANCH, ", ".join(hit.entry.branch))
 
 
 def _track_gates(call: "Call") -> None:

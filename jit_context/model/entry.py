@@ -16,6 +16,12 @@ REMIND = "remind"
 BLOCK = "block"
 ASK = "ask"
 
+# A rule's `scope`, which says what part of a call it is tried on. It is "" for the commands and all their files.
+AS_TEXT = "text"
+SQL = "sql"
+PRINTED = "printed"
+NAMED = "named"
+
 
 class Entry:
     """The index stores only the fields that differ from these defaults."""
@@ -40,10 +46,12 @@ class Entry:
     require: list[str] = []
     forbid: list[str] = []
     field = "subject"
-    as_text = False
+    scope = ""
 
     unless: "list[Pattern]" = []
     command: "list[Pattern]" = []
+    contains: "list[Pattern]" = []
+    branch: list[str] = []
     after: "list[Pattern]" = []
     until: "list[Pattern]" = []
     on_write = False
@@ -87,9 +95,9 @@ class Entry:
 
     @property
     def needs_regex_engine(self) -> bool:
-        patterns = [*self.paths, *self.unless, *self.command, *self.after, *self.until]
+        patterns = [*self.paths, *self.unless, *self.command, *self.contains, *self.after, *self.until]
         if self.match:
-            patterns.append(self.match)
+            patterns += self.match.get("any", [self.match])
         return any("regex" in pattern and "simple" not in pattern for pattern in patterns)
 
 

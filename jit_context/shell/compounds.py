@@ -1,12 +1,11 @@
 """Subshells, groups, branches, loops and functions."""
 
-from jit_context.shell.scanner import Scanner
-from jit_context.shell.syntax import Command, Unparsable, Word
+from jit_context.shell.syntax import Command, Cursor, Unparsable, Word
 
 _CLOSERS = {"{": "}", "if": "fi", "while": "done", "until": "done", "for": "done", "select": "done"}
 
 
-def compound(scanner: Scanner, command: Command, keyword: str) -> None:
+def compound(scanner: Cursor, command: Command, keyword: str) -> None:
     if sum_ := _arithmetic(scanner):
         command.kind, command.words = "((", [sum_]
     elif scanner.take("("):
@@ -27,7 +26,7 @@ def compound(scanner: Scanner, command: Command, keyword: str) -> None:
         raise Unparsable(f'"{keyword}" is out of place')
 
 
-def _arithmetic(scanner: Scanner) -> Word | None:
+def _arithmetic(scanner: Cursor) -> Word | None:
     if not scanner.text.startswith("((", scanner.at):
         return None
     from jit_context.shell.nested import arithmetic
@@ -36,7 +35,7 @@ def _arithmetic(scanner: Scanner) -> Word | None:
     return Word([part], scanner.source, scanner.at, scanner.at) if part else None
 
 
-def _loop_header(scanner: Scanner, command: Command) -> None:
+def _loop_header(scanner: Cursor, command: Command) -> None:
     scanner.skip()
     if not _arithmetic(scanner):
         while scanner.peek() not in ("", ";", "\n") and not (len(command.words) == 1 and scanner.keyword() == "do"):
@@ -46,7 +45,7 @@ def _loop_header(scanner: Scanner, command: Command) -> None:
     scanner.take(";")
 
 
-def _case(scanner: Scanner, command: Command) -> None:
+def _case(scanner: Cursor, command: Command) -> None:
     command.kind, command.body = scanner.take("case"), []
     scanner.skip()
     command.words.append(scanner.word())
@@ -66,7 +65,7 @@ def _case(scanner: Scanner, command: Command) -> None:
         command.body += scanner.commands(";;")
 
 
-def function(scanner: Scanner, command: Command) -> None:
+def function(scanner: Cursor, command: Command) -> None:
     scanner.skip()
     if scanner.take("("):
         scanner.skip()

@@ -1,7 +1,8 @@
 """Fill in a word as the shell would, as far as the line itself spells out the values."""
 
 from jit_context import system
-from jit_context.shell.syntax import DEEPEST, Command, Part, Unparsable, Word
+from jit_context.model import limits
+from jit_context.shell.syntax import Command, Part, PastLimit, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -9,7 +10,8 @@ if TYPE_CHECKING:
 
     from jit_context.shell.run import Run
 
-_MOST_WORK = 4_000_000  # characters, since variables and functions can multiply a short line without end
+_WORK_PER_WORD = 50
+_LISTERS = ("find", "fd", "ls", "git", "grep", "rg")
 
 
 class Flow:
@@ -29,27 +31,30 @@ class Scope:
         self.substitute = substitute
         self.variables: dict[str, list[Flow]] = {}
         self.chosen: dict[str, Flow] = {}  # of several values, the one being tried
+        self.mounts: list[str] = []  # of the container that it is in
         self.depth = 0
         self.work = [0]  # shared by all the scopes of a line
 
     def spend(self, amount: int) -> None:
+        """Variables and functions can multiply a short line without end, so all work is counted."""
         self.work[0] += amount
-        if self.work[0] > _MOST_WORK:
-            raise Unparsable("it expands to too much")
+        if self.work[0] > limits.COMMAND_WORK.most:
+            raise PastLimit(limits.COMMAND_WORK)
 
     def nested(self, shared: bool = False) -> "Scope":
-        if self.depth >= DEEPEST:
-            raise Unparsable(f"it nests more than {DEEPEST} deep")
+        if self.depth >= limits.COMMAND_DEPTH.most:
+            raise PastLimit(limits.COMMAND_DEPTH)
         self.spend(len(self.variables))
         inner = Scope(self.cwd, self.substitute)
         inner.variables = self.variables if shared else dict(self.variables)
         inner.chosen, inner.depth, inner.work = self.chosen, self.depth + 1, self.work
+        inner.mounts = self.mounts
         return inner
 
     def with_arguments(self, arguments: list[str]) -> "Scope":
         """For a function or a script. The first argument is `$0`."""
         inner = self.nested()
-        inner.variables |= {str(number): [Flow(word)] for number, word in enumerate(arguments[:10])}
+        inner.variables |= {str(number): [Flow(word)] for number, word in enumerate(arguments)}
         inner.variables["@"] = inner.variables["*"] = [Flow(" ".join(arguments[1:]))]
         return inner
 
@@ -57,7 +62,8 @@ class Scope:
         """The word's fields, and what flows in through its substitutions."""
         parts = word.parts
         if len(parts) == 1 and parts[0].kind == "text":
-            return _braces(parts[0].text) if split and not parts[0].quoted else [parts[0].text], Flow()
+            text = parts[0].text
+            return self._braces(text) if split and "{" in text and not parts[0].quoted else [text], Flow()
         fields: list[list[str]] = [[]]
         carried = Flow()
         for part in parts:
@@ -71,10 +77,32 @@ class Scope:
             pieces = [text]
             if split and spreads and part.kind in ("variable", "command") and flow.text is not None:
                 pieces = text.replace("\t", " ").replace("\n", " ").split(" ")
+            elif split and spreads and part.kind == "command":
+                pieces = listed_paths(flow) or pieces
             fields[-1].append(pieces[0])
             fields += [[piece] for piece in pieces[1:]]
         whole = [text for field in fields if (text := "".join(field))]
-        return whole or [""] * (not split or any(part.quoted for part in parts)), carried
+        if split and any(part.kind == "text" and "{" in part.text and not part.quoted for part in parts):
+            whole = [text for field in whole for text in self._braces(field)]  # `"$dir"/{a,b}`
+        if not whole and (not split or any(part.quoted for part in parts)):
+            whole = [""]
+        return whole, carried
+
+    def _braces(self, text: str) -> list[str]:
+        """`{a,b}c` is `ac` and `bc`. Innermost pairs go first, which gives the same words as the shell."""
+        done: list[str] = []
+        waiting = [text]
+        while waiting:
+            word = waiting.pop()
+            self.spend(_WORK_PER_WORD + len(word))
+            start, end = _first_braces(word)
+            if start < 0:
+                done.append(word)
+            else:
+                items = word[start + 1 : end].split(",")
+                self.spend(len(items) * len(word))
+                waiting += [word[:start] + item + word[end + 1 :] for item in reversed(items)]
+        return done
 
     def _value(self, part: Part) -> Flow:
         if part.kind == "text":
@@ -95,16 +123,30 @@ def _stand_in(part: Part, flow: Flow) -> str:
     if part.kind == "variable":
         return part.text
     opener = "$(" if part.kind == "command" else part.text[:2]
-    return opener + " | ".join(" ".join(run.masked()) for run in flow.sources if run.words)[:2000] + ")"
+    return opener + " | ".join(" ".join(run.masked()) for run in flow.sources if run.words) + ")"
 
 
-def _braces(text: str) -> list[str]:
-    """The simplest brace expansion: one pair, with commas."""
-    if text.count("{") != 1 or text.count(",") > 64 or len(text) > 4096:
-        return [text]
-    head, _, rest = text.partition("{")
-    inner, closed, tail = rest.partition("}")
-    return [head + item + tail for item in inner.split(",")] if closed and "," in inner else [text]
+def _first_braces(word: str) -> tuple[int, int]:
+    """Where the first pair that holds a comma and no other pair is, or -1."""
+    start = -1
+    for at, char in enumerate(word):
+        if char == "{":
+            start = -1 if word[at - 1 : at] == "$" else at
+        elif char == "}" and start >= 0:
+            if "," in word[start:at]:
+                return start, at
+            start = -1
+    return -1, -1
+
+
+def listed_paths(flow: Flow) -> list[str]:
+    """If the text is the output of `find` or the like, the paths and patterns that stand for it."""
+    if not any(run.tool in _LISTERS for run in flow.sources):
+        return []
+    from jit_context.shell.listing import listed_by
+
+    listing = listed_by(flow.sources)
+    return listing.paths if listing else []
 
 
 def resolve(path: str, cwd: str) -> str:

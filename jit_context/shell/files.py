@@ -1,47 +1,178 @@
-"""The files that a command touches."""
+"""The files that the commands of a line touch."""
 
 from jit_context import system
+from jit_context.model.call import NAMES, READS, WRITES, FileUse
 from jit_context.shell.expand import resolve
+from jit_context.shell.flags import is_assignment
 from jit_context.shell.line import Line
-from jit_context.shell.programs import is_assignment
 from jit_context.shell.run import Run, is_phrase
 
-_ACTIONS = {"read": "read", "postfile": "read", "shell": "read", "write": "write", "file": "", "dir": ""}
-_MOST_WORDS = 2000
-_LONGEST_PATH = 1024
-_MOST_GLOB_MATCHES = 100
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.shell.shown import Outputs
+    from jit_context.shell.wildcards import Disk
+
+_ACTIONS = {"read": READS, "postfile": READS, "write": WRITES, "download": WRITES}
+_NEVER_PATHS = ("text", "post", "script", "inner", "sub", "query", "package", "glob", "into")
+_ROLES_OF_ACTS = frozenset(["copy", "move", "checkout", "revision", "rewrite", "glob", "data", "patch"])
+_READ_BY_ACTS = ("copy", "move")
+_NO_FILES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/zero", "/dev/random", "/dev/urandom")
+_LONGEST_PATH = 4096  # no system opens a longer one
 
 
-def touched(line: Line) -> list[tuple[str, str, Run]]:
-    """Each path, whether it is `read`, `write` or neither, and by which command."""
-    found: list[tuple[str, str, Run]] = []
-    budget = _MOST_WORDS  # for guesses; what is surely read or written always counts
+class CommandFile(FileUse):
+    """Its path is absolute."""
+
+    is_in_folder = False  # the command names only a folder that holds it
+
+    def __init__(self, path: str, action: str, run: Run) -> None:
+        super().__init__(path, action)
+        self.run = run
+
+
+def touched(line: Line) -> list[CommandFile]:
+    finder = _Finder(line)
     for run in line.runs:
+        finder.add_redirects(run)
+        finder.add_words(run)
+    if finder.known_disk:
+        line.notices += finder.known_disk.notices
+    return list(finder.files.values())
+
+
+class _Finder:
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.files: dict[tuple[str, str, Run], CommandFile] = {}
+        self.known_disk: Disk | None = None
+        self._outputs: Outputs | None = None
+
+    @property
+    def disk(self) -> "Disk":
+        if self.known_disk is None:
+            from jit_context.shell.wildcards import Disk
+
+            self.known_disk = Disk(self.line.cwd)
+        return self.known_disk
+
+    def add_redirects(self, run: Run) -> None:
         for sign, target in run.redirects:
-            if not (sign[-1] == "&" and target.strip("-0123456789") == "") and not target.startswith((">(", "<(")):
-                found.append((resolve(target, run.cwd), "write" if ">" in sign else "read", run))
-        for at, role in enumerate(run.roles.of):
-            word = run.roles.value(at)
-            if not word or word == "-" or len(word) > _LONGEST_PATH or "://" in word or word.startswith(("<(", ">(")):
+            is_descriptor = sign.endswith("&") and not target.strip("-0123456789")
+            if _could_be_path(target) and not is_descriptor:
+                path = _placed(target, run)
+                self._add(path, WRITES if ">" in sign else self._reading(path, run), run)
+
+    def add_words(self, run: Run) -> None:
+        roles = run.roles
+        only_names = (run.inside and not self.line.failure) or roles.is_rehearsal
+        for at, role in enumerate(roles.of):
+            word = roles.value(at)
+            if not _could_be_path(word) or (role in _NEVER_PATHS and not run.inside):
                 continue
-            action = "" if run.inside and not line.failure else _ACTIONS.get(role, "")
-            if role == "file" and "overwrites" in (run.roles.program.traits if run.roles.program else ()):
-                named = resolve(word, run.cwd)  # `git checkout NAME` takes a file, or else a branch
-                action = "write" if system.exists(named) and not system.is_folder(named) else ""
-            if action:
-                paths = _with_glob(resolve(word, run.cwd), line)
-                found += [(path, action, run) for path in paths + _copied_into(paths[0], at, run)]
-            elif role == "dir":
-                found.append((run.cwd, "", run))
-            elif budget and (run.inside or role not in ("text", "post", "script", "inner", "sub")):
-                budget -= 1
-                is_program = role == "program" and "/" not in word
-                if not is_program and (path := _guess(word, run, surely_file=role == "file")):
-                    found.append((path, "", run))
-    return [touch for touch in found if not touch[0].startswith("/dev/")]
+            if role == "dir":
+                self._add(run.cwd, NAMES, run)
+            elif role in _ACTIONS and not only_names:
+                self._add_word(word, _ACTIONS[role], run)
+            elif role in _READ_BY_ACTS and not only_names:
+                continue
+            elif role in ("shell", "patch", "queries"):
+                self._add(_placed(word, run), NAMES, run)
+            elif (role != "program" or "/" in word) and (path := _guess(word, run, surely_file=role == "file")):
+                self._add(path, NAMES, run)
+        if not only_names:
+            self._add_acts(run)
+
+    def _add_acts(self, run: Run) -> None:
+        roles = run.roles
+        if not _ROLES_OF_ACTS.isdisjoint(roles.of) or run.patches or "-delete" in roles.flags:
+            from jit_context.shell.acts import acts_of
+
+            for use in acts_of(run, self.line.notices):
+                if use.content is None:
+                    self._add_word(use.path, use.action, run)
+                else:
+                    file = self._add(_placed(use.path, run), WRITES, run)
+                    file.content, file.removed = use.content, use.removed
+
+    def _add_word(self, word: str, action: str, run: Run) -> None:
+        if not _could_be_path(word):
+            return
+        path = _placed(word, run)
+        action = self._reading(path, run) if action == READS else action
+        self._add(path, action, run)
+        paths = [path]
+        if "*" in word or "?" in word or "[" in word:
+            paths += self._add_fitting(path, action, run)
+        if action == WRITES and run.roles.last.has("whole-folders"):
+            self._add_contents(paths, run)
+
+    def _add_fitting(self, pattern: str, action: str, run: Run) -> list[str]:
+        from jit_context.shell.wildcards import folder_of_everything, is_broad_search, without_stars
+
+        folder = folder_of_everything(pattern)
+        if folder and action == WRITES:
+            self._add(folder, action, run)
+        if action == READS and (plain := without_stars(pattern)):
+            self._add(plain, action, run)
+        if action == NAMES or (run.roles.last.has("searches") and is_broad_search(pattern)):
+            return []
+        sees_hidden = run.on_many or run.tool == "find" or "glob" in run.roles.of
+        paths = self.disk.fitting(pattern, sees_hidden, run.left_out)
+        for path in paths:
+            self._add(path, action, run)
+        return [] if folder and "**" in pattern else paths  # which are all there already
+
+    def _add_contents(self, paths: list[str], run: Run) -> None:
+        for folder in filter(system.is_folder, paths):
+            for path in self.disk.contents(folder):
+                if (path, WRITES, run) not in self.files:
+                    self._add(path, WRITES, run).is_in_folder = True
+
+    def _reading(self, path: str, run: Run) -> str:
+        """Reading counts where the text gets out: not in `wc -l < FILE`, nor in `export $(cat FILE)`."""
+        if self._outputs is None:
+            from jit_context.shell.shown import Outputs
+
+            self._outputs = Outputs(self.line.runs)
+        return READS if self._outputs.lets_out(run, path) else NAMES
+
+    def _add(self, path: str, action: str, run: Run) -> CommandFile:
+        file = CommandFile(path, action, run)
+        if action == WRITES:
+            file.content = self._written(path, run)
+        if not path.startswith(_NO_FILES):
+            self.files[path, action, run] = file
+        return file
+
+    def _written(self, path: str, run: Run) -> str | None:
+        if path in self.line.files:
+            return self.line.files[path].text
+        if run.tool != "sed":
+            return None
+        scripts = [run.roles.value(at) for at in run.roles.having("text")]
+        return "\n".join(text for script in scripts for text in _written_by_sed(script))
+
+
+def _could_be_path(word: str) -> bool:
+    return 0 < len(word) <= _LONGEST_PATH and word != "-" and "://" not in word and not word.startswith(("<(", ">("))
+
+
+def _placed(word: str, run: Run) -> str:
+    """The absolute path. In a container, a mounted folder is the one outside."""
+    if word.startswith(":/"):  # git's name for the top of the checkout
+        from jit_context.shell.git import top_of
+
+        return system.absolute(word[2:] or ".", top_of(run.cwd) or run.cwd)
+    for mount in run.mounts:
+        outside, _, inside = mount.removesuffix(":ro").removesuffix(":rw").rpartition(":")
+        below = system.relative(word, inside) if outside[:1] in ("/", ".", "~", "$") and inside else None
+        if below is not None:
+            return resolve(f"{outside}/{below}", run.cwd)
+    return resolve(word, run.cwd)
 
 
 def _guess(word: str, run: Run, surely_file: bool) -> str | None:
+    """The path in a word that may be anything."""
     if word[0] == "-" or is_assignment(word):
         word = word.partition("=")[2]
     whole = resolve(word, run.cwd)
@@ -58,23 +189,9 @@ def _guess(word: str, run: Run, surely_file: bool) -> str | None:
     return None
 
 
-def _copied_into(folder: str, at: int, run: Run) -> list[str]:
-    if run.name not in ("cp", "mv", "install") or [at] != run.roles.operands[-1:] or not system.is_folder(folder):
-        return []
-    return [f"{folder}/{run.words[source].rstrip('/').rpartition('/')[2]}" for source in run.roles.operands[:-1]]
-
-
-def _with_glob(path: str, line: Line) -> list[str]:
-    """The path, and the files that a star in its last part stands for."""
-    folder, _, name = path.rpartition("/")
-    if name.count("*") != 1:
-        return [path]
-    head, tail = name.split("*")
-    try:
-        names = sorted(system.os.listdir(folder or "/"))
-    except (OSError, ValueError):
-        return [path]
-    fitting = [one for one in names if one.startswith(head) and one.endswith(tail) and (head or one[0] != ".")]
-    if len(fitting) > _MOST_GLOB_MATCHES:
-        line.unlisted = f"Rules on files saw only the first {_MOST_GLOB_MATCHES} files of {path}."
-    return [path, *(f"{folder}/{one}" for one in fitting[:_MOST_GLOB_MATCHES])]
+def _written_by_sed(script: str) -> list[str]:
+    """Of `s/old/new/`, only what is put in is written."""
+    if len(script) < 2 or script[0] != "s":
+        return [script]
+    parts = script.split(script[1])
+    return parts[2::3] or parts

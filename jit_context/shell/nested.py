@@ -1,7 +1,6 @@
 """The parts of a word that hold more shell: `$...`, backticks, arithmetic, arrays and heredocs."""
 
-from jit_context.shell.scanner import Scanner
-from jit_context.shell.syntax import Part, Source, Unparsable, Word
+from jit_context.shell.syntax import Cursor, Part, Source, Unparsable, Word
 
 _ANSI = dict(zip("abefnrtv\\'\"?", "\a\b\x1b\f\n\r\t\v\\'\"?", strict=True))
 
@@ -21,7 +20,7 @@ def unescape(text: str) -> str:
     return "".join(pieces) + text[at:]
 
 
-def read_part(scanner: Scanner, quoted: bool) -> Part:
+def read_part(scanner: Cursor, quoted: bool) -> Part:
     start = scanner.at
     if scanner.take("<(", ">("):
         return _substitution(scanner, "process", start, quoted)
@@ -38,7 +37,7 @@ def read_part(scanner: Scanner, quoted: bool) -> Part:
     return _variable(scanner, quoted)
 
 
-def _variable(scanner: Scanner, quoted: bool) -> Part:
+def _variable(scanner: Cursor, quoted: bool) -> Part:
     start = scanner.at
     braced = scanner.take("${", "$") == "${"
     name_start = scanner.at
@@ -61,7 +60,7 @@ def _variable(scanner: Scanner, quoted: bool) -> Part:
     return part
 
 
-def _substitution(scanner: Scanner, kind: str, start: int, quoted: bool) -> Part:
+def _substitution(scanner: Cursor, kind: str, start: int, quoted: bool) -> Part:
     outer, scanner.heredocs = scanner.heredocs, []
     commands = scanner.commands(")")
     scanner.heredocs = outer + scanner.heredocs
@@ -70,7 +69,7 @@ def _substitution(scanner: Scanner, kind: str, start: int, quoted: bool) -> Part
     return part
 
 
-def _backticks(scanner: Scanner, start: int, quoted: bool) -> Part:
+def _backticks(scanner: Cursor, start: int, quoted: bool) -> Part:
     inner = []
     while not scanner.take("`"):
         if not scanner.peek():
@@ -79,18 +78,20 @@ def _backticks(scanner: Scanner, start: int, quoted: bool) -> Part:
             scanner.at += 1
         inner.append(scanner.text[scanner.at - 1])
     part = Part("command", scanner.text[start : scanner.at], quoted)
-    part.commands = Scanner(Source("".join(inner)), scanner.depth + 1).commands("")
+    inside = scanner.over(Source("".join(inner)), scanner.depth)
+    inside.deeper()
+    part.commands = inside.commands("")
     return part
 
 
-def arithmetic(scanner: Scanner, opening: int) -> Part | None:
+def arithmetic(scanner: Cursor, opening: int) -> Part | None:
     """`((...))` with the substitutions in it, or None where the brackets are two subshells."""
     level, at = 0, opening + 1
     while at < scanner.end and (level := level + (scanner.text[at] == "(") - (scanner.text[at] == ")")):
         at += 1
     if not scanner.text.startswith("))", at, scanner.end):
         return None
-    inside = Scanner(scanner.source, scanner.depth)
+    inside = scanner.over(scanner.source, scanner.depth)
     inside.deeper()
     inside.at, inside.end = opening + 2, at
     part = Part("variable", scanner.text[scanner.at : at + 2], True)
@@ -99,7 +100,7 @@ def arithmetic(scanner: Scanner, opening: int) -> Part | None:
     return part
 
 
-def _array(scanner: Scanner) -> Part:
+def _array(scanner: Cursor) -> Part:
     """`a=(x y)`, or a pattern such as `!(x|y)`."""
     start = scanner.at
     scanner.at += 1
@@ -117,7 +118,7 @@ def _array(scanner: Scanner) -> Part:
     return part
 
 
-def read_heredocs(scanner: Scanner) -> None:
+def read_heredocs(scanner: Cursor) -> None:
     """Turn each waiting delimiter into the body that it stands for."""
     waiting, scanner.heredocs = scanner.heredocs, []
     for word, strip_tabs in waiting:
@@ -136,13 +137,13 @@ def read_heredocs(scanner: Scanner) -> None:
         if any(part.quoted for part in word.parts):
             word.parts = [Part("text", scanner.text[start:stop], True)]
         else:
-            body = Scanner(scanner.source, scanner.depth + 1)
+            body = scanner.over(scanner.source, scanner.depth + 1)
             body.at, body.end = start, stop
             word.parts = body.quoted("")
         word.start, word.end = start, stop
 
 
-def _ansi_quoted(scanner: Scanner) -> Part:
+def _ansi_quoted(scanner: Cursor) -> Part:
     start = scanner.at
     while scanner.peek() not in ("'", ""):
         scanner.at += 1 + (scanner.peek() == "\\")

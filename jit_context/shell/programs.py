@@ -1,212 +1,174 @@
-"""Give each word of a command its role, from the table in `programs.txt`, which explains the roles."""
+"""Look programs up in the table, `programs.txt`. A line names few of them, so the table is searched and not parsed."""
 
 with open(__file__.removesuffix(".py") + ".txt", "rb") as _file:
-    _TABLE = _file.read().decode().replace("\n", "\n ")
-_programs: "dict[str, Program | None]" = {}
+    TABLE = _file.read().decode()
+
+ALWAYS = "always"
+
+# Fields that give the role of an option's value. Every other field is a trait.
+_ROLES = frozenset(
+    "text post postfile read write file dir into glob value data download mount package "  # noqa: SIM905
+    "script run code query queries patch".split()
+)
+_INHERITED_TRAITS = ("help", "dry-run", "one-dash", "abbreviates", "any-order")
+_NOT_FLAGS = ("implies", "prefixes", "runs")  # their items may start with a dash all the same
+
+_parsed: "dict[str, Program]" = {}  # only rows of the table, so it is the same for every event
 
 
 class Program:
-    def __init__(self, name: str, row: str, parent: "Program | None") -> None:
-        operands, _, rest = row.partition("|")
-        self.name = name
-        self.operands = operands.split()
-        self.options: dict[str, str] = dict(parent.options) if parent and parent.name != "git" else {}
-        self.traits: dict[str, list[str]] = {"long": []} if parent and "long" in parent.traits else {}
-        for item in rest.split():
-            label, _, listed = item.partition(":")
-            if listed and label not in ("first", "inplace", "inert", "mute", "skip", "runs", "unless"):
-                self.options.update(dict.fromkeys(listed.split(","), label))
+    """A program or one of its subcommands."""
+
+    is_listed = True  # false for a subcommand that the table does not name
+
+    def __init__(self, path: list[str], row: str, parent: "Program | None" = None) -> None:
+        self.path = path  # in the usual spelling: `["docker", "compose", "down"]`
+        self.root: Program = parent.root if parent else self
+        self.options: dict[str, str] = {}  # the role of each option's value, by the option's usual spelling
+        self.usual: dict[str, str] = {}  # the usual spelling of each flag, by every spelling
+        self.traits: dict[str, list[str]] = {}
+        if parent:
+            self._inherit(parent)
+        self._read(row)
+        self.operands = self.traits.get("operands", ["any"])
+        # What its subcommands' rows start with. `podman` also has those of `docker`.
+        if parent:
+            self.row_names: list[str] = [f"{name} {path[-1]}" for name in parent.row_names]
+        else:
+            self.row_names = path + self.traits.get("like", [])
+
+    def _inherit(self, parent: "Program") -> None:
+        if "own-options" not in parent.traits:
+            self.options = dict(parent.options)
+            self.usual = dict(parent.usual)
+        self.traits = {name: parent.traits[name] for name in _INHERITED_TRAITS if name in parent.traits}
+
+    def _read(self, row: str) -> None:
+        fields: dict[str, list[str]] = {}
+        for field in row.replace("\n", "; ").split("; "):
+            name, colon, text = field.strip().partition(": ")
+            if colon and not name.startswith("#"):
+                fields.setdefault(name, []).extend(text.split())
+        for name, items in fields.items():
+            if name not in _NOT_FLAGS:
+                items = [self._declare(item) if item[0] == "-" else item for item in items]
+            if name in _ROLES:
+                self.options.update(dict.fromkeys(items, name))
             else:
-                self.traits[label] = listed.split(",")
+                self.traits[name] = items
+        for other in fields.get("like", []):
+            self._read(_row(other))
+
+    def _declare(self, flag: str) -> str:
+        """`-f/--force` is one flag, whose usual spelling is the last."""
+        spellings = flag.split("/")
+        for spelling in spellings:
+            self.usual[spelling] = spellings[-1]
+        return spellings[-1]
 
     def has(self, trait: str, flags: set[str]) -> bool:
-        return not flags.isdisjoint(self.traits.get(trait, ()))
+        """The trait holds always, or one of these flags brings it on."""
+        items = self.traits.get(trait)
+        if not items or not (ALWAYS in items or not flags.isdisjoint(items)):
+            return False
+        can_be_undone = trait in ("inert", "mute", "rewrites")
+        return not (can_be_undone and self.has("despite", flags))
+
+    def usual_flags(self, flag: str) -> list[str]:
+        """What one flag stands for: `--force` for `-f` and perhaps `--forc`, and two flags for git's `-D`."""
+        if flag in self.usual:
+            return [self.usual[flag]]
+        for item in self.traits.get("implies", ()):
+            spelling, _, meant = item.partition("=")
+            if spelling == flag:
+                return meant.split(",")
+        if "abbreviates" in self.traits and flag.startswith("--") and len(flag) > 2:
+            fitting = {usual for spelling, usual in self.usual.items() if spelling.startswith(flag)}
+            if len(fitting) == 1:
+                return list(fitting)
+        return [flag]
+
+    def subcommand(self, word: str) -> "Program | None":
+        """One that the table names."""
+        key = " ".join([*self.path, word])
+        if key in _parsed:
+            return _parsed[key]
+        if not _could_be_name(word):
+            return None
+        row = self._row_under(word)
+        if not row and word in self.traits.get("subcommands", ()):
+            row = self._row_under("*") or "operands: any"
+        if not row:
+            return None
+        program = Program([*self.path, word], row, self)
+        if "means" in program.traits:
+            program = self.root.descend(program.traits["means"])
+        _parsed[key] = program
+        return program
+
+    def other_subcommand(self, word: str) -> "Program":
+        """One that the table does not name."""
+        if "otherwise" in self.traits:  # `pnpm dev` is `pnpm run dev`
+            return self.descend([*self.traits["otherwise"], word])
+        program = Program([*self.path, word], self._row_under("*"), self)
+        program.is_listed = False
+        return program
+
+    def descend(self, words: list[str]) -> "Program":
+        program = self
+        for word in words:
+            program = program.subcommand(word) or program.other_subcommand(word)
+        return program
+
+    def _row_under(self, word: str) -> str:
+        for name in self.row_names:
+            if row := _row(f"{name} {word}"):
+                return row
+        return ""
 
 
-def look_up(name: str, parent: Program | None = None) -> Program | None:
-    if parent:
-        return _find(f"{parent.name}:{name}", parent) or _find(f"{parent.name}:*", parent)
-    return None if ":" in name[1:] else _find(name, None)
+def look_up(word: str) -> Program | None:
+    """The program that a command's first word names."""
+    name = base_name(word)
+    if name in _parsed and " " not in name:
+        return _parsed[name]
+    row = _row(name) if _could_be_name(name) else ""
+    if not row:
+        return None
+    program = Program([name], row)
+    if "means" in program.traits:
+        first, *rest = program.traits["means"]
+        program = (look_up(first) or Program([first], "")).descend(rest)
+    _parsed[name] = program
+    return program
 
 
-def _find(name: str, parent: Program | None) -> Program | None:
-    """A line names few programs, so the table is searched and not parsed."""
-    if len(_programs) > 10_000:  # only in a long replay
-        _programs.clear()
-    if name not in _programs:
-        _programs[name], at = None, -1
-        while len(name.split()) == 1 and (at := _TABLE.find(f" {name} ", at + 1)) >= 0:
-            names, _, row = _TABLE[_TABLE.rfind("\n", 0, at) : _TABLE.find("\n", at)].partition("|")
-            if name in names.split() and "#" not in names:
-                _programs[name] = Program(name, row, parent)
-                break
-    return _programs[name]
+def any_program() -> Program:
+    """What is taken for granted of a program that has no row."""
+    if " " not in _parsed:
+        _parsed[" "] = Program([], _row("*"))
+    return _parsed[" "]
+
+
+def _could_be_name(word: str) -> bool:
+    return 0 < len(word) < 40 and " " not in word and "]" not in word and word != "*"
+
+
+def _row(name: str) -> str:
+    """The fields of the row that has this name, or ""."""
+    at = TABLE.find(f"[{name}]")
+    if at < 0:
+        return ""
+    start = TABLE.rfind(" ", at, TABLE.find(": ", at))
+    end = TABLE.find("\n[", start)
+    return TABLE[start:end] if end >= 0 else TABLE[start:]
 
 
 def base_name(word: str) -> str:
-    name = word.rpartition("/")[2].removesuffix(".exe")
-    return "python3" if name.startswith("python3.") else name
-
-
-def is_assignment(word: str) -> bool:
-    name, equals, _ = word.partition("=")
-    return bool(equals) and name.rstrip("+").partition("[")[0].isidentifier()
-
-
-def is_flag(word: str) -> bool:
-    return word[:1] == "-" and len(word) > 1 and " " not in word.partition("=")[0][:3]
-
-
-class Roles:
-    """A command's words, explained. Beside the table's roles there are `assignment`, `program` and `flag`."""
-
-    def __init__(self, words: list[str]) -> None:
-        self.words = words
-        self.of = ["any"] * len(words)
-        self.offsets: dict[int, int] = {}  # where the value starts in `--body=text` or `-mtext`
-        self.starts: list[int] = []  # each wrapper, and then the program
-        self.chain: list[tuple[Program | None, set[str]]] = []  # what each of those is, and its flags
-        self.program: Program | None = None
-        self.flags: set[str] = set()
-        self.operands: list[int] = []
-        self.inner: list[tuple[int, int]] = []  # the spans of `find -exec`
-        at: int | None = 0
-        while at is not None:
-            while at < len(words) and is_assignment(words[at]):
-                self.of[at], self.offsets[at] = "assignment", words[at].index("=") + 1
-                at += 1
-            if at >= len(words):
-                break
-            self.starts.append(at)
-            self.of[at] = "program"
-            self.program, self.flags, self.operands = look_up(base_name(words[at])), set(), []
-            at = self._arguments(at + 1)
-            self.chain.append((self.program, self.flags))
-        self._settle()
-
-    def value(self, at: int) -> str:
-        return self.words[at][self.offsets.get(at, 0) :]
-
-    def having(self, *roles: str) -> list[int]:
-        if len(roles) == 1 and roles[0] not in self.of:
-            return []
-        return [at for at, role in enumerate(self.of) if role in roles]
-
-    @property
-    def known(self) -> bool:
-        """It runs nothing that it is given, but for what is marked as a script."""
-        return self.program is not None and not {"any", "sub", "run"}.intersection(self.program.operands[:1])
-
-    @property
-    def is_checker(self) -> bool:
-        """A test runner, linter or formatter."""
-        return self.program is not None and "routine" in self.program.traits
-
-    @property
-    def reads_script_from_stdin(self) -> bool:
-        is_shell = self.program is not None and self.program.operands[0] == "shell"
-        return is_shell and ("-s" in self.flags or all(self.words[at] in ("-", "/dev/stdin") for at in self.operands))
-
-    def _arguments(self, at: int) -> int | None:
-        """Returns where a wrapped command starts."""
-        words, options_ended = self.words, False
-        while at < len(words):
-            program, word = self.program, words[at]
-            takes_options = not options_ended and not (program and "bare" in program.traits)
-            if takes_options and word == "--":
-                self.of[at], options_ended = "flag", program is not None and program.operands != ["any"]
-            elif takes_options and (is_flag(word) or (word[:1] == "+" and program and program.operands == ["sub"])):
-                role = self._option(at)
-                if role == "run" and program and program.operands == ["any"]:
-                    return at + 1
-                at = self._option_value(at, role)
-            elif program:
-                role = program.operands[min(len(self.operands), len(program.operands) - 1)]
-                if role == "run" and not program.has("inert", self.flags):
-                    return at
-                self._operand(at, program, role)
-                options_ended |= role in ("shell", "script") or (role == "any" and "run" in program.options.values())
-            at += 1
-        return None
-
-    def _operand(self, at: int, program: Program, role: str) -> None:
-        if role == "sub":
-            self.program = look_up(self.words[at], program)
-            after_unknown_option = self.of[at - 1] == "flag" and "=" not in self.words[at - 1]
-            if self.program is None and after_unknown_option and program.name != "git":
-                role = "any"  # `npm --loglevel warn install`: it may be that option's value
-            self.of[at] = role
-        elif not self.operands and self.words[at] in program.traits.get("skip", ()):
-            self.of[at] = "sub"
-        else:
-            self.of[at] = "text" if role == "run" else role
-            self.operands.append(at)
-
-    def _option(self, at: int) -> str:
-        """Note the flags in this word. Returns the role of a value that is still to come."""
-        word, program = self.words[at], self.program
-        options = program.options if program else {}
-        self.of[at] = "flag"
-        name, equals, _ = word.partition("=")
-        if word[1:2] == "-" or name in options or (program and "long" in program.traits):
-            self.flags.add(name)
-            if equals and name in options:
-                self.of[at], self.offsets[at] = options[name], len(name) + 1
-            return "" if equals else options.get(name, "")
-        for place, letter in enumerate(word[1:], 2):
-            if not letter.isalpha():
-                break
-            self.flags.add("-" + letter)
-            role = options.get("-" + letter, "")
-            if role and (place == len(word) or role == "script"):
-                return role
-            if role:
-                self.of[at], self.offsets[at] = role, place
-                break
-        return ""
-
-    def _option_value(self, at: int, role: str) -> int:
-        """Returns the last word that belongs to the option."""
-        words = self.words
-        end = at + 1
-        if role == "run":
-            while end < len(words) and words[end] not in (";", "+"):
-                end += 1
-            self.inner.append((at + 1, end))
-            self.of[at + 1 : end + 1] = ["inner"] * len(words[at + 1 : end + 1])
-            return end
-        if role == "script":
-            while end < len(words) and is_flag(words[end]):  # `bash -c -e CODE`
-                end += 1
-        if not role or end >= len(words):
-            return at
-        last = min(end + (words[at] in ("--arg", "--argjson")), len(words) - 1)  # jq's two-word options
-        self.of[end : last + 1] = [role] * (last + 1 - end)
-        return last
-
-    def _settle(self) -> None:
-        """Roles that depend on the whole command."""
-        program, words, roles = self.program, self.words, self.of
-        if not program:
-            return
-        operands = self.operands
-        if operands and program.has("first", self.flags):
-            roles[operands[0]] = program.operands[-1]
-        elif program.has("inplace", self.flags) and len(operands) > 2 and not words[operands[0]]:
-            roles[operands[1]] = "text"  # `sed -i '' SCRIPT`
-        for at in operands:
-            role = roles[at]
-            if role == "copy":
-                roles[at] = "write" if at == operands[-1] else "read"
-            elif role == "test":
-                roles[at] = "file" if words[at - 1] in ("-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L") else "text"
-            elif role in ("shell", "write") and program.has("inert", self.flags):
-                roles[at] = "file"
-            elif role == "shell" and "script" in roles:
-                roles[at] = "any"
-            elif program.has("inplace", self.flags) and (role == "read" or (role == "any" and at != operands[0])):
-                roles[at] = "write"
-        for at in self.having("text") if "runs" in program.traits else ():
-            signs = [sign.replace("_", " ") for sign in program.traits["runs"]]
-            if any(sign in words[at] + "$" for sign in signs):
-                roles[at] = "any"
+    """A program without its folder and version: `cdk` for `cdk@2`, and `python3` for `bin/python3.12`."""
+    name = word.rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
+    if name.startswith(("python3.", "pip3.")):
+        return name.partition(".")[0]
+    if "/" in word:
+        name = name.partition(":")[0]  # an image's tag
+    return name.partition("@")[0] or name

@@ -2,16 +2,17 @@
 
 from jit_context import system
 from jit_context.shell.expand import resolve
-from jit_context.shell.files import touched
 from jit_context.shell.line import Line
-from jit_context.shell.run import Run
+from jit_context.shell.run import INPUT, Run
 
 
 class Published:
     """`texts` are on the line, and `files` hold more. If not `whole`, some is made only when the line runs."""
 
-    def __init__(self, run: Run, line: Line) -> None:
-        self.run, self.line = run, line
+    def __init__(self, run: Run, line: Line, written: set[str]) -> None:
+        """`written` has the files that the line changes."""
+        self.line = line
+        self.written = written
         self.texts: list[str] = []
         self.files: list[str] = []
         self.whole = True
@@ -28,7 +29,7 @@ class Published:
             elif run.stdin is not None:
                 self.texts.append(run.stdin)
             else:
-                self._add_output([run, *run.fed_by.get(-1, [])])
+                self._add_output([run, *run.fed_by.get(INPUT, [])])
 
     def _add_output(self, sources: list[Run]) -> None:
         for source in sources:
@@ -46,4 +47,4 @@ class Published:
             self.texts.append(written.text)
         else:
             self.files.append(path)
-            self.whole &= not any(touch[:2] == (path, "write") for touch in touched(self.line))
+            self.whole &= path not in self.written

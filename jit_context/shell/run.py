@@ -1,6 +1,7 @@
 """One command that a line would run, with its words unquoted and explained."""
 
-from jit_context.shell.programs import Roles, base_name
+from jit_context.shell.programs import base_name
+from jit_context.shell.roles import Roles
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -10,10 +11,12 @@ if TYPE_CHECKING:
 
 MASK = "…"
 MENTIONS = ("text", "post")
-NOT_RUN = ("read", "write", "file", "dir", "postfile", "value")
+NOT_RUN = (
+    *("read", "write", "file", "dir", "postfile", "copy", "move", "into", "checkout", "revision", "glob"),
+    *("value", "package", "download", "mount", "patch", "queries"),
+)
+INPUT = -1  # in `fed_by`, beside the places of words
 _PHRASE_SIGNS = frozenset(" \n\t'\";")
-_AS_SPACES = str.maketrans(dict.fromkeys("\"'`(),[]", " "))
-_AS_NEWLINES = str.maketrans(dict.fromkeys(";|&", "\n"))
 
 
 class Run:
@@ -21,21 +24,32 @@ class Run:
     telling = True  # the line's success can show that this command succeeded
     stdin: str | None = None  # what it is fed, where that is spelt out on the line
     output: str | None = None
-    on_many = False  # it is run on files that the line does not name
     flows_on = False  # into a program that might run it, so nothing in it is a mere mention
-    inside: "Run | None" = None  # the command whose argument or input this was cut from
-    loose = ""  # for such a command, its text as it was
+    code_from: "list[Run]" = []  # whose output it runs as code
+    mounts: list[str] = []  # `HOST:CONTAINER`, if it runs in a container
+    patches: list[str] = []  # those that the line spells out
+
+    # For a command that is given its files by `find` or another lister.
+    on_many = False
+    left_out: list[str] = []  # patterns of the paths that the lister leaves out
+
+    # For a piece: a command that was cut from another's argument or input.
+    inside: "Run | None" = None
+    loose = ""  # its text as it was
     anchors = True  # false for input, where `^` finds no command
+    is_query = False  # a statement that a database client runs
+    is_prose = False
 
     def __init__(self, words: list[str], cwd: str) -> None:
         self.words = words
         self.cwd = cwd
         self.roles = Roles(words)
-        self.name = base_name(words[self.roles.starts[-1]]) if self.roles.starts else ""
+        self.name = base_name(self.roles.last.word)  # as it is typed; `tool` is its usual spelling
+        self.tool = self.roles.last.name
         self.redirects: list[tuple[str, str]] = []
         self.typed: list[Word] = []  # for each word, where it came from
         self.heredocs: list[Word] = []
-        self.fed_by: dict[int, list[Run]] = {}  # whose output is in a word, or under -1, in its input
+        self.fed_by: dict[int, list[Run]] = {}  # whose output is in a word, or in its input
         self.pieces: list[Run] = []  # what was cut from it
 
     def hands_on(self, at: int) -> bool:
@@ -54,8 +68,11 @@ class Run:
         return None
 
     def masked(self, hide: "Callable[[str], str]" = lambda _: MASK) -> list[str]:
-        cuts = zip(self.words, map(self.hidden_from, range(len(self.words))), strict=True)
-        return [word if cut is None else word[:cut] + hide(word[cut:]) for word, cut in cuts]
+        words = []
+        for at, word in enumerate(self.words):
+            cut = self.hidden_from(at)
+            words.append(word if cut is None else word[:cut] + hide(word[cut:]))
+        return words
 
     def mentions(self) -> list[str]:
         return [word[cut:] for at, word in enumerate(self.words) if (cut := self.hidden_from(at)) is not None]
@@ -64,7 +81,8 @@ class Run:
         return self.typed[0].source.text[self.typed[0].start : self.typed[-1].end] if self.typed else ""
 
     def with_redirects(self, words: list[str]) -> str:
-        return " ".join([*words, *(f"{sign}{'' if sign[-1] == '&' else ' '}{to}" for sign, to in self.redirects)])
+        redirects = [sign + target if sign.endswith("&") else f"{sign} {target}" for sign, target in self.redirects]
+        return " ".join(words + redirects)
 
     def __str__(self) -> str:
         return self.loose or self.with_redirects(self.words)
@@ -73,17 +91,3 @@ class Run:
 def is_phrase(word: str) -> bool:
     """It is more than one word to whoever reads it next."""
     return not _PHRASE_SIGNS.isdisjoint(word)
-
-
-def cut_loosely(text: str, inside: Run, anchors: bool) -> list[Run]:
-    """The commands that text for an unknown program might hold, be it shell, SQL or Python."""
-    pieces = []
-    for line in text.replace("\\\n", "").translate(_AS_NEWLINES).split("\n"):
-        if words := line.translate(_AS_SPACES).split():
-            while len(words) > 1 and words[0] in ("then", "do", "else", "if", "$", "{", "!"):
-                del words[0]
-            piece = Run(words, inside.cwd)
-            piece.inside, piece.loose, piece.anchors, piece.telling = inside, " ".join(line.split()), anchors, False
-            pieces.append(piece)
-    inside.pieces += pieces
-    return pieces

@@ -1,13 +1,10 @@
 """Parse a line of bash into commands, in one pass. Nothing is expanded here."""
 
-from jit_context.shell.syntax import DEEPEST, Command, Part, Source, Unparsable, Word
-
-MOST_CHARACTERS = 1_000_000
-MOST_WORDS = 50_000
+from jit_context.model import limits
+from jit_context.shell.syntax import ENDS_WORD, Command, Cursor, Part, PastLimit, Source, Unparsable, Word
 
 _BLANKS = " \t\r"
-_ENDS_WORD = frozenset(" \t\r\n;&|<>()")
-_SPECIAL = _ENDS_WORD | frozenset("\\'\"`$")
+_SPECIAL = ENDS_WORD | frozenset("\\'\"`$")
 _SPECIAL_IN_QUOTES = frozenset('\\"`$')
 _REDIRECTS = ("<<<", "<<-", "&>>", "<<", ">>", ">|", ">&", "<&", "<>", "&>", "<", ">")
 _CONNECTORS = (";;&", ";;", ";&", "&&", "||", "|&", ";", "&", "|", "\n")
@@ -15,34 +12,13 @@ _KEYWORDS = ("{", "}", "if", "then", "fi", "while", "until", "for", "select", "d
 
 
 def scan(source: Source, depth: int = 0) -> list[Command]:
-    if len(source.text) > MOST_CHARACTERS:
-        raise Unparsable("it is longer than 1 MB")
+    if len(source.text) > limits.COMMAND.most:
+        raise PastLimit(limits.COMMAND)
     return Scanner(source, depth).commands("")
 
 
-class Scanner:
-    def __init__(self, source: Source, depth: int) -> None:
-        self.source = source
-        self.text = source.text
-        self.at = 0
-        self.end = len(source.text)
-        self.depth = depth
-        self.words = 0
-        self.heredocs: list[tuple[Word, bool]] = []  # awaiting their bodies; true where tabs are stripped
-
-    def take(self, *options: str) -> str:
-        for option in options:
-            if self.text.startswith(option, self.at, self.end):
-                self.at += len(option)
-                return option
-        return ""
-
-    def peek(self) -> str:
-        return self.text[self.at] if self.at < self.end else ""
-
-    def find(self, text: str) -> int:
-        found = self.text.find(text, self.at, self.end)
-        return self.end if found < 0 else found
+class Scanner(Cursor):
+    words = 0
 
     def skip(self, newlines: bool = False) -> None:
         while char := self.peek():
@@ -63,22 +39,10 @@ class Scanner:
 
             read_heredocs(self)
 
-    def keyword(self) -> str:
-        """The short unquoted word that comes next, which is not taken."""
-        end = self.at
-        while end < self.end and end - self.at < 9 and self.text[end] not in _ENDS_WORD:
-            end += 1
-        return self.text[self.at : end]
-
-    def deeper(self) -> None:
-        self.depth += 1
-        if self.depth > DEEPEST:
-            raise Unparsable(f"it nests more than {DEEPEST} deep")
-
     def commands(self, closer: str) -> list[Command]:
         """Up to and including `closer`. An arm of a `case` ends at `;;`, or before `esac`."""
-        self.depth -= not closer
-        self.deeper()
+        if closer:
+            self.deeper()
         found: list[Command] = []
         while True:
             self.skip(newlines=True)
@@ -101,7 +65,8 @@ class Scanner:
             if command.then == "\n":
                 command.then = ";"
                 self.end_line()
-        self.depth -= 1
+        if closer:
+            self.depth -= 1
         return found
 
     def command(self) -> Command:
@@ -132,7 +97,7 @@ class Scanner:
                 from jit_context.shell.compounds import function
 
                 function(self, command)
-            elif not char or command.kind or (char in _ENDS_WORD and char not in "<>"):
+            elif not char or command.kind or (char in ENDS_WORD and char not in "<>"):
                 return
             else:
                 command.words.append(self.word())
@@ -154,12 +119,12 @@ class Scanner:
         command.redirects.append((number + operator.rstrip("-"), target))
         return True
 
-    def word(self, ends: frozenset[str] = _ENDS_WORD) -> Word:
+    def word(self, ends: frozenset[str] = ENDS_WORD) -> Word:
         start, text = self.at, self.text
         parts: list[Part] = []
         self.words += 1
-        if self.words > MOST_WORDS:
-            raise Unparsable(f"it has more than {MOST_WORDS:,} words")
+        if self.words > limits.COMMAND_WORDS.most:
+            raise PastLimit(limits.COMMAND_WORDS)
         while char := self.peek():
             here = self.at
             if char not in _SPECIAL and char not in ends:
@@ -169,9 +134,9 @@ class Scanner:
                 self.at = at
                 parts.append(Part("text", text[here:at], False))
                 continue
-            if char == " " and ends is _ENDS_WORD:
+            if char == " " and ends is ENDS_WORD:
                 break
-            is_process = ends is _ENDS_WORD and text.startswith(("<(", ">("), here)
+            is_process = ends is ENDS_WORD and text.startswith(("<(", ">("), here)
             is_list = char == "(" and parts and text[here - 1] in "=@?*+!"
             if is_process or is_list or char == "`" or (char == "$" and not text.startswith('$"', here)):
                 parts.append(self.nested(quoted=False))
@@ -192,7 +157,7 @@ class Scanner:
             else:  # a space or an operator inside `${...}`
                 self.at += 1
                 parts.append(Part("text", char, False))
-        if self.at == start and ends is _ENDS_WORD:
+        if self.at == start and ends is ENDS_WORD:
             raise Unparsable("a word is missing")
         return Word(parts, self.source, start, self.at)
 

@@ -1,52 +1,134 @@
 """Judge a pattern against a line: which commands match it, and which only mention it."""
 
-from jit_context.index.pattern import search
-from jit_context.match.commands.plain import has_flags, has_phrase, words_in
-from jit_context.shell.programs import is_flag
-from jit_context.shell.run import Run
+from jit_context.match.commands.found import Found
+from jit_context.match.commands.plain import command_in
+from jit_context.model.entry import PRINTED, SQL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.pattern import Pattern
+    from collections.abc import Sequence
+
+    from jit_context.model.pattern import Pattern
     from jit_context.shell.line import Line
+    from jit_context.shell.roles import Invocation
+    from jit_context.shell.run import Run
 
 _SHELL_SIGNS = frozenset("|&;<>$`(\"'\\\n")
+_AS_WORDS = str.maketrans(dict.fromkeys("|()^$?=[]\\", " "))
 
 
-class Found:
-    """A match in one command, from word `start` on; or, with no one command to blame, across several."""
+class Commands:
+    """Some or all of a line's commands, filed by their programs. One serves every rule."""
 
-    def __init__(self, runs: list[Run], start: int = 0, is_operand: bool = False, text: str = "") -> None:
-        self.runs = runs
-        self.start = start
-        self.is_operand = is_operand  # of a program that does not run it
-        self.text = text or str(runs[0])
+    def __init__(self, line: "Line", runs: "list[Run] | None" = None) -> None:
+        self.line = line
+        self.is_whole_line = runs is None
+        self.runs = line.runs if runs is None else runs
+        self._queries = [run for run in self.runs if run.is_query]
+        self._by_program: dict[str, list[tuple[Run, list[Invocation]]]] = {}
+        for run in self.runs:
+            if not (run.is_query or run.is_prose):
+                self._file(run)
 
-    def has(self, wanted: str, required: bool) -> bool:
-        """A flag compares whole, and anything else as a substring."""
-        runs = list(self.runs)
-        if len(runs) == 1:  # `psql --single-transaction -c "DROP TABLE a"` is one command to its author
-            runs += [piece for piece in runs[0].pieces if piece.anchors or not is_flag(wanted)]
-            runs += [runs[0].inside] if required and runs[0].inside else []
-        if not is_flag(wanted):
-            return any(wanted in str(run) or (run.heredocs and wanted in (run.stdin or "")) for run in runs)
-        return any(has_flags(wanted, run, self.start if run is runs[0] and not required else 0) for run in runs)
+    def _file(self, run: "Run") -> None:
+        chains = [run.roles.chain]
+        if self.is_whole_line and "any" in run.roles.of:
+            from jit_context.match.commands.guesses import guessed_commands
+
+            chains += guessed_commands(run)
+        for chain in chains:
+            for name in {name for invocation in chain for name in _names_of(invocation)}:
+                self._by_program.setdefault(name, []).append((run, chain))
+
+    def find(self, pattern: "Pattern", also_named: "Sequence[str]" = ()) -> list[Found]:
+        """One match for each command. `also_named` has the rule's `require` and `forbid`. Raises TimeoutError."""
+        matches: dict[Run | None, Found] = {}
+        for one in pattern.get("any", [pattern]):
+            for found in self._find_one(one):
+                named = " ".join([one["text"], *also_named]).translate(_AS_WORDS).split()
+                key = found.runs[0] if len(found.runs) == 1 else None
+                if key not in matches and not found.is_rehearsal(named):
+                    found.trigger = one["text"]
+                    matches[key] = found
+        return list(matches.values())
+
+    def running(self, patterns: "list[Pattern]") -> "list[Run]":
+        """The commands that some patterns name, for `command`, `unless` and `until`."""
+        return [
+            run for pattern in patterns for found in self.find(pattern) if not found.is_operand for run in found.runs
+        ]
+
+    def each(self) -> list[Found]:
+        return [Found([run]) for run in self.runs]
+
+    def _find_one(self, pattern: "Pattern") -> list[Found]:
+        if "regex" in pattern:
+            from jit_context.match.commands.regexes import regex_in
+
+            matches = [found for run in self.runs if (found := regex_in(pattern, run))]
+        elif "command" in pattern:
+            matches = self._commands(pattern)
+            if "fed_by" in pattern:
+                return self._fed_by(pattern["fed_by"], matches)
+            matches += self._phrases(pattern, only_queries="/" not in pattern.get("typed", ""))
+        else:
+            matches = self._phrases(pattern, only_queries=False)
+        if matches or not self.is_whole_line or ("regex" not in pattern and _SHELL_SIGNS.isdisjoint(pattern["text"])):
+            return matches
+        from jit_context.match.commands.mentions import is_across_commands
+
+        is_found = is_across_commands(pattern, self.line)
+        return [Found(self.line.runs, text=self.line.text or " ")] if is_found else []
+
+    def _commands(self, pattern: "Pattern") -> list[Found]:
+        matches = []
+        program = pattern["command"][0][0]
+        for run, chain in self._by_program.get(program, ()):
+            start = command_in(pattern, run, chain)
+            if start is None and pattern.get("words") == [program]:
+                # A lone name is also found as a subcommand: `test` in `npm test`.
+                start = next((place for place, one in enumerate(chain) if program in _names_of(one)), None)
+            if start is not None:
+                matches.append(Found([run], chain[start:]))
+        return matches
+
+    def _fed_by(self, feeder: "Pattern", matches: list[Found]) -> list[Found]:
+        """For `curl | sh`. A shell or an interpreter is fed by what it runs as code, however that gets there."""
+        feeders = {found.runs[0] for found in self._commands(feeder)} if matches else set()
+        fed = []
+        for found in matches:
+            run = found.runs[0]
+            runs_code = run.tool == "eval" or found.invocations[0].trait("operands")[:1] in (["shell"], ["source"])
+            sources = run.code_from if runs_code else [source for some in run.fed_by.values() for source in some]
+            if source := next((source for source in sources if source in feeders), None):
+                fed.append(Found([run], found.invocations, text=f"{source} | {run}"))
+        return fed
+
+    def _phrases(self, pattern: "Pattern", only_queries: bool) -> list[Found]:
+        runs = self._queries if only_queries else self.runs
+        if not runs:
+            return []
+        from jit_context.match.commands.phrases import phrase_in
+
+        return [found for run in runs if (found := phrase_in(pattern, run))]
 
 
-def find(pattern: "Pattern", line: "Line") -> list[Found]:
-    is_regex = "regex" in pattern
-    if is_regex:
-        from jit_context.match.commands.regexes import regex_in
-    in_run = regex_in if is_regex else words_in
-    found = [Found([run], *place) for run in line.runs if (place := in_run(pattern, run))]
-    if found or (not is_regex and _SHELL_SIGNS.isdisjoint(pattern["text"])):
-        return found
-    from jit_context.match.commands.mentions import with_neighbours_arguments, without_mentions
+def in_scope(line: "Line", scope: str) -> Commands:
+    if scope == SQL:
+        return Commands(line, [run for run in line.runs if run.is_query or _may_be_query(run)])
+    if scope == PRINTED:
+        from jit_context.shell.shown import Outputs
 
-    for text in without_mentions(line):
-        if search(pattern, text) if is_regex else has_phrase(text, pattern["text"]):
-            # `git push.*--force` is not about `git push && npm install --force`.
-            if is_regex and any(search(pattern, stray) for stray in with_neighbours_arguments(line)):
-                break
-            return [Found(line.runs, text=line.text or " ")]
-    return []
+        return Commands(line, Outputs(line.runs).printed())
+    return Commands(line)
+
+
+def _may_be_query(run: "Run") -> bool:
+    """It is given to a program that may be a client, and is in capitals or in a call: `run("DROP TABLE a")`."""
+    if not run.inside or run.inside.roles.known or run.is_prose:
+        return False
+    return run.words[0].isupper() or "(" in run.loose
+
+
+def _names_of(invocation: "Invocation") -> list[str]:
+    return [term.text for term in invocation.terms if term.role in ("program", "sub")]

@@ -1,6 +1,7 @@
 """A whole line with its mentions hidden, and the reason why something is one."""
 
-from jit_context.index.pattern import search
+from jit_context.index.pattern import could_match, search
+from jit_context.match.commands.phrases import has_phrase
 from jit_context.shell.run import MASK, MENTIONS
 
 TYPE_CHECKING = False
@@ -10,24 +11,35 @@ if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
     from jit_context.shell.line import Line
 
-_MOST_NEIGHBOURS = 50
+
+def is_across_commands(pattern: "Pattern", line: "Line") -> bool:
+    """For a pattern that matches no one command, such as one with a pipe in it."""
+    if "regex" in pattern and not could_match(pattern, " ".join([line.text, *map(str, line.runs)]), by_words=True):
+        return False
+    texts = dict.fromkeys([*_tidied(line), *_as_typed(line)])
+    if "regex" not in pattern:
+        return any(has_phrase(text, pattern["text"]) for text in texts)
+    if not any(search(pattern, text) for text in texts):
+        return False
+    # `git push.*--force` is not about `git push && npm install --force`.
+    return not any(search(pattern, stray) for stray in _with_neighbours_arguments(pattern, line))
 
 
-def without_mentions(line: "Line") -> list[str]:
-    """Each spelling of the line that a rule is tried on when no one command matches it."""
-    return list(dict.fromkeys([*_tidied(line), *_as_typed(line)]))
-
-
-def with_neighbours_arguments(line: "Line") -> "Iterator[str]":
-    """Each command, followed by the later ones' arguments alone. What matches this has only strayed into them."""
-    runs = [run for run in line.runs if not run.inside and run.roles.starts][:_MOST_NEIGHBOURS]
+def _with_neighbours_arguments(pattern: "Pattern", line: "Line") -> "Iterator[str]":
+    """Each command that the pattern names, followed by the later ones' arguments. What matches this has strayed."""
+    runs = [run for run in line.runs if not run.inside and run.roles.starts]
     words = [run.masked() for run in runs]
     arguments = [
         [word for word, role in zip(own, run.roles.of, strict=True) if role not in ("program", "sub")]
         for own, run in zip(words, runs, strict=True)
     ]
+    tried: set[frozenset[str]] = set()
     for at, run in enumerate(runs[:-1]):
         own = [run.name, *words[at][run.roles.starts[-1] + 1 :]]
+        named = frozenset(word for word in own if word in pattern["text"])
+        if not named or named in tried:
+            continue
+        tried.add(named)
         yield " ".join(own + [word for later in arguments[at + 1 :] for word in later])
 
 
@@ -36,6 +48,8 @@ def explain_mention(pattern: "Pattern", line: "Line") -> str:
     for run in line.runs:
         if run.roles.having(*MENTIONS, "assignment") and search(pattern, " ".join(run.mentions())):
             return f"text given to {run.name}, which does not run it" if run.name else "an assignment's value"
+        if run.roles.is_rehearsal and search(pattern, str(run)):
+            return f"{run.name} asking for help or running dry"
         if run.heredocs and search(pattern, run.stdin or ""):
             return f"a heredoc given to {run.name}, which does not run it"
     if any(search(pattern, source.text[start:end]) for source in line.sources for start, end in source.hidden):

@@ -1,130 +1,138 @@
-"""A plain `match` in one command: its words in order with only options between, and its flags anywhere."""
+"""A plain `match` that names a program of the table. Each of its words counts in any spelling."""
 
-from jit_context.shell.programs import base_name, is_assignment, is_flag, look_up
-from jit_context.shell.run import NOT_RUN, Run, is_phrase
+from jit_context.shell.flags import is_assignment, is_flag, read_flags
+from jit_context.shell.programs import any_program
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.pattern import Pattern
+    from jit_context.model.pattern import Pattern
+    from jit_context.shell.programs import Program
+    from jit_context.shell.roles import Invocation, Term
+    from jit_context.shell.run import Run
 
-_MOST_STARTS = 32  # from each end of a very long command
-
-
-def words_in(pattern: "Pattern", run: Run) -> tuple[int, bool] | None:
-    """The word where the matched command starts, and whether the match is only an operand."""
-    wanted = pattern["words"]
-    words, roles = run.words, run.roles
-    program = roles.starts[-1] if roles.starts else 0
-    for first in _first_words(wanted, run):
-        starts_command = len(wanted) > 1 or roles.of[first] == "program" or look_up(base_name(words[first]))
-        start = first if starts_command else min(first, program)
-        rest = _less_flags(wanted, run, start)
-        if rest is None:
-            break  # and a later start has fewer flags still
-        if _follows(rest[not is_flag(wanted[0]) :], run, first):
-            return start, roles.of[first] in NOT_RUN and roles.known and not run.inside
-    if len(wanted) == 1 and any(has_phrase(target, wanted[0]) for _, target in run.redirects):
-        return 0, True
-    return (0, False) if has_phrase(run.loose, pattern["text"]) else None
+ANY_SUBCOMMANDS = "*"
 
 
-def has_flags(wanted: str, run: Run, start: int) -> bool:
-    """For `require` and `forbid`: flags, each perhaps with its value."""
-    return _less_flags(wanted.split(), run, start) == []
+def command_in(pattern: "Pattern", run: "Run", chain: "list[Invocation]") -> int | None:
+    """Which of a command's invocations the match starts at. The pattern's own come in order, with others between."""
+    if not all(_has_setting(setting, run) for setting in pattern.get("settings", ())):
+        return None
+    wanted = pattern["command"]
+    found: list[int] = []
+    for place, invocation in enumerate(chain):
+        is_last = len(found) == len(wanted) - 1
+        if _is_invocation(wanted[len(found)], invocation, last_goes_on=is_last and "goes_on" in pattern):
+            found.append(place)
+            if is_last:
+                return found[0] if pattern.get("typed", "") in invocation.word else None
+    return None
 
 
-def has_phrase(text: str, phrase: str) -> bool:
-    return _phrase_at(text, phrase) >= 0
+def _has_setting(setting: str, run: "Run") -> bool:
+    """`SKIP=` stands for any value."""
+    given = [word for word in run.words if is_assignment(word)]
+    return any(word.startswith(setting) if setting.endswith("=") else word == setting for word in given)
 
 
-def _first_words(wanted: list[str], run: Run) -> list[int]:
-    head = wanted[0]
-    if is_flag(head):
-        return run.roles.starts[:1] if all(map(is_flag, wanted)) else run.roles.starts[-1:]
-    places = []
-    for at, word in enumerate(run.words):
-        if head in word and not (run.pieces and is_phrase(word)):  # whose pieces are judged themselves
-            place = _phrase_at(word, head) if len(wanted) == 1 else _ending_at(word.removesuffix(".exe"), head)
-            cut = run.hidden_from(at)
-            places += [at] * (place >= 0 and (cut is None or place < cut))
-    return places[:_MOST_STARTS] + places[_MOST_STARTS:][-_MOST_STARTS:]
+def _is_invocation(wanted: list[str], invocation: "Invocation", last_goes_on: bool) -> bool:
+    if wanted[0] != invocation.name:
+        return False
+    rest = without_flags(wanted, [invocation], last_goes_on)
+    if rest is None:
+        return False
+    last_goes_on = last_goes_on and rest[-1] == wanted[-1]
+    terms = rest[1:]
+    if terms == invocation.typed_subcommands[: len(terms)]:
+        return True  # `docker container` is in `docker container rm`, whose usual spelling is `docker rm`
+    return _has_terms(terms, invocation.terms[1:], last_goes_on)
 
 
-def _ending_at(word: str, head: str) -> int:
-    place = len(word) - len(head)
-    joined = place > 0 and head[0].isalpha() and (word[place - 1].isalnum() or word[place - 1] in "_-")
-    return place if word.endswith(head) and not joined else -1
-
-
-def _phrase_at(text: str, phrase: str) -> int:
-    """Where the phrase stands in the text: from the start of a word, not inside a flag, and with a last flag whole."""
-    ends_in_flag = is_flag(phrase.rpartition(" ")[2])
-    at = -1
-    while (at := text.find(phrase, at + 1)) >= 0:
-        before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 1]
-        in_word = (before.isalnum() or before == "_") and (phrase[0].isalpha() or phrase[0] == "-")
-        in_flag = before == "-" and (phrase[0] == "-" or not text[max(at - 2, 0) : at - 1].isalnum())
-        if not (in_word or in_flag or (ends_in_flag and (after.isalnum() or after == "-"))):
-            break
-    return at
-
-
-def _follows(wanted: list[str], run: Run, at: int) -> bool:
-    """The wanted words come after word `at`, with only options and their values between. The last may go on."""
-    words, roles = run.words, run.roles
-    operands = set(roles.operands) if roles.known else ()
-    steps = {0}  # how many of the wanted words each way of reading has found
-    for place in range(at + 1, len(words)):
-        if len(wanted) in steps or not steps:
-            break
-        word, role = words[place], roles.of[place]
-        after_option = roles.of[place - 1] == "flag" and "=" not in words[place - 1] and place - 1 > at
-        is_option = role == "flag" or place in roles.offsets or is_assignment(word)  # `make ENV=prod deploy`
-        skips = is_option or (after_option and role != "sub" and place not in operands)
-        goes_on = wanted[-1] != "." and word.startswith(wanted[-1])  # but `git add .` is not in `git add .gitignore`
-        taken = {step + 1 for step in steps if word == wanted[step] or (goes_on and step == len(wanted) - 1)}
-        taken = set() if role == "dir" and after_option else taken
-        steps = taken | steps if skips else taken
-    return len(wanted) in steps
-
-
-def _less_flags(wanted: list[str], run: Run, start: int) -> list[str] | None:
-    """The wanted words that are neither flags nor their values; None if a flag is absent."""
-    if not any(map(is_flag, wanted)):
-        return wanted
-    given = _flags(run, start)
+def without_flags(wanted: list[str], invocations: "list[Invocation]", last_goes_on: bool = False) -> list[str] | None:
+    """The wanted words that are neither flags nor their values; None if a flag is not given."""
     rest = []
-    for before, word in zip(["", *wanted], wanted, strict=False):
-        if not is_flag(word):
-            rest += [word] * (not is_flag(before) or f"{before}={word}" not in given)
-        elif word.endswith("*"):
-            if not any(flag.startswith(word[:-1]) for flag in given):
-                return None
-        elif word not in given and not (_is_cluster(word[1:]) and all("-" + letter in given for letter in word[1:])):
+    at = 0
+    while at < len(wanted):
+        if not is_flag(wanted[at]):
+            rest.append(wanted[at])
+            at += 1
+            continue
+        value_goes_on = last_goes_on and at >= len(wanted) - 2
+        taken = max(
+            _words_given(wanted[at : at + 2], invocation, program, value_goes_on)
+            for invocation in invocations
+            for program in _programs_of(invocation)
+        )
+        if not taken:
             return None
+        at += taken
     return rest
 
 
-def _is_cluster(letters: str) -> bool:
-    """`-rf` and `-fsSLOk` are several flags, but `-force` and `-destroy` are one."""
-    return letters.isalpha() and (len(letters) <= 4 or sum(map(letters.count, "aeiou")) <= 1)
+def _programs_of(invocation: "Invocation") -> "list[Program]":
+    """A flag may be the subcommand's or the program's own, and git means something else by each `-c`."""
+    program = invocation.program or any_program()
+    return [program, program.root] if "own-options" in program.root.traits else [program]
 
 
-def _flags(run: Run, start: int) -> set[str]:
-    """Each flag alone and as `flag=value`, and each letter of a cluster. A value that looks like a flag is none."""
-    words, roles = run.words, run.roles
-    has_clusters = roles.program is None or "long" not in roles.program.traits
-    given: set[str] = set()
-    for at in range(start, len(words)):
-        word = words[at]
-        if is_flag(word) and (run.inside or roles.of[at] in ("flag", "any") or at in roles.offsets):
-            following = "".join(words[at + 1 : at + 2])
-            name = word[: roles.offsets.get(at)].partition("=")[0]
-            given.update((word, name, f"{name}={following}" if name == word else name))
-            if has_clusters and word[1].isalpha() and not word[2:].islower():  # `-XDELETE`, `-j4`
-                given.update((word[:2], f"{word[:2]}={word[2:]}"))
-            letters = name[1:].partition(".")[0].rstrip("0123456789")
-            if letters.isalpha() and has_clusters and (roles.known or _is_cluster(letters)):
-                given.update("-" + letter for letter in letters)
-                given.add(f"-{letters[-1]}={word[len(letters) + 1 :] or following}")
-    return given
+def _words_given(wanted: list[str], invocation: "Invocation", program: "Program", value_goes_on: bool) -> int:
+    """`wanted` is a flag, and the word after it if there is one. How many of them does the invocation have?"""
+    word = wanted[0]
+    if word.endswith("*"):  # `--cov*`
+        return 1 if any(flag.startswith(word[:-1]) for flag in invocation.flags) else 0
+    flags, value_start = read_flags(word, program)
+    if not invocation.flags.issuperset(flags):
+        return 0
+    given = invocation.values.get(flags[-1], [])
+    if value_start:
+        return 1 if _has_value(word[value_start:], given, value_goes_on and len(wanted) == 1) else 0
+    if len(wanted) == 1 or is_flag(wanted[1]):
+        return 1
+    if _has_value(wanted[1], given, value_goes_on):
+        return 2
+    return 0 if flags[-1] in program.options else 1
+
+
+def _has_value(wanted: str, given: list[str], goes_on: bool) -> bool:
+    if goes_on or not wanted or wanted.endswith("="):
+        return any(value.startswith(wanted) for value in given)
+    return wanted in given
+
+
+def _has_terms(wanted: list[str], terms: "list[Term]", last_goes_on: bool) -> bool:
+    """The wanted words are the first terms, but for those that may be an option's value or come in any order."""
+    counts = {0}  # how many of the wanted words each way of reading has found
+    for term in terms:
+        if len(wanted) in counts or not counts:
+            break
+        following = set(counts) if term.may_be_value or term.in_any_order else set()
+        for count in counts:
+            if wanted[count] == ANY_SUBCOMMANDS and count < len(wanted) - 1:
+                following |= {count, count + 1}
+            elif count and wanted[count - 1] == ANY_SUBCOMMANDS:
+                if _is_subcommand(wanted[count], term):
+                    following.add(count + 1)
+            elif _is_term(wanted[count], term, last_goes_on and count == len(wanted) - 1):
+                following.add(count + 1)
+        counts = following
+    return len(wanted) in counts
+
+
+def _is_subcommand(wanted: str, term: "Term") -> bool:
+    """After a star, a word compares whole, unless it ends in one as `delete-*` does."""
+    if term.may_be_value or term.role not in ("sub", "value", "any"):
+        return False
+    return term.text.startswith(wanted[:-1]) if wanted.endswith("*") else term.text == wanted
+
+
+def _is_term(wanted: str, term: "Term", goes_on: bool) -> bool:
+    if term.role == "query":
+        return term.text.lower().startswith(wanted.lower()) if goes_on else term.text.lower() == wanted.lower()
+    if term.role == "package":  # `react` is in `react@19` and `react==19`, and not in `react-dom`
+        rest = term.text.removeprefix(wanted)
+        return term.text.startswith(wanted) and (not rest or rest[0] in "@=<>~![" or wanted[-1] in "/@=-")
+    if not wanted.strip("./~*"):  # `/` is in `/*`, and not in `/tmp`
+        folder = wanted.removesuffix("/")
+        return term.text in (wanted, f"{folder}/", f"{folder}/*")
+    if term.role in ("read", "write", "file", "copy", "move") and term.text.endswith(f"/{wanted}"):
+        return True
+    return term.text.startswith(wanted) if goes_on else term.text == wanted

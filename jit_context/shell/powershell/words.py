@@ -1,8 +1,9 @@
 """The parts of a PowerShell statement: words, strings, variables and what is in brackets."""
 
+from jit_context.model import limits
 from jit_context.shell.powershell import syntax
 from jit_context.shell.powershell.syntax import Node
-from jit_context.shell.syntax import DEEPEST, Unparsable
+from jit_context.shell.syntax import PastLimit, Unparsable
 
 BLANKS = " \t\r\xa0\ufeff"
 ENDS_WORD = frozenset(BLANKS + "\n;|&(){},")
@@ -38,8 +39,8 @@ class WordReader:
 
     def deeper(self) -> None:
         self.depth += 1
-        if self.depth > DEEPEST:
-            raise Unparsable(f"it nests more than {DEEPEST} deep")
+        if self.depth > limits.COMMAND_DEPTH.most:
+            raise PastLimit(limits.COMMAND_DEPTH)
 
     def skip(self, newlines: bool = False) -> None:
         """Blanks, comments and line continuations."""

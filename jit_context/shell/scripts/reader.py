@@ -4,6 +4,7 @@ This is no parser of any one language. It knows what the four share: assignments
 ways to join strings. Whatever else it meets has an unknown value, and the calls inside it still count.
 """
 
+from jit_context.model import limits
 from jit_context.shell.scripts import library
 from jit_context.shell.scripts.acts import Acts, environment_variable
 from jit_context.shell.scripts.imports import bindings
@@ -22,7 +23,7 @@ from jit_context.shell.scripts.tokens import (
     Unreadable,
 )
 from jit_context.shell.scripts.values import Value, formatted, joined_path, listed, named, one_of, path_object
-from jit_context.shell.syntax import DEEPEST, Unparsable
+from jit_context.shell.syntax import PastLimit
 from jit_context.shell.translation import Translation
 
 TYPE_CHECKING = False
@@ -225,8 +226,8 @@ class Reader:
 
     def _expression(self, cursor: Cursor) -> Value:
         self.depth += 1
-        if self.depth > 2 * DEEPEST:
-            raise Unparsable(f"it nests more than {DEEPEST} deep")
+        if self.depth > 2 * limits.COMMAND_DEPTH.most:
+            raise PastLimit(limits.COMMAND_DEPTH)
         while cursor.take(NAME, *_PREFIXES):
             pass
         if cursor.sees(SIGN, "=", ":=", ahead=1) and (cursor.sees(NAME) or cursor.sees(GROUP)):

@@ -1,6 +1,7 @@
 """Cut code into names, strings and signs, nested by its brackets. The four languages differ mostly in their quotes."""
 
-from jit_context.shell.syntax import DEEPEST, Unparsable
+from jit_context.model import limits
+from jit_context.shell.syntax import PastLimit
 
 NAME = "name"
 STRING = "string"  # its children are TEXT, and a GROUP for each interpolation
@@ -60,8 +61,8 @@ class Tokenizer:
 
     def tokens(self, closer: str = "") -> list[Token]:
         self.depth += 1
-        if self.depth > DEEPEST:
-            raise Unparsable(f"it nests more than {DEEPEST} deep")
+        if self.depth > limits.COMMAND_DEPTH.most:
+            raise PastLimit(limits.COMMAND_DEPTH)
         found: list[Token] = []
         lines_go_on = self.language == "perl" or closer in (")", "]") or (closer and self.language == "python")
         while self._skip_blanks():

@@ -1,0 +1,124 @@
+"""Which commands' output comes out of the line, and which of the environment's variables that shows."""
+
+from jit_context.shell.flags import is_assignment
+from jit_context.shell.run import INPUT, Run
+
+_KEEP_THEIR_WORDS = ("export", "declare", "local", "readonly", "env", "eval", "test", "[", "[[")
+_LIST_VARIABLES = ("env", "printenv", "set", "export", "declare", "typeset")
+_TO_FILE = (">", ">>", ">|", "1>", "&>", "&>>")
+_NAMES_ALONE = ("s/=.*/", "s|=.*|", "s#=.*#")
+
+
+class Outputs:
+    """Where the output of each command of a line goes."""
+
+    def __init__(self, runs: list[Run]) -> None:
+        self._runs = runs
+        self._takers: dict[Run, list[tuple[Run, int]]] = {}
+        for run in runs:
+            for place, sources in run.fed_by.items():
+                for source in sources:
+                    self._takers.setdefault(source, []).append((run, place))
+
+    def lets_out(self, run: Run, path: str) -> bool:
+        """The text of a file that it reads is shown, copied or sent, and not merely counted or loaded."""
+        pipeline = self._pipeline(run)
+        holds_settings = any(sign in path.rpartition("/")[2] for sign in (".env", ".vars"))
+        if any(_is_mute(one) or (holds_settings and _prints_names_alone(one)) for one in pipeline):
+            return False
+        places = [(taker, at) for taker, at in self._takers.get(run, ()) if at != INPUT]
+        return not places or not all(_keeps(taker, at) for taker, at in places)
+
+    def printed(self) -> list[Run]:
+        """The commands whose output reaches the agent. One that shows variables is respelt as `printenv NAME`."""
+        runs = []
+        for run in self._runs:
+            if run.inside or not self._reaches_agent(run):
+                continue
+            variables = self._variables_shown(run)
+            if variables is None:
+                runs.append(run)
+            for name in variables or ():
+                runs.append(Run(["printenv", name] if name else ["printenv"], run.cwd))
+        return runs
+
+    def _pipeline(self, run: Run) -> list[Run]:
+        return [run, *(taker for taker, at in self._takers.get(run, ()) if at == INPUT)]
+
+    def _reaches_agent(self, run: Run) -> bool:
+        for one in self._pipeline(run):
+            is_saved = any(sign in _TO_FILE and not target.startswith("/dev/std") for sign, target in one.redirects)
+            is_filter = one is run or (one.roles.is_checker and one.roles.known)
+            if is_saved or not is_filter or _is_mute(one) or _prints_names_alone(one):
+                return False
+        takers = [taker for taker, at in self._takers.get(run, ()) if at != INPUT]
+        return not takers or any(taker.tool in ("echo", "printf") and self._reaches_agent(taker) for taker in takers)
+
+    def _variables_shown(self, run: Run) -> list[str] | None:
+        """Their names; `*TEXT*` for those that a search picks; "" for all. None if it is no such command."""
+        operands = [run.words[at] for at in run.roles.operands]
+        if run.tool in ("echo", "printf"):
+            typed = [part.text for word in run.typed for part in word.parts if part.kind == "variable"]
+            unknown = set(_variables_in(" ".join(operands)))
+            return [name for name in _variables_in(" ".join(typed)) if name in unknown] or None
+        if run.tool not in _LIST_VARIABLES:
+            return None
+        if operands:
+            return operands if run.tool == "printenv" or "-p" in run.roles.flags else None
+        if not run.roles.flags <= {"-p", "-x", "-0"} or (run.tool == "set" and run.roles.flags):
+            return None
+        for later in self._pipeline(run):
+            if later.roles.last.has("searches") and "--invert-match" not in later.roles.flags:
+                texts = [later.roles.value(at).upper().replace("\\", "") for at in later.roles.having("text")]
+                return [_searched_for(choice) for text in texts for choice in text.split("|")]
+        return [""]
+
+
+def _searched_for(choice: str) -> str:
+    name = choice.strip("^()$=.*")
+    if not name:
+        return ""
+    return name if choice.rstrip(")").endswith("=") else f"*{name}*"
+
+
+def _variables_in(word: str) -> list[str]:
+    """Those that the line gives no value are still in the word. `${#A}`, `${A:+set}` and `${A:0:4}` do not show one."""
+    names = []
+    for rest in word.split("$")[1:]:
+        is_braced = rest.startswith("{")
+        rest = rest.removeprefix("{")
+        end = 0
+        while end < len(rest) and (rest[end].isalnum() or rest[end] == "_"):
+            end += 1
+        if rest[:end].isupper() and (not is_braced or rest.startswith(("}", ":-", "-", ":?"), end)):
+            names.append(rest[:end])
+    return names
+
+
+def _is_mute(run: Run) -> bool:
+    is_thrown_away = any(sign in _TO_FILE and target == "/dev/null" for sign, target in run.redirects)
+    return run.roles.last.has("mute") or (is_thrown_away and run.roles.is_checker and run.tool not in ("tee", "cp"))
+
+
+def _prints_names_alone(run: Run) -> bool:
+    """Of lines such as `NAME=value`."""
+    values = run.roles.last.values
+    texts = [run.roles.value(at).replace(" ", "") for at in run.roles.having("text")]
+    if run.tool == "cut":
+        return values.get("--delimiter") == ["="] and values.get("--fields") == ["1"]
+    if run.tool == "awk":
+        script = texts[-1] if texts else ""
+        return values.get("-F") == ["="] and "$1" in script and not any(one in script for one in ("$0", "$2", "$NF"))
+    if run.tool == "sed":
+        return any(sign in text and "&" not in text for text in texts for sign in _NAMES_ALONE)
+    if "--only-matching" in run.roles.flags:
+        return all(
+            text.startswith("^") and "." not in text and "=" not in text.replace("[^=", "")[:-1] for text in texts
+        )
+    return False
+
+
+def _keeps(run: Run, at: int) -> bool:
+    """This word's text goes into variables, as in `export $(cat .env)`."""
+    is_setting = run.roles.of[at] in ("assignment", "program", "shell") or is_assignment(run.words[at])
+    return run.tool in _KEEP_THEIR_WORDS or (is_setting and run.tool not in ("echo", "printf", "curl"))

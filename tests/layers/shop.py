@@ -1,0 +1,41 @@
+"""The project that the tables of cases assume, and a way to get the verdict on each case."""
+
+import json
+from pathlib import Path
+
+from tests.project import Project
+
+CASES = Path(__file__).parents[1] / "cases"
+SAFETY_LAYERS = ("git-safety", "destructive", "secrets")
+
+
+def read_cases(name):
+    return [json.loads(line) for line in (CASES / name).read_text("utf-8").splitlines()]
+
+
+def make_shop(home):
+    """It is in the home, because beside a project in a temporary folder everything may be deleted."""
+    project = Project(home / "code/shop")
+    for file in (CASES / "project.txt").read_text().split():
+        project.write(file)
+    project.git("init", "-q", "-b", "main")
+    project.git("add", "src", "docs")
+    project.git("commit", "-qm", "Start")
+    project.git("branch", "docs")
+    return project
+
+
+def is_stopped(project, case):
+    answer = project.evaluate("PreToolUse", tool_name=case.get("tool", "Bash"), tool_input=case["input"])
+    return answer["verdict"] in ("deny", "ask")
+
+
+def wrong_cases(project, cases):
+    """`rules` is an entry's frontmatter, or `layers` for those that the project has."""
+    wrong = []
+    for case in cases:
+        if case["rules"] != "layers":
+            project.entry("tools/rule", case["rules"])
+        if is_stopped(project, case) != (case["expect"] == "stop"):
+            wrong.append(f"should {case['expect']}: {' '.join(map(str, case['input'].values()))}")
+    return wrong
