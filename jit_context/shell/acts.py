@@ -27,6 +27,8 @@ def acts_of(run: Run, notices: list[str]) -> list[FileUse]:
         field, sign, path = roles.value(at).replace("=<", "=@").partition("@")  # `-d @FILE` and `-F name=@FILE`
         if sign and (not field or field.endswith("=")):
             uses.append(FileUse(path.partition(";")[0], READS))
+    if run.tool == "tar" and "--extract" in roles.flags:
+        uses.append(FileUse(".", WRITES))
     if run.tool == "find" and "-delete" in roles.flags:
         uses += _deleted_by_find(run)
     return uses

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _ACTIONS = {"read": READS, "postfile": READS, "write": WRITES, "download": WRITES}
 _NEVER_PATHS = ("text", "post", "script", "inner", "sub", "query", "package", "glob", "into")
 _ROLES_OF_ACTS = frozenset(["copy", "move", "checkout", "revision", "rewrite", "glob", "data", "patch"])
+_FLAGS_OF_ACTS = frozenset(["-delete", "--extract"])
 _READ_BY_ACTS = ("copy", "move")
 _NO_FILES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/zero", "/dev/random", "/dev/urandom")
 _LONGEST_PATH = 4096  # no system opens a longer one
@@ -84,7 +85,7 @@ class _Finder:
 
     def _add_acts(self, run: Run) -> None:
         roles = run.roles
-        if not _ROLES_OF_ACTS.isdisjoint(roles.of) or run.patches or "-delete" in roles.flags:
+        if not _ROLES_OF_ACTS.isdisjoint(roles.of) or run.patches or not _FLAGS_OF_ACTS.isdisjoint(roles.flags):
             from jit_context.shell.acts import acts_of
 
             for use in acts_of(run, self.line.notices):

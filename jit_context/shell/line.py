@@ -219,7 +219,7 @@ class Line:
             self._queries(stdin, run)
         elif role == "patch":
             run.patches = [*run.patches, stdin.text or ""]
-        elif run.roles.starts and not run.roles.known:
+        elif run.roles.starts and not run.roles.known and run.tool != "xargs":  # which alone only prints
             self._expose([*stdin.sources, *self._exported], anchors=False)
             self._exported = []
             self._cut(stdin.text or "", run, anchors=False)

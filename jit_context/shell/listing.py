@@ -48,9 +48,7 @@ def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spen
     feeder = next((one for one in run.roles.chain[:-1] if one.name in ("xargs", "parallel")), None)
     if feeder is None:
         return run
-    listing = Listing(text.split()) if text else listed_by(sources)
-    if listing is None:
-        return run
+    listing = Listing(text.split()) if text else listed_by(sources) or Listing([SOME])
     given = feeder.values.get("-I") or feeder.values.get("-J") or [SOME]
     words = run.words[: feeder.end] + _filled(run.words[feeder.end :], given[0], listing.paths, spend)
     fed = Run(words, run.cwd)

@@ -205,7 +205,12 @@ class Roles:
         if not invocation.operands and word in program.traits.get("skip", ()):
             self.of[at] = "sub"
             return
-        if key in program.options:  # `dd if=FILE`
+        if role == "any" and _usual_role(key.rstrip("="), word[len(key) :]):  # `script.py --title=TEXT`
+            role = "text"
+            self.offsets[at] = len(key)
+        elif role == "any" and _usual_role(self.words[at - 1], word):
+            role = "text"
+        elif key in program.options:  # `dd if=FILE`
             role = program.options[key]
             self.offsets[at] = len(key)
         elif role == "run" or program.has("rest-is-text", invocation.flags):
