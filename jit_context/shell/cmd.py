@@ -21,7 +21,6 @@ _TAKE_PATHS = {
     "copy": "cp",
     "xcopy": "cp",
     "move": "mv",
-    "format": "mkfs",
 }
 _COMPARISONS = ("==", "equ", "neq", "lss", "leq", "gtr", "geq")
 
@@ -169,6 +168,8 @@ def _file_act(name: str, arguments: list[str]) -> str:
     if name in ("findstr", "find"):
         has_pattern = any(word.lower().startswith("/c:") for word in arguments)
         return command("grep", "-e", "…", *(paths if has_pattern else paths[1:]))
+    if name == "format":
+        return command("mkfs", "/dev/disk")
     if name == "robocopy":
         return command("cp", "-r", *paths[:2])
     return command(_TAKE_PATHS[name], *paths) if name in _TAKE_PATHS else ""

@@ -240,6 +240,8 @@ class Translator:
         operators = {part.text for part in parts if part.kind == syntax.OPERATOR}
         operands = [part for part in parts if part.kind not in (syntax.OPERATOR, syntax.TYPE)]
         words = [word for operand in operands for word in self._words(operand)]
+        if any(part.kind == syntax.TYPE and part.text in ("bool", "void") for part in parts):
+            operators.add("cast")  # which shows nothing of the value
         if operators <= {","} or (operators <= {"+", ","} and len(words) > len(operands)):
             return words
         if operators == {"+"}:
