@@ -11,6 +11,7 @@ from typing import NamedTuple
 from jit_context.compiler import globs, pasted
 from jit_context.compiler.form import Form
 from jit_context.model.entry import Entry
+from jit_context.model.tools import FILE_TOOLS
 from jit_context.shell.programs import look_up
 
 
@@ -57,17 +58,24 @@ _IN_COMMAND = (
 )
 _IN_PATH = (
     Doubt(r"\*|^\./|^\$\{?HOME|\w\\\w", "is a substring of the path from the project's root. For a glob, use `globs`."),
+    Doubt(r" --?[a-z]", "looks like a command, but this tool's subject is a path. For commands, use `tool: Bash`."),
     Doubt(r"\S, +\S|\w/ \S+/$", "is one text, matched as typed. For several paths, use `globs`."),
 )
 _IN_REGEX = (
     Doubt(r"\\\\[sdwSDW][+*]|^\\\\b|\\\\b$", "has doubled backslashes, as JSON needs. Write each one once."),
     Doubt(r"(?:,| \|) ~\S", "is one regex, with a ~ inside it. Join regexes with a bare |."),
 )
+_OUTSIDE_SETS = (
+    Doubt(r"\$[A-Za-z{_]", r"has a $ before more text, so that part can never match. Write \$ for the character."),
+    Doubt(r"[\w ]\^", r"has a ^ after some text, so that part can never match. Write \^ for the character."),
+)
+_ESCAPE_OR_SET = re.compile(r"\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*+\]")
 _IN_COMMAND_REGEX = (
     Doubt(r"""^/.*(?: |\\s).*/[gimsux]*$|^r?(["']).*\1$""", "has slashes or quotes around it. Drop them."),
     Doubt(r"\w\\\|\w", rf"has \|, which matches a bar. For a choice, write a bare |. {_IF_MEANT}"),
 )
 _FORBID_AS_SWITCH = Doubt(r"^(?i:true|yes)$", "takes the flags to refuse. To refuse every match, write `mode: block`.")
+_FORBID_IN_PATH = Doubt(r"^--|[(=]", "is looked for in the path. For the text being written, add `field: content`.")
 _IN_FLAGS = (
     Doubt(r"^\^|\\[sbd]|\.[*+]|^\(-", "takes flags and substrings, not a regex. Put the regex in `match` or `unless`."),
     Doubt(
@@ -79,9 +87,6 @@ _IN_GLOB = (
     Doubt(r"\([^()]*\|[^()]*\)", "has a choice in parentheses, which a glob does not know. Write {one,other}."),
     Doubt(r"\.\{\w+\}$", "has braces around one choice, which are matched as typed. Drop them."),
     Doubt(r"^(?:\$\{?[A-Z_]{3,}|%[A-Z_]+%)", "starts with a variable, which is not filled in. Write the path out."),
-    Doubt(
-        r"^\.\./(?!\*\*$)", "starts with .., but a glob starts at the project's root. Write it from there, or from ~/."
-    ),
 )
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n(?:.*\n)*?>{7} ", re.M)
@@ -101,13 +106,13 @@ def check(form: Form, entry: Entry, body: str) -> None:
             form.say("warning", key, message, announced=is_rule)
 
 
-def has_conflict_markers(text: str) -> bool:
+def _has_conflict_markers(text: str) -> bool:
     """Outside a code block, where an entry may well show what they look like."""
     return "<<<<<<< " in text and bool(_CONFLICT.search(_FENCED.sub("", text)))
 
 
 def _check_body(form: Form, entry: Entry, body: str) -> None:
-    if has_conflict_markers(body):
+    if _has_conflict_markers(body):
         form.say("warning", "body", "holds git's conflict markers. Finish the merge.", announced=True)
     if entry.tools and (key := _KEY_IN_BODY.match(body)):
         message = f'starts with "{key[1]}", which has no effect there. Move it up, between the --- lines.'
@@ -116,7 +121,8 @@ def _check_body(form: Form, entry: Entry, body: str) -> None:
 
 def _doubts(form: Form, entry: Entry) -> dict[str, list[str]]:
     """For each key, what there is to say of each of its texts."""
-    texts = {key: form.alternatives(key) for key in ("unless", "until", "command", "require", "forbid")}
+    listed = ("unless", "until", "command", "require", "forbid")
+    texts = {key: form.alternatives(key) if key in form else [] for key in listed}
     texts |= {"match": form.texts("match"), "globs": form.commas("globs"), "after": form.commas("after")}
     found = {key: [_first([_TYPOGRAPHY], text) for text in texts[key]] for key in texts}
     found["tool"] = [_tool(name) for name in entry.tools]
@@ -128,9 +134,15 @@ def _doubts(form: Form, entry: Entry) -> dict[str, list[str]]:
     found["match"] += [_match(form, entry, text) for text in texts["match"]]
     found["require"] += [_first(_IN_FLAGS, text) for text in texts["require"]]
     found["forbid"] += [_first([*_IN_FLAGS, _FORBID_AS_SWITCH], text) for text in texts["forbid"]]
+    if _is_about_paths(form, entry):
+        found["forbid"] += [_first([_FORBID_IN_PATH], text) for text in texts["forbid"]]
     for key in ("globs", "after"):
         found[key] += map(_glob, texts[key])
     return found
+
+
+def _is_about_paths(form: Form, entry: Entry) -> bool:
+    return bool(entry.tools) and "field" not in form and FILE_TOOLS.issuperset(entry.tools)
 
 
 def _first(doubts: Iterable[Doubt], text: str) -> str:
@@ -148,15 +160,19 @@ def _match(form: Form, entry: Entry, text: str) -> str:
     if "bash" in entry.tools and not is_free_text:
         return _command(text)
     if is_regex:
-        return _first(_IN_REGEX, text.removeprefix("~"))
-    if not is_free_text and {"read", "edit", "write"}.issuperset(entry.tools):
+        return _regex(text.removeprefix("~"))
+    if _is_about_paths(form, entry):
         return _first(_IN_PLAIN_TEXT + _IN_PATH, text)
     return _first(_IN_PLAIN_TEXT, text)
 
 
+def _regex(text: str) -> str:
+    return _first(_IN_REGEX, text) or _first(_OUTSIDE_SETS, _ESCAPE_OR_SET.sub(".", text))
+
+
 def _command(text: str) -> str:
     if text.startswith("~"):
-        return _first(_IN_REGEX + _IN_COMMAND_REGEX, text[1:].lstrip())
+        return _regex(text[1:].lstrip()) or _first(_IN_COMMAND_REGEX, text[1:].lstrip())
     program = text.partition(" ")[0]
     if program.istitle() and program.isalpha() and look_up(program.lower()):
         return f'starts with "{program}", and case counts. Write "{program.lower()}". {_IF_MEANT}'

@@ -4,9 +4,10 @@ import re
 from typing import NamedTuple
 
 from jit_context.compiler.problems import Broken
+from jit_context.model import limits
 
-MOST_REPEATS = 1000
-_DEEPEST = 40
+MOST_REPEATS = limits.PATTERN_REPEATS.most
+_DEEPEST = limits.PATTERN_DEPTH.most
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "v": "\v", "a": "\a"}
 _CLASSES = {
     "alnum": "0-9",  # and letters, which have a test of their own

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 from jit_context.compiler.problems import Broken, shorten
-from jit_context.model.entry import MOST_BYTES, split_frontmatter
+from jit_context.model import limits
+from jit_context.model.entry import split_frontmatter
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
@@ -22,7 +23,6 @@ _KEY = re.compile(r"""["']?([A-Za-z_][\w -]{0,40}?)["']?\s*:(.*)""", re.S)
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}\s*(#.*)?")
 _QUOTED = re.compile(r"""("(?:\\.|[^"\\])*+"|'(?:[^']|'')*+')(\s+#.*)?""", re.S)
 _TOKEN = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|(?<!\w)'[^']*+'|(?<!\S)#[^\n]*|[,\[\]{}]""", re.S)
-_DEEPEST = 4
 
 
 class Field(NamedTuple):
@@ -32,7 +32,7 @@ class Field(NamedTuple):
 
 
 def decode(data: bytes) -> str:
-    if len(data) > MOST_BYTES:
+    if len(data) > limits.ENTRY.most:
         raise Broken("It is larger than 1 MB. Split it, or link to the long part.")
     try:
         text = data.decode()
@@ -87,7 +87,7 @@ def _dedent(lines: list[str]) -> list[str]:
 
 
 def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Value:
-    if depth > _DEEPEST:
+    if depth > limits.VALUE_DEPTH.most:
         raise Broken(f"{key}: is nested too deeply. Write a text or a list.", line)
     if more and _BLOCK_SCALAR.fullmatch(inline):
         return _yaml(key, f"{inline}\n{textwrap.indent(chr(10).join(_dedent(more)), ' ')}", line).strip("\n")

@@ -14,6 +14,7 @@ from jit_context.compiler.settings import Settings
 from jit_context.compiler.survey import Survey, is_readme
 from jit_context.index.stamp import INDEX
 from jit_context.index.tree import Tree
+from jit_context.model import limits
 from jit_context.model.entry import MOST_BYTES, Entry
 
 _COLUMNS = {
@@ -22,7 +23,6 @@ _COLUMNS = {
     "replies": ("match", "file"),
     "tools": ("tool", "match", "file", "mode", "require", "forbid"),
 }
-_LARGEST_OWN_INDEX = 64_000_000
 Row = dict[str, str]
 
 
@@ -32,6 +32,7 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     examples: dict[str, list[Example]] = field(default_factory=dict)
     disabled: list[str] = field(default_factory=list)  # files with `enabled: false`
+    trigger_lines: dict[str, int] = field(default_factory=dict)  # of a rule's `match` or `globs`
     keyword_lines: dict[str, int] = field(default_factory=dict)
 
 
@@ -83,6 +84,7 @@ def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, read
             reading.entries.append(entry)
             reading.examples[entry.id] = read_examples(form)
             reading.keyword_lines[file] = form.line("keywords")
+            reading.trigger_lines[file] = form.line("match" if "match" in form else "globs")
         reading.problems += form.problems
 
 
@@ -93,7 +95,11 @@ def _own_rows(tree: Tree, layer: str, files: set[str], problems: list[Problem]) 
     if not columns or not system.exists(f"{tree.folder}/{index}"):
         return {}
     try:
-        text = tree.read(index, _LARGEST_OWN_INDEX).decode("utf-8-sig")
+        data = tree.read(index, limits.OWN_INDEX.most)
+        if len(data) > limits.OWN_INDEX.most:
+            problems.append(Problem("error", index, 1, limits.OWN_INDEX.notice()))
+            return {}
+        text = data.decode("utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8"
         problems.append(Problem("error", index, 1, f"{cause}. Write it again. Its rows are not in force."))

@@ -5,9 +5,10 @@ import re
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import Value, split_commas
 from jit_context.compiler.problems import shorten
+from jit_context.model import limits
 from jit_context.shell.programs import look_up
 
-MOST_CHOICES = 256
+MOST_CHOICES = limits.GLOB_CHOICES.most
 _CHOICE = re.compile(r"""(?<!\$)\{([^\s"'{}]*,[^\s"'{}]*)\}""")
 _QUOTED = re.compile(r"""(["'])(.*)\1""")
 

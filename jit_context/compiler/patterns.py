@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING
 
 from jit_context.compiler import commands, ere, literals
 from jit_context.compiler.problems import Broken, shorten
+from jit_context.model import limits
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
 
-MOST_CHARACTERS = 4096
-_MOST_BRACES = 256
-
 
 def _check_length(text: str) -> None:
-    if len(text) > MOST_CHARACTERS:
-        raise Broken(f"it has {len(text):,} characters, and the limit is {MOST_CHARACTERS:,}. Split it.")
+    if len(text) > limits.PATTERN_LENGTH.most:
+        raise Broken(f"it has {len(text):,} characters, and the limit is {limits.PATTERN_LENGTH.most:,}. Split it.")
 
 
 def compile_regex(text: str) -> tuple[Pattern, list[str]]:
@@ -65,15 +63,27 @@ def compile_globs(globs: list[str]) -> list[Pattern]:
     return patterns
 
 
+def expand_braces(glob: str) -> list[str]:
+    if "{" not in glob:
+        return [glob]
+    import bracex
+
+    try:
+        return bracex.expand(glob, keep_escapes=True, limit=limits.GLOB_CHOICES.most)
+    except (bracex.ExpansionLimitException, RecursionError) as error:
+        too_many = f"has more than {limits.GLOB_CHOICES.most} alternatives. Use * for some."
+        raise Broken(f'"{shorten(glob)}" {too_many}') from error
+
+
 @lru_cache(maxsize=1024)
 def _compile_glob(glob: str) -> list[Pattern]:
-    import bracex
     from pathspec.patterns.gitignore.basic import GitIgnoreBasicPattern
 
     _check_length(glob)
+    singles = expand_braces(glob)
     patterns = []
     try:
-        for single in bracex.expand(glob, keep_escapes=True, limit=_MOST_BRACES) if "{" in glob else [glob]:
+        for single in singles:
             sign = "!" * single.startswith("!")
             bare = single.removeprefix("!")
             bare = bare[1:] if bare.startswith("./") else "\\" + bare if bare.startswith("#") else bare
@@ -83,8 +93,6 @@ def _compile_glob(glob: str) -> list[Pattern]:
             pattern = compile_regex(str(regex))[0]
             pattern.update({"text": glob, "glob": True, "exclude": not includes})
             patterns.append(pattern)
-    except (bracex.ExpansionLimitException, RecursionError) as error:
-        raise Broken(f'"{shorten(glob)}" has more than {_MOST_BRACES} alternatives. Use * for some.') from error
     except (ValueError, Broken) as error:
         raise Broken(f'"{shorten(glob)}" is not a glob. Write it as in .gitignore.') from error
     return patterns

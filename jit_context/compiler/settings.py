@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from jit_context import system
 from jit_context.compiler.patterns import compile_regex
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
+from jit_context.model import limits
 from jit_context.version import VERSION
 
 if TYPE_CHECKING:
@@ -45,7 +46,11 @@ def read_settings(tree: Tree) -> Settings:
     from dotenv.parser import parse_stream
 
     try:
-        text = tree.read(FILE).decode("utf-8-sig")
+        data = tree.read(FILE, limits.SETTINGS.most)
+        if len(data) > limits.SETTINGS.most:
+            settings.complain("error", 1, limits.SETTINGS.notice())
+            return settings
+        text = data.decode("utf-8-sig")
     except (OSError, UnicodeDecodeError) as error:
         cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8"
         settings.complain("error", 1, f"{cause}. Save it as a UTF-8 file in the tree. Its settings are not in force.")

@@ -10,10 +10,11 @@ from jit_context.compiler.problems import Problem
 from jit_context.index import stamp
 from jit_context.index.places import JEV_RULES_LAYERS
 from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.model import limits
 from jit_context.model.entry import MANUAL
 
 _WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call
-_DEEPEST = 32
+_DEEPEST = limits.FOLDER_DEPTH.most
 _NEARLY_ENTRIES = (".markdown", ".mdc", ".mdx", ".md.txt")
 _SET_ASIDE = ("~", ".bak", ".old", ".orig", ".rej", ".tmp", ".off", ".disabled", ".example", ".sample", ".template")
 _STARTS_WITH_KEYS = re.compile(

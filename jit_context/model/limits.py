@@ -3,6 +3,8 @@
 Code that meets a limit passes its `notice` to the user. A test holds the table in docs/limits.md to this list.
 """
 
+from jit_context.model.entry import MOST_BYTES
+
 
 class Limit:
     def __init__(self, what: str, most: int, unit: str, past_it: str) -> None:
@@ -46,3 +48,34 @@ NAMES_LISTED = Limit(
     "The search for a command's files", 300_000, "names", "Rules on files do not see what lies past it."
 )
 PATCH = Limit("A patch that a command applies", 8_000_000, "bytes", "Rules on files do not see the rest.")
+
+# Met when a tree is compiled. Each is told as a problem of its file.
+_NOT_IN_FORCE = "Past it, the entry is not in force."
+ENTRY = Limit("An entry", MOST_BYTES, "bytes", _NOT_IN_FORCE)
+FOLDER_DEPTH = Limit("A layer", 32, "levels of folders", "What lies deeper is not in force.")
+VALUE_DEPTH = Limit("A value in frontmatter", 4, "levels of lists", _NOT_IN_FORCE)
+PATTERN_LENGTH = Limit("A pattern", 4096, "characters", _NOT_IN_FORCE)
+PATTERN_REPEATS = Limit("A count in a regex", 1000, "repeats", _NOT_IN_FORCE)
+PATTERN_DEPTH = Limit("A regex", 40, "levels of groups or repeats", _NOT_IN_FORCE)
+GLOB_CHOICES = Limit("A glob or a listed pattern", 256, "alternatives in braces", _NOT_IN_FORCE)
+DESCRIPTION = Limit("A description", 1024, "characters", "The rest does not count in finding the entry. Shorten it.")
+OWN_INDEX = Limit("A layer's own index", 64_000_000, "bytes", "Past it, none of its rows is in force.")
+SETTINGS = Limit("A tree's config.env", 1_000_000, "bytes", "Past it, none of its settings is in force.")
+
+# Met when Jev is asked.
+JEV_TIME = Limit("Jev's answer to one event", 2, "seconds", "Past it, Jev counts as having failed.")
+JEV_REPLY = Limit("Jev's reply", 1_000_000, "bytes", "Past it, Jev counts as having failed.")
+JEV_REQUEST = Limit("A request to Jev", 32_000, "bytes", "The entries that do not fit go without Jev's answer.")
+JEV_TEXTS = Limit("One event for Jev", 12, "different texts", "The entries about further ones go without its answer.")
+JEV_TEXT = Limit(
+    "A text for Jev",
+    8000,
+    "bytes for a prompt or command, and less for other kinds",
+    "Past it, Jev has judged only its start and its end.",
+)
+JEV_QUESTION = Limit(
+    "A question for Jev",
+    1000,
+    "bytes, and less when there are many",
+    "Past it, Jev is shown only its start and its end.",
+)

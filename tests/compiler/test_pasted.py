@@ -126,7 +126,10 @@ def test_a_variable_for_the_home_folder_works(project, home, glob):
         ("globs: *.(ts|js)", "{one,other}"),
         ("globs: *.{ts}", "one choice"),
         ("globs: $BUILD_DIR/**", "variable"),
-        ("globs: ../shared/**", "project's root"),
+        ("match: ~rm -rf (/|$HOME)", "never match"),
+        ("match: ~git reset HEAD^", "never match"),
+        ("tool: Edit\nmatch: git push --force", "tool: Bash"),
+        ("globs: *.py\nforbid: print(", "field: content"),
     ],
 )
 def test_what_could_mean_two_things_is_announced(project, typed, said):

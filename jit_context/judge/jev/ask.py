@@ -6,14 +6,13 @@ from jit_context.errors import JitError
 from jit_context.judge.jev import questions
 from jit_context.judge.jev.client import BUDGET_SECONDS, JevError, Reply, Request, send
 from jit_context.judge.jev.config import Config, Connection
-from jit_context.judge.jev.redact import CUT
 from jit_context.model import held
 from jit_context.model.hit import Hit
+from jit_context.model.limits import JEV_REQUEST, Limit
 
 _SURE_WINNER = 0.85
 _CLEAR_LEAD = 0.2
 _WINS_RUNOFF = 0.7
-_MOST_RACES = 4
 
 
 class Inquiry:
@@ -25,7 +24,7 @@ class Inquiry:
         self.error: JevError | None = None
         self.on_error = "pass"
         self.unasked: list[Hit] = []
-        self.clipped = False
+        self.limits_met: list[Limit] = []
         self._spent: dict[str, float] = {}
 
     def ask(self, hits: list[Hit]) -> None:
@@ -36,7 +35,7 @@ class Inquiry:
             self.record = {"backend": connection.backend, "model": connection.model}
             request, ids = questions.build(hits)
             self.unasked = [hit for hit, own in zip(hits, ids, strict=True) if not own]
-            self.clipped = any(CUT in text for text in request.state.values())
+            self.limits_met = questions.limits_met(request, bool(self.unasked))
             reply = self._send(connection, request)
             for hit, own in zip(hits, ids, strict=True):
                 hit.question = " ".join(request.questions[id].instructions for id in own)
@@ -84,7 +83,10 @@ class Inquiry:
         for hit in sorted(hits, key=lambda hit: -(hit.score or 0)):
             if hit.entry.group and hit.score is not None and hit.action == "remind":
                 groups.setdefault(hit.entry.group, []).append(hit)
-        races = [group[:3] for group in groups.values() if _is_close(group)][:_MOST_RACES]
+        races = [group[:3] for group in groups.values() if _is_close(group)]
+        while races and not questions.fits(questions.runoff(first, races)):
+            races.pop()  # its first scores decide it
+            self.limits_met.append(JEV_REQUEST)
         if not races:
             return
         reply = self._send(connection, questions.runoff(first, races))

@@ -16,11 +16,10 @@ from jit_context.judge.jev.config import BACKENDS, Connection, is_loopback
 from jit_context.judge.jev.failures import JevError as JevError
 from jit_context.judge.jev.failures import explain
 from jit_context.judge.jev.redact import Redacted
+from jit_context.model import limits
 from jit_context.version import VERSION
 
-BUDGET_SECONDS = 2.0
-MOST_REQUEST_BYTES = 32_000
-_MOST_REPLY_BYTES = 1_000_000
+BUDGET_SECONDS = limits.JEV_TIME.most
 _TIME_FOR_A_RETRY = 0.4
 _USUAL_WAIT = 0.2
 
@@ -130,12 +129,14 @@ def _post(connection: Connection, body: bytes, deadline: float, may_retry: bool 
         headers["Authorization"] = f"Bearer {connection.key}"
     request = urllib.request.Request(f"{connection.url}/v1/systemone", body, headers)
     with _opener(connection.url).open(request, timeout=max(0.05, deadline - time.monotonic())) as response:
-        status, data = response.status, response.read(_MOST_REPLY_BYTES)
+        status, data = response.status, response.read(limits.JEV_REPLY.most + 1)
         wait = _retry_after(response.headers)
     may_pass = status in (408, 429) or status >= 500
     if may_pass and may_retry and time.monotonic() + wait + _TIME_FOR_A_RETRY < deadline:
         time.sleep(wait)
         return _post(connection, body, deadline, may_retry=False)
+    if len(data) > limits.JEV_REPLY.most:
+        raise JevError("bad reply", f"its reply was longer than {limits.JEV_REPLY.most:,} bytes")
     try:
         fields = json.loads(data)
     except (ValueError, RecursionError):

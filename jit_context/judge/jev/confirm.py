@@ -38,13 +38,13 @@ class JevJudge(Judge):
         hits = [hit for hit in hits if hit not in verdict.to_observe]
         asked = [hit for hit in hits if not _recall(hit, session)]
         if asked:
-            _ask(asked, verdict)
+            _ask(asked, session, verdict)
             _keep(asked, session)
         for hit in hits:
             _apply_score(hit, event)
 
 
-def _ask(hits: "list[Hit]", verdict: "Verdict") -> None:
+def _ask(hits: "list[Hit]", session: "Session", verdict: "Verdict") -> None:
     started = time.monotonic()
     system.load_libraries()
     from jit_context.judge.jev.ask import Inquiry
@@ -55,8 +55,9 @@ def _ask(hits: "list[Hit]", verdict: "Verdict") -> None:
     unanswered = [hit for hit in hits if hit.score is None]
     for hit in unanswered:
         _without_answer(hit, inquiry)
-    if inquiry.clipped and not inquiry.error and any(hit.entry.can_refuse for hit in hits):
-        verdict.tell_user("This call is long, so Jev judged only its start and its end.")
+    for limit in [] if inquiry.error else inquiry.limits_met:
+        if any(hit.stops for hit in hits) or session.first_time(f"told {limit.what}"):
+            verdict.tell_user(limit.notice())
     if inquiry.error:
         passed = ", ".join(hit.entry.name for hit in unanswered if hit.stops and hit.held)
         consequence = f" This passes unjudged by {passed}." if passed else ""

@@ -1,13 +1,14 @@
 """Put all of an event's questions into one request."""
 
 from jit_context import system
-from jit_context.judge.jev.client import MOST_REQUEST_BYTES, Question, Request
-from jit_context.judge.jev.redact import Redacted, redact
+from jit_context.judge.jev.client import Question, Request
+from jit_context.judge.jev.redact import CUT, Redacted, redact
+from jit_context.model import limits
 from jit_context.model.hit import Hit
 
 _STATE_BYTES = {
-    "request": 8000,
-    "command": 8000,
+    "request": limits.JEV_TEXT.most,
+    "command": limits.JEV_TEXT.most,
     "reply": 6000,
     "text": 6000,
     "input": 4000,
@@ -16,7 +17,6 @@ _STATE_BYTES = {
     "output": 3000,
 }
 _OTHER_STATE_BYTES = 1000
-_MOST_STATE_FIELDS = 12
 _ROOM_FOR_MODEL = "m" * 200
 NONE = "none"
 
@@ -24,21 +24,33 @@ NONE = "none"
 def build(hits: list[Hit]) -> tuple[Request, list[list[str]]]:
     """The request, and each hit's question ids. Wording shrinks to fit; after that, the last hits go unasked."""
     state, fields = _state(hits)
-    for wording_bytes in (1000, 400, 200):
+    for wording_bytes in (limits.JEV_QUESTION.most, 400, 200):
         asked = [
             _questions(hit, names, wording_bytes) if names else [] for hit, names in zip(hits, fields, strict=True)
         ]
         request = Request(state, {f"q{n}_{m}": one for n, some in enumerate(asked) for m, one in enumerate(some)})
-        if _fits(request):
+        if fits(request):
             break
-    while request.questions and not _fits(request):
+    while request.questions and not fits(request):
         request.questions.popitem()
     ids = [[f"q{n}_{m}" for m in range(len(some))] for n, some in enumerate(asked)]
     return request, [some if set(some) <= request.questions.keys() else [] for some in ids]
 
 
-def _fits(request: Request) -> bool:
-    return len(request.body(_ROOM_FOR_MODEL)) < MOST_REQUEST_BYTES
+def fits(request: Request) -> bool:
+    return len(request.body(_ROOM_FOR_MODEL)) < limits.JEV_REQUEST.most
+
+
+def limits_met(request: Request, has_unasked: bool) -> list[limits.Limit]:
+    """Each limit that has kept something out of this request."""
+    met = []
+    if has_unasked:
+        met.append(limits.JEV_TEXTS if len(request.state) == limits.JEV_TEXTS.most else limits.JEV_REQUEST)
+    if any(CUT in text for text in request.state.values()):
+        met.append(limits.JEV_TEXT)
+    if CUT.encode() in Request({}, request.questions).body(""):
+        met.append(limits.JEV_QUESTION)
+    return met
 
 
 def _state(hits: list[Hit]) -> tuple[dict[str, Redacted], list[str]]:
@@ -47,11 +59,12 @@ def _state(hits: list[Hit]) -> tuple[dict[str, Redacted], list[str]]:
     fields = []
     for hit in hits:
         for key, text in hit.about.items():
-            if (key, text) not in names and len(names) < _MOST_STATE_FIELDS:
+            if (key, text) not in names and len(names) < limits.JEV_TEXTS.most:
                 count = sum(other == key for other, _ in names)
                 names[key, text] = f"{key}_{count + 1}" if count else key
         shown = [f"`{names[item]}`" for item in hit.about.items() if item in names and item[0] != "tool"]
-        fields.append(" and ".join(shown))
+        is_whole = all(item in names for item in hit.about.items())
+        fields.append(" and ".join(shown) if is_whole else "")
     root, home = hits[0].tree.project, system.home()
     for share in (1, 2, 4, 16):  # JSON spells a control character in six bytes
         state = {
@@ -61,7 +74,7 @@ def _state(hits: list[Hit]) -> tuple[dict[str, Redacted], list[str]]:
             )
             for (key, text), name in names.items()
         }
-        if len(Request(state).body("")) < MOST_REQUEST_BYTES // 2:
+        if len(Request(state).body("")) < limits.JEV_REQUEST.most // 2:
             break
     return state, fields
 

@@ -13,7 +13,8 @@ from jit_context.judge.jev.client import BUDGET_SECONDS, JevError, Question, Req
 from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.consent import mode_for
 from jit_context.judge.jev.place import config_path
-from jit_context.judge.jev.redact import redact
+from jit_context.judge.jev.redact import CUT, redact
+from jit_context.model import limits
 
 _SURELY_MECHANICAL = 0.8
 _LOW_RISK = 0.3
@@ -59,11 +60,12 @@ def _command(config: Config, agent: str) -> list[str]:
 def _judge(tree: Tree, config: Config, task: str) -> tuple[str, str]:
     if (mode := mode_for(tree)) != "enforce":
         return "usual", f"Jev's mode here is {mode}. Run `jit jev enforce` to let it choose."
+    shown = redact(task, limits.JEV_TEXT.most)
+    if CUT in shown:
+        return "usual", f"the task is too long for Jev to judge whole ({limits.JEV_TEXT.most:,} bytes)."
     questions = {name: Question("noul", redact(text, 1000)) for name, text in _QUESTIONS.items()}
     try:
-        reply = send(
-            config.connection(), Request({"task": redact(task, 4000)}, questions), time.monotonic() + BUDGET_SECONDS
-        )
+        reply = send(config.connection(), Request({"task": shown}, questions), time.monotonic() + BUDGET_SECONDS)
     except (JevError, JitError) as error:
         return "usual", f"Jev did not answer: {error}."
     mechanical, risky = (reply.number("answers", name, "noul", top=1) for name in _QUESTIONS)
