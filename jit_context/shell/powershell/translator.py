@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _ITEM = "psitem"  # the POSIX name of `$_`
 _SAME_MEMBERS = ("fullname", "path", "pspath", "content", "trim", "tostring")
 _TEXT_PARAMETERS = ("Object", "InputObject", "Message", "Value", "Pattern", "Body", "Command", "ArgumentList")
-_WORK_PER_WORD = 8
+_WORK_PER_WORD = 150
 
 
 def to_posix(text: str, spend: "Callable[[int], None]") -> str:
@@ -207,7 +207,7 @@ class Translator:
             return [literal(node.text)]
         if node.kind in (syntax.VARIABLE, syntax.SPLAT):
             known = self.known.get(_variable_name(node.text))
-            self.spend(sum(len(word.posix) for word in known or ()))
+            self.spend(sum(_WORK_PER_WORD + len(word.posix) for word in known or ()))
             return [reusable(word) for word in known] if known is not None else [_variable(node.text)]
         if node.kind == syntax.LIST:
             return [word for item in node.children for word in self._words(item)]
