@@ -14,7 +14,7 @@ from jit_context.version import VERSION
 # Each is the `command` of the module of its name: a function, or a Typer with subcommands.
 COMMANDS = {
     "Set up": ("init", "doctor", "uninstall", "jev"),
-    "Write entries": ("new", "layers", "generate", "import", "export", "rebuild", "check"),
+    "Write entries": ("adopt", "new", "layers", "generate", "import", "export", "rebuild", "check"),
     "See what they do": ("list", "dry-run", "replay", "watch", "stats", "misses", "report"),
     "Run": ("hook", "route"),
 }

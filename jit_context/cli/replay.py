@@ -2,22 +2,32 @@ from typing import Annotated, Any
 
 import typer
 
-from jit_context.cli import summaries
+from jit_context.cli import commit_costs, summaries
 from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.cli.summaries import MOST_ROWS, Since, Transcripts
+from jit_context.errors import JitError
+from jit_context.insight.commit_replay import replay_commits
 from jit_context.insight.replay import replay
 from jit_context.insight.snapshot import Snapshot
+
+_COMMITS = "Replay the last N commits instead, and show what each costs in context."
 
 
 def command(
     paths: Transcripts = None,
     entry: Annotated[str, typer.Option(help="Show only this entry or layer, with more samples.", metavar="NAME")] = "",
     since: Since = "",
+    commits: Annotated[int | None, typer.Option(help=_COMMITS, metavar="N", min=1)] = None,
     base: Base = None,
     json: Json = False,
 ) -> None:
     """Try today's entries on past sessions. Nothing is sent, logged or remembered."""
     tree = Snapshot(locate_tree(base).root)
+    if commits:
+        if paths or entry or since:
+            raise JitError("--commits replays git's history, so it takes no transcripts, --entry or --since.")
+        _replay_commits(tree, commits, json)
+        return
     with summaries.open_history(tree.root, paths, since) as history:
         result = replay(tree, history, entry, samples=10 if entry else 3)
     message = "" if result["sessions"] else summaries.no_transcripts(paths, since)
@@ -29,6 +39,15 @@ def command(
     else:
         _print(result)
     summaries.print_skipped(result["skipped"])
+
+
+def _replay_commits(tree: Snapshot, count: int, json: bool) -> None:
+    result = replay_commits(tree, count)
+    if json:
+        print_json(result)
+    else:
+        commit_costs.print_each_commit(result)
+        commit_costs.print_typical_commit(result)
 
 
 def _print(result: dict[str, Any]) -> None:

@@ -88,9 +88,10 @@ def _vocabulary(form: Form, body: str, settings: Settings) -> Fields:
             fields["description"] = _describe_document(body)
     described = "description" in form or "confirm" in form or fields.get("description")
     fields["judged"] = bool(described) and not (fields["keywords"] or fields["always"])
+    fields |= {"paths": form.globs("globs"), "command": _matches(form, "command"), "within": form.globs("within")}
     if settings.vocabulary_on_paths:
         names = [settings.module_prefix + name.strip("/") for name in _module_names(body)]
-        fields["paths"] = [{"text": f"{name}/", "words": [f"{name}/"]} for name in names]
+        fields["paths"] += [{"text": f"{name}/", "words": [f"{name}/"]} for name in names]
     if not (fields["keywords"] or fields["always"] or fields["judged"] or fields.get("paths")):
         raise _no_trigger(form, "add `keywords`, `always: true` or a `description`")
     return fields
@@ -113,9 +114,10 @@ def _module_names(body: str) -> list[str]:
 
 def _paths(form: Form) -> Fields:
     patterns = _regexes(form) + form.globs("globs")
-    if not patterns:
+    within = form.globs("within")
+    if not (patterns or within):
         raise _no_trigger(form, "add `globs` or `match`")
-    return {"paths": patterns, "on_write": form.choice("on", ("write", "any")) == "write"}
+    return {"paths": patterns or within, "within": within, "on_write": form.choice("on", ("write", "any")) == "write"}
 
 
 def _sleep(form: Form) -> Fields:
@@ -150,6 +152,7 @@ def _tools(form: Form) -> Fields:
         "field": field or "subject",
         "scope": form.choice("scope", ("command", AS_TEXT, SQL, PRINTED, NAMED)).removeprefix("command"),
         "paths": form.globs("globs"),
+        "within": form.globs("within"),
         "command": _matches(form, "command"),
         "contains": _matches(form, "contains"),
         "skip_routine": form.choice("routine", ("skip", "ask")) == "skip",

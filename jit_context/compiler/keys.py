@@ -7,12 +7,12 @@ _HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
 _ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch"}
 KEYS = {
-    "vocabulary": _ANY | {"keywords", "always"},
-    "paths": _ANY | {"match", "globs", "on"},
+    "vocabulary": _ANY | {"keywords", "always", "globs", "command", "within"},
+    "paths": _ANY | {"match", "globs", "on", "within"},
     "replies": _ANY | {"match", "after", "until"},
     "tools": _ANY
     | {"tool", "match", "require", "forbid", "field", "scope", "globs", "command", "after", "until", "routine"}
-    | {"contains"},
+    | {"contains", "within"},
 }
 TRIGGERS = ("keywords", "always", "match", "globs", "after")
 MODES = ("remind", "block", "ask", "once", "repeat", "shadow")

@@ -11,6 +11,7 @@ from jit_context.compiler.layers import read_layers
 from jit_context.compiler.problems import Problem
 from jit_context.compiler.settings import Settings, read_settings
 from jit_context.compiler.survey import Survey
+from jit_context.index.pattern import describe
 from jit_context.index.tree import Tree
 from jit_context.match.names import covers
 from jit_context.model.entry import PRINTED, Entry
@@ -35,9 +36,11 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     if dimension == "vocabulary":
         shared = keywords.add_keywords(writer, reading, settings)
         keywords.add_descriptions(writer, reading.entries)
+        _add_call_triggers(writer, reading.entries)
     if dimension == "paths":
         reading.problems += settings.problems
         writer.meta["vocabulary"] = settings.vocabulary_on_paths
+        writer.meta["within"] = any(entry.within for entry in reading.entries)
     for entry in reading.entries:
         _add_entry(writer, entry)
     for file in reading.disabled:
@@ -58,6 +61,19 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     return Compiled(
         writer.render(), reading.entries, sorted(reading.problems, key=lambda p: p[1:3]), shared, reading.examples
     )
+
+
+def _add_call_triggers(writer: IndexWriter, entries: list[Entry]) -> None:
+    """What lets a tool call fire a vocabulary entry. Entries that share a `within` share its rows."""
+    for entry in entries:
+        for pattern in entry.command:
+            writer.add_pattern("command", pattern, entry.id)
+    for place, entry in {describe(entry.within): entry for entry in entries if entry.within}.items():
+        for pattern in entry.within:
+            if not pattern.get("exclude"):
+                writer.add_pattern("within", pattern, place, entry.id)
+    if any(entry.paths or entry.command or entry.within for entry in entries):
+        writer.meta["on_calls"] = True
 
 
 def _add_entry(writer: IndexWriter, entry: Entry) -> None:

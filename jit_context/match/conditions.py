@@ -41,6 +41,11 @@ class Conditions:
             return held.OTHER_TEXT, describe(entry.contains)
         if entry.branch and not self._is_on_branch(subject):
             return held.OTHER_BRANCH, ", ".join(entry.branch)
+        if entry.within:
+            from jit_context.match.within import is_subject_within
+
+            if not is_subject_within(entry, subject, self._call):
+                return held.ELSEWHERE, describe(entry.within)
         if entry.after:
             from jit_context.match.gates import Gate, describe_sleep
 

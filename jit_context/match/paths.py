@@ -1,6 +1,6 @@
 """The entries that a touched or mentioned path fires."""
 
-from jit_context.index.pattern import fold
+from jit_context.index.pattern import describe, fold
 from jit_context.index.table import unescape
 from jit_context.match.touch import Touch, first_match
 from jit_context.model import held
@@ -45,4 +45,6 @@ def _try_entry(search: "Search", id: str, touch: Touch) -> Hit | None:
     hit.files = [touch.path]
     if entry.on_write and touch.action != WRITES:
         hit.hold(held.NOT_AN_EDIT)
+    elif entry.within and not first_match(entry.within, touch.forms):
+        hit.hold(held.ELSEWHERE, describe(entry.within))
     return hit

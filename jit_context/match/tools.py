@@ -100,7 +100,7 @@ def _violate(hit: Hit, lines: list[str]) -> None:
 
 def _settle(hit: Hit, subjects: "list[Subject]", call: "Call") -> None:
     entry = hit.entry
-    if entry.unless or entry.paths or entry.command or entry.after or entry.branch or entry.contains:
+    if entry.unless or entry.paths or entry.command or entry.within or entry.after or entry.branch or entry.contains:
         from jit_context.match.conditions import Conditions
 
         conditions = Conditions(entry, call)

@@ -1,5 +1,7 @@
 """Which of one tree's entries does an event fire? Each kind of event loads only the matchers that it needs."""
 
+from jit_context import system
+from jit_context.index import places
 from jit_context.model import held
 from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL
 from jit_context.model.hit import Hit
@@ -7,10 +9,12 @@ from jit_context.model.tools import WRITING_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
     from jit_context.match.call import Call
     from jit_context.match.scan import Scan
     from jit_context.match.search import Search
 
+_INDEX_HEAD_BYTES = 1024
 _MOST_ALWAYS_LOADED = 200  # more than one event could deliver or list. The rest come with later events.
 
 
@@ -56,8 +60,19 @@ def _knowledge(search: "Search", call: "Call | None") -> list[Hit]:
         from jit_context.match.knowledge import on_prompt
 
         hits += on_prompt(search)
-    elif call and event.kind == TOOL and "path" in event.parts:
+    for hit in hits:
+        if hit.entry.within and not hit.held:
+            from jit_context.match.within import hold_if_elsewhere
+
+            hold_if_elsewhere(hit, search)
+    if call and event.kind == TOOL and "path" in event.parts:
         hits += _touched(search, call)
+        if _has_vocabulary_on_calls(search.tree):
+            from jit_context.match.vocabulary_on_calls import match_call
+
+            hits += match_call(call)
+    if event.cwd != search.tree.base and event.kind in (START, PROMPT, TOOL) and "path" in event.parts:
+        hits += _in_working_folder(search)
     return hits
 
 
@@ -85,6 +100,26 @@ def _touched(search: "Search", call: "Call") -> list[Hit]:
     if by_jev:
         hits += on_edits(search, named)
     return hits
+
+
+def _has_vocabulary_on_calls(tree: "Tree") -> bool:
+    """Most trees have none, so "no" is taken from the head of the index unchecked. Each prompt keeps that fresh."""
+    if "vocabulary" not in tree.tables and not tree.checks_every_file:
+        head = system.read_text(places.files_in_tree(tree.root, "vocabulary")[0], _INDEX_HEAD_BYTES)
+        if head and '"on_calls"' not in head:
+            return False
+    return bool(tree.table("vocabulary").meta.get("on_calls"))
+
+
+def _in_working_folder(search: "Search") -> list[Hit]:
+    """A path entry with `within` needs no file to be touched, if the agent works in its folder."""
+    if not (search.event.cwd and search.tree.table("paths").meta.get("within")):
+        return []
+    from jit_context.match.paths import match_paths
+    from jit_context.match.touch import Touch
+
+    folder = Touch(search.tree, search.event.cwd, search.event.home)
+    return [hit for hit in match_paths(search, "paths", [folder]) if hit.entry.within]
 
 
 def _apply_unless(hit: Hit, search: "Search") -> None:

@@ -49,6 +49,7 @@ class Entry:
     scope = ""
 
     unless: "list[Pattern]" = []
+    within: "list[Pattern]" = []
     command: "list[Pattern]" = []
     contains: "list[Pattern]" = []
     branch: list[str] = []
@@ -95,7 +96,7 @@ class Entry:
 
     @property
     def needs_regex_engine(self) -> bool:
-        patterns = [*self.paths, *self.unless, *self.command, *self.contains, *self.after, *self.until]
+        patterns = [*self.paths, *self.within, *self.unless, *self.command, *self.contains, *self.after, *self.until]
         if self.match:
             patterns += self.match.get("any", [self.match])
         return any("regex" in pattern and "simple" not in pattern for pattern in patterns)

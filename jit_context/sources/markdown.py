@@ -55,6 +55,12 @@ def sections(text: str) -> list[Section]:
     return found
 
 
+def headings(text: str) -> list[str]:
+    """As typed, wherever they stand."""
+    nodes = SyntaxTreeNode(_PARSER.parse(text)).walk()
+    return [" ".join(node.children[0].content.split()) for node in nodes if node.type == "heading"]
+
+
 def plain(node: SyntaxTreeNode) -> str:
     """Its words on one line, without markup, pictures and code blocks."""
     return " ".join(_words(node).split())

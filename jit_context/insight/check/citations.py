@@ -60,7 +60,11 @@ class CitationCheck:
     def _starts(self, subject: Subject) -> list[str]:
         """The folders that a cited path may start at: the tree's root, the top, and those of its file and globs."""
         entry = subject.entry
-        scopes = [pattern["text"].partition("*")[0].lstrip("/") for pattern in entry.paths if pattern.get("glob")]
+        scopes = [
+            pattern["text"].partition("*")[0].lstrip("/")
+            for pattern in entry.paths + entry.within
+            if pattern.get("glob")
+        ]
         folders = [self._prefix + system.parent(path) for path in (*scopes, entry.path)]
         return list(dict.fromkeys([self._prefix, "", *(f"{folder.rstrip('/')}/" for folder in folders if folder)]))
 

@@ -1,5 +1,6 @@
 """Move a repository's instruction files into entries. All is planned before anything is written."""
 
+import os
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from jit_context.sources.instructions.documents import NAMES, Document, find_doc
 from jit_context.sources.instructions.drafts import Drafts, Scope
 from jit_context.sources.instructions.originals import Original
 from jit_context.sources.instructions.repository import Repository
-from jit_context.sources.instructions.shadow_rules import rules_for
+from jit_context.sources.instructions.shadow_rules import as_reason, rules_for
 from jit_context.sources.instructions.split import Known, split
 from jit_context.sources.instructions.subjects import Paths
 from jit_context.sources.writing import write_together
@@ -63,7 +64,8 @@ def make_plan(tree: Tree, repository: Repository) -> Plan:
             _plan_move(plan, document, drafts[place], repository)
         except Broken as fault:
             plan.left_alone[document.file] = str(fault)
-    plan.to_index = _files_to_index([document for document in documents if document.file not in plan.left_alone])
+    if any(one.has_knowledge for one in drafts.values()):
+        plan.to_index = _files_to_index([document for document in documents if document.file not in plan.left_alone])
     if plan.moves:
         plan.obstacle = _obstacle(plan, documents, tree, repository)
     return plan
@@ -93,6 +95,8 @@ def _plan_move(plan: Plan, document: Document, drafts: Drafts, repository: Repos
     if document.is_for_people:
         raise Broken("An instruction file links to it, but people read it too. Give agents a file of their own.")
     original = Original.read(Path(repository.root, document.file))
+    if not document.is_root and originals.find_index(original.text):
+        raise Broken("It holds the index of another tree. Run `jit adopt` in its folder.")
     own_text = originals.own_text(original.text)
     was_shrunk = own_text != original.text and (drafts.has_topics or not document.is_root)
     split_file = partial(
@@ -135,7 +139,7 @@ def _draft_rules(plan: Plan, duties: list[str], drafts: Drafts) -> None:
             file = drafts.file_for(rule.dimension, rule.name)
             if file not in drafts.texts:
                 with suppress(Broken):  # the duty itself is still given
-                    drafts.add(file, rule.fields, duty)
+                    drafts.add(file, rule.fields, as_reason(duty), rule.comment)
                     plan.rules[file] = str(rule.fields["title"])
 
 
@@ -147,6 +151,10 @@ def _files_to_index(documents: list[Document]) -> list[str]:
 
 
 def _obstacle(plan: Plan, documents: list[Document], tree: Tree, repository: Repository) -> str:
+    try:
+        os.fsencode("".join(plan.texts))
+    except UnicodeEncodeError:
+        return "A heading makes a file name that this locale cannot spell. Use a UTF-8 locale, or set PYTHONUTF8=1."
     files = {*filter(is_instruction_file, repository.files), *(document.file for document in documents)}
     if changed := repository.changed(sorted(files)):
         return f"Not committed as it stands: {', '.join(changed)}. Commit or stash that, so that git can undo the move."

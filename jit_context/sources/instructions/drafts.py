@@ -1,6 +1,8 @@
 """Turn a split file into entries, beside any that were made from it earlier."""
 
 import re
+import textwrap
+import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from posixpath import basename, dirname
@@ -17,6 +19,8 @@ from jit_context.sources.project import as_glob
 
 DUTIES = "duties"
 _MOST_BYTES = 7000  # leaves room in one delivery for a heading, and for the list of what else applies
+_LONGEST_NAME = 60
+_KNOWLEDGE = ("vocabulary/", "paths/")
 _NAMES = re.compile(r"\n*^More in `[^`\n]+`, a file each:\n(?:- .*(?:\n|\Z))+", re.M)
 
 
@@ -30,6 +34,11 @@ class Scope:
     @classmethod
     def of_folders(cls, folders: list[str]) -> "Scope":
         return cls(folders[0], tuple(f"/{as_glob(folder)}/" for folder in folders if folder))
+
+    @property
+    def as_value(self) -> str:
+        """For `globs`, `within` or `after`."""
+        return ", ".join(self.globs)
 
     def label(self, title: str) -> str:
         return f"{self.folder}: {title}" if self.folder else title
@@ -46,11 +55,16 @@ class Drafts:
     texts: dict[str, str] = field(default_factory=dict)  # starts with the entries that are there already
 
     @property
+    def has_knowledge(self) -> bool:
+        """Duties or topics, and not only drafted rules."""
+        return any(file.startswith(_KNOWLEDGE) for file in self.texts)
+
+    @property
     def has_topics(self) -> bool:
         return any(file.startswith("vocabulary/") and not is_duties(file) for file in self.texts)
 
     def known(self) -> Known:
-        return Known(body_of(text) for file, text in self.texts.items() if file.startswith(("vocabulary/", "paths/")))
+        return Known(body_of(text) for file, text in self.texts.items() if file.startswith(_KNOWLEDGE))
 
     @property
     def duties_file(self) -> str:
@@ -63,7 +77,7 @@ class Drafts:
             fields = {
                 "title": self.scope.label(topic.title),
                 "description": subjects.describe(topic),
-                "within": self.scope.globs,
+                "within": self.scope.as_value,
             }
             triggers = {
                 "globs": subjects.globs_of(topic, self.paths, self.scope.folder),
@@ -85,7 +99,7 @@ class Drafts:
         names = [*(listed[0].strip().split("\n")[1:] if listed else []), *names]
         head = f"More in `{project_path(f'vocabulary/{self.place}/')}`, a file each:"
         naming = "\n".join([head, *dict.fromkeys(names)]) if names else ""
-        trigger: Frontmatter = {"globs": self.scope.globs} if self.scope.globs else {"always": "true"}
+        trigger: Frontmatter = {"within": self.scope.as_value} if self.scope.globs else {"always": "true"}
         fields = {"title": "Duties", **trigger}
         parts = list(_parts(duties))
         if earlier:
@@ -102,7 +116,8 @@ class Drafts:
             self.add(self._numbered(self.duties_file), fields, part)
 
     def file_for(self, dimension: str, name: str) -> str:
-        return f"{dimension}/{self.place}/{file_stem(name)}.md"
+        short_name = textwrap.shorten(unicodedata.normalize("NFC", name), _LONGEST_NAME, placeholder="") or name
+        return f"{dimension}/{self.place}/{file_stem(short_name)}.md"
 
     def _numbered(self, first: str) -> str:
         """This file, or the next of its series that is free."""
@@ -116,9 +131,11 @@ class Drafts:
         file = self.file_for("vocabulary", title)
         return self._numbered(self.file_for("vocabulary", f"{title} notes") if is_duties(file) else file)
 
-    def add(self, file: str, fields: Frontmatter, body: str) -> None:
+    def add(self, file: str, fields: Frontmatter, body: str, comment: str = "") -> None:
         """Raises Broken."""
         text = render(fields, body)
+        if comment:
+            text = text.replace("\n---\n", f"\n# {comment}\n---\n", 1)
         if why := manual.fault(self.tree, file, text):
             raise Broken(why)
         self.texts[file] = text

@@ -13,7 +13,8 @@ _DUTY_WORDS = [
 ]
 _UNSPACED_DUTY_WORDS = "必须 必須 禁止 不要 不得 务必 始终 必ず 常に 絶対 ないでください 반드시 항상 절대 금지"
 _SPACED = "|".join(" ".join(_DUTY_WORDS).split()).replace(".", r"[\s*_>]+").replace("'", "['’]")
-_DUTY = re.compile(rf"(?<![^\W_])({_SPACED})(?![^\W_])|{'|'.join(_UNSPACED_DUTY_WORDS.split())}", re.I)
+# Underscores around a word are emphasis. Between two words, they make a name.
+_DUTY = re.compile(rf"\b_*({_SPACED})_*\b|{'|'.join(_UNSPACED_DUTY_WORDS.split())}", re.I)
 
 _RULES_HEADING = re.compile(
     r"\b(rules?|anti-?patterns?|non-?negotiables?|guardrails|prohibitions|restrictions|don'?ts"

@@ -23,6 +23,7 @@ from jit_context.sources.project import Project
 from jit_context.sources.writing import write_together
 
 MOST_BYTES = 8000
+_MOST_HEADINGS = 12  # of one entry
 _HEAD = f"## More instructions\n\njit's hooks deliver these when they apply. Without them, look in `{TREE}/`:"
 
 
@@ -117,7 +118,7 @@ def _by_folder(entries: list[Entry], line: Callable[[Entry], str]) -> list[str]:
 
 
 def _line(entry: Entry, body: str) -> str:
-    subheadings = [section.title for section in markdown.sections(body) if section.level > 2][:8]
+    subheadings = markdown.headings(body)[:_MOST_HEADINGS]
     about = entry.title or shorten(entry.description, 120)
     about = name_with_subheadings(about, [title for title in subheadings if title not in about]) if about else ""
     words = ", ".join(filter(None, [about, shorten(_when(entry), 100)]))

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from markdown_it.tree import SyntaxTreeNode
 
 from jit_context.sources.instructions.duties import is_duty
-from jit_context.sources.markdown import Section
+from jit_context.sources.markdown import Block, Section
 
 _SHORT_BYTES = 500  # a code block, a table or an introduced list is never cut if it is this short
+_QUALIFIES = re.compile(r"\W*((the (one|only) )?exceptions?|except|however|but|unless|otherwise|instead)\b", re.I)
 _CODE_COMMENT = re.compile(r"\s*(#|//|--|/\*|<!--)")
 
 
@@ -28,8 +29,11 @@ class Piece:
 class Lines:
     """A document's lines, and the text of any choice of them."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, sections: list[Section]) -> None:
         self.all = text.split("\n")
+        fences = [block.node for section in sections for block in section.blocks if block.node.type == "fence"]
+        self._in_code = {number for fence in fences for number in sorted(self.of(fence))[1:]}
+        self._headings = {section.start for section in sections if section.level}
 
     def filled(self, start: int, end: int) -> set[int]:
         return {number for number in range(start, end) if self.all[number].strip()}
@@ -48,11 +52,16 @@ class Lines:
             between = [] if previous is None else self.all[previous + 1 : number]
             if not "".join(between).strip():
                 chosen += between
-            elif not (between[0].strip() and between[-1].strip()) or self.all[number].startswith("#"):
+            elif number not in self._in_code and (number in self._headings or not _is_run_on(between)):
                 chosen.append("")
             chosen.append(self.all[number])
             previous = number
         return "\n".join(chosen)
+
+
+def _is_run_on(left_out: list[str]) -> bool:
+    """No blank line stands at either end of these lines, as among the items of a list."""
+    return bool(left_out[0].strip() and left_out[-1].strip())
 
 
 def cut(section: Section, lines: Lines) -> list[Piece]:
@@ -69,14 +78,24 @@ def cut(section: Section, lines: Lines) -> list[Piece]:
         else:
             parts = _cut_block(block.node, lines, lead_in)
             parts[0].lines |= comments
-            if pieces and lines.all[max(pieces[-1].lines)].endswith(":") and len(parts) == 1:
-                pieces[-1].lines |= parts[0].lines  # a list's last item led in to it
+            if pieces and len(parts) == 1 and _goes_on(pieces[-1], block, lines):
+                pieces[-1].lines |= parts[0].lines
             else:
                 pieces += parts
             lead_in, comments = set(), set()
     # Link definitions belong to no block.
     loose = lines.filled(section.body_start, section.end).difference(*(piece.with_frame for piece in pieces))
     return [*pieces, Piece(loose)] if loose else pieces
+
+
+def _goes_on(previous: Piece, block: Block, lines: Lines) -> bool:
+    """Whether a block belongs to the piece before it: as what that led in to, its example, or its exception."""
+    if lines.all[max(previous.lines)].endswith(":"):
+        return True
+    if block.node.type == "fence":
+        before = block.node.previous_sibling
+        return before is not None and before.type == "paragraph" and max(previous.lines) in lines.of(before)
+    return block.node.type == "paragraph" and bool(_QUALIFIES.match(block.text))
 
 
 def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Piece]:
@@ -90,7 +109,7 @@ def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Pi
     elif node.type == "table" and not is_short:
         rows = [lines.of(row) for body in node.children[1:] for row in body.children]
         parts = [Piece(row, whole.difference(*rows)) for row in rows]
-    elif node.type == "fence" and not is_short:
+    elif node.type == "fence" and not is_short and lines.all[max(whole)].strip().startswith(node.markup):
         runs = list(_runs_of_code(sorted(lines.of(node))[1:-1], lines))
         parts = [Piece(run, whole.difference(*runs)) for run in runs]
     return parts or [Piece(whole)]

@@ -11,6 +11,7 @@ from jit_context.sources.instructions.subjects import PROGRAMS, Paths, anywhere_
 from jit_context.sources.project import as_glob
 
 _OTHER_PROGRAMS = {"python", "python3", "pip3", "node", "sudo", "rm", "curl", "wget", "chmod", "kill", "pkill", "sed"}
+_OTHER_FILE = "some/other/file"
 _GIT_FLAGS = {"--no-verify": "git commit", "--amend": "git commit", "--force": "git push", "--hard": "git reset"}
 
 _NEVER = r"\b(?:never|do not|don['’]t|must not|must never)\s+(?:\w+ly\s+|ever\s+|hand-)?"
@@ -19,8 +20,10 @@ _NEVER_RUN = re.compile(rf"{_NEVER}(?:(?:use|run|call|invoke|execute|do)\s+(?:ba
 _RUN_INSTEAD = re.compile(
     rf"\b(?:always|must) (?:use|run) `[^`]+`[^`]*?\b(?:not|instead of|rather than) {_SPANS}", re.I
 )
+_NEVER_RUN_ANY = re.compile(rf"{_NEVER}(?:run|execute)\s+{_SPANS}", re.I)
+_NEVER_PUSH = re.compile(rf"{_NEVER}(?:commit or )?push (?:\w+ly |straight )?to (?:the )?{_SPANS}", re.I)
 _NEVER_FLAG = re.compile(rf"{_NEVER}[^`.;—]*`(?P<flag>--[\w-]+)`", re.I)
-_FILLER = r"(?:(?:the|any|anything|files?|generated|code|in|under|inside|from|to|by hand|directly|manually)\s+)*"
+_FILLER = r"(?:(?:the|an?|any|anything|files?|generated|code|in|under|inside|from|to|by hand|directly|manually)\s+)*"
 _NEVER_EDIT = re.compile(rf"{_NEVER}(?:edit|modify|change|touch|write|update)\s+{_FILLER}{_SPANS}", re.I)
 _NEVER_DELETE = re.compile(rf"{_NEVER}(?:delete|remove)\s+{_FILLER}{_SPANS}", re.I)
 _NEVER_COMMIT = re.compile(rf"{_NEVER}(?:commit|check in)\s+(?!to |directly )(?:the |a |any |your )?{_SPANS}", re.I)
@@ -33,21 +36,30 @@ _RUN_FIRST = re.compile(r"\b(?:always|must) run `(?P<command>[^`]+)`", re.I)
 _BEFORE_GIT = re.compile(r"\bbefore (?:you |each |every |any |a )?(commit|push)", re.I)
 _BEFORE_FINISHING = re.compile(r"\bbefore (?:you )?finish|\bafter (?:you )?(?:mak|chang|edit|any|every)", re.I)
 # What follows a ban may take most of it back.
-_EXCEPTION = re.compile(r"\s*(?:\w+ly )?(?:without|with|between|when|while|if|on|against|for|before|after)\b", re.I)
+_EXCEPTION = re.compile(
+    r"\s*(?:(?:\w+ )?(?:without|between|when|while|if)|with|on|against|before|after)\b(?! hand)", re.I
+)
 
 
 class Rule(NamedTuple):
     dimension: str
     name: str
     fields: Frontmatter
+    comment: str = ""
 
 
 def rules_for(duty: str, scope: Scope, paths: Paths) -> Iterator[Rule]:
     words = " ".join(re.sub(r"\*\*|__", _unless_in_code, duty).split())
     for sentence in re.split(r"(?<=\D[.!?]) (?=[A-Z])", words):
         yield from _banned_commands(sentence, scope)
+        yield from _protected_branches(sentence, scope)
         yield from _protected_paths(sentence, scope, paths)
         yield from _required_commands(sentence, scope)
+
+
+def as_reason(duty: str) -> str:
+    """The body of its rule: the duty, without the bullet or the drawn branch that a single line starts with."""
+    return duty if "\n" in duty else " ".join(re.sub(r"^\s*([-*+] |[│├└─ ]+)", "", duty).split())
 
 
 def _unless_in_code(mark: re.Match[str]) -> str:
@@ -67,6 +79,8 @@ def _rule(dimension: str, title: str, trigger: Frontmatter, scope: Scope, fires:
 
 def _banned_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
     commands = [span for span in _spans(_NEVER_RUN, sentence) + _spans(_RUN_INSTEAD, sentence) if _is_command(span)]
+    # What is said to be run is a command, whatever its program.
+    commands += [span for span in _spans(_NEVER_RUN_ANY, sentence) if re.fullmatch(r"[a-z][\w ./:=@-]*\w", span)]
     flags = [found["flag"] for found in _NEVER_FLAG.finditer(sentence) if found["flag"] in _GIT_FLAGS]
     if re.search(r"\b(git|commit|push|hook|reset)", sentence, re.I):
         commands += [f"{_GIT_FLAGS[flag]} {flag}" for flag in flags]
@@ -74,10 +88,19 @@ def _banned_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
         commands.append("git push --force")
     go_there = f"cd {shlex.quote(scope.folder)} && " if scope.folder else ""
     for command in dict.fromkeys(commands):
-        match = command if " " in command else f"~^{re.escape(command)}( |$)".replace("\\-", "-")
-        trigger = {"tool": "Bash", "match": match, "within": scope.globs}
+        program = command.rpartition("/")[2].replace(".", "[.]")
+        match = command if " " in command else f"~^{program}( |$)"  # as a word, `pip` is also in `uv pip`
+        trigger = {"tool": "Bash", "match": match, "within": scope.as_value}
         mention = f"git commit -m {shlex.quote(f'Explain {command}')}"
         yield _rule("tools", f"No {command}", trigger, scope, go_there + command, go_there + mention)
+
+
+def _protected_branches(sentence: str, scope: Scope) -> Iterator[Rule]:
+    for branch in _spans(_NEVER_PUSH, sentence):
+        if re.fullmatch(r"\w[\w/-]*", branch):
+            trigger = {"tool": "Bash", "match": f"~^git push .*[ :]{branch}( |$)"}
+            fires = f"git push origin {branch}"
+            yield _rule("tools", f"No pushing to {branch}", trigger, scope, fires, f"{fires}-fix")
 
 
 def _is_command(span: str) -> bool:
@@ -90,29 +113,34 @@ def _protected_paths(sentence: str, scope: Scope, paths: Paths) -> Iterator[Rule
     for cited in _spans(_NEVER_EDIT, sentence) + generated:
         if place := _place(cited, scope, paths):
             trigger = {"tool": "Edit|Write", "globs": place.glob}
-            yield _rule("tools", f"No edits to {cited}", trigger, scope, place.inside, place.outside)
+            yield place.explain(_rule("tools", f"No edits to {cited}", trigger, scope, place.inside, _OTHER_FILE))
     for verb, pattern, command in (("deleting", _NEVER_DELETE, "rm"), ("committing", _NEVER_COMMIT, "git add")):
         for cited in _spans(pattern, sentence):
             if place := _place(cited, scope, paths):
                 trigger = {"tool": "Bash", "match": command, "globs": place.glob}
-                fires, quiet = (f"{command} {shlex.quote(path)}" for path in (place.inside, place.outside))
-                yield _rule("tools", f"No {verb} {cited}", trigger, scope, fires, quiet)
+                fires, quiet = (f"{command} {shlex.quote(path)}" for path in (place.inside, _OTHER_FILE))
+                yield place.explain(_rule("tools", f"No {verb} {cited}", trigger, scope, fires, quiet))
 
 
 class _Place(NamedTuple):
     glob: str
     inside: str  # a file that it matches
-    outside: str = "notes"
+    is_tracked: bool
+
+    def explain(self, rule: Rule) -> Rule:
+        """`jit check` would take a glob that matches no tracked file for a slip."""
+        return rule if self.is_tracked else rule._replace(comment=f"check-ignore: {self.glob}")
 
 
 def _place(cited: str, scope: Scope, paths: Paths) -> _Place | None:
     glob = paths.glob(cited, scope.folder)
-    if glob is None and re.fullmatch(r"\.?[\w-]+/|\.env[\w.]*", cited):  # such as what git ignores
+    is_tracked = glob is not None
+    if glob is None and re.fullmatch(r"(\.?\w[\w-]*/)+|\.env[\w.]*", cited):  # such as what git ignores
         glob = anywhere_in(scope.folder, as_glob(cited))
     if glob is None or "{" in glob:
         return None
     example = glob.replace("\\", "").lstrip("/").replace("**/", "").replace("**", "*").replace("*", "example")
-    return _Place(glob, f"{example}example.txt" if example.endswith("/") else example)
+    return _Place(glob, f"{example}example.txt" if example.endswith("/") else example, is_tracked)
 
 
 def _required_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
@@ -127,7 +155,7 @@ def _required_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
     commands = [found["command"] for found in _RUN_FIRST.finditer(sentence)] + listed
     edited = f"{scope.folder}/example.txt".lstrip("/")
     for command in filter(_is_command, commands):
-        sleep = {"after": scope.globs or "**", "until": " ".join(command_words(command)) or command}
+        sleep = {"after": scope.as_value or "**", "until": " ".join(command_words(command)) or command}
         if before_git:
             action = f"git {before_git[1].lower()}"
             trigger = {"tool": "Bash", "match": action, **sleep}

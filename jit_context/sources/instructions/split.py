@@ -73,9 +73,10 @@ def split(
     text: str, known: Known, may_stay_whole: bool = True, is_pinned: Callable[[str], bool] = lambda _: False
 ) -> Split:
     """What is `known` is left out, so that no line is in two entries."""
-    lines = Lines(text)
+    sections = markdown.sections(text)
+    lines = Lines(text, sections)
     is_small = may_stay_whole and len(text.encode()) <= SMALL_FILE_BYTES
-    parts = _outline(markdown.sections(text), lines)
+    parts = _outline(sections, lines)
     opening = next((part for part in parts if part.section.blocks), None)
     duty_texts = []
     for part in parts:
@@ -95,6 +96,7 @@ def split(
                 part.duties |= piece.with_frame
             else:
                 part.rest |= piece.with_frame
+        part.rest -= _long_lead_ins(part, lines)
 
     topics = _gather_topics(parts, lines)
     duties = _under_headings(parts, lambda part: part.duties)
@@ -107,7 +109,7 @@ def split(
         duties=lines.text(duties),
         pinned=lines.text(pinned),
         in_place=lines.text(duties | pinned),
-        topics=[_topic(members, lines.text(numbers)) for members, numbers in topics],
+        topics=[_topic(first, lines.text(numbers)) for first, numbers in topics],
         duty_texts=duty_texts,
     )
 
@@ -133,6 +135,12 @@ def _is_all_duties(section: Section, pieces: list[Piece], lines: Lines, is_openi
     return is_all_rules(_nearest_headings(section), items if is_mostly_list else [], size)
 
 
+def _long_lead_ins(part: _Part, lines: Lines) -> set[int]:
+    """Those that the duties have. The agent always has the duties, so a topic need not repeat them."""
+    paragraphs = [lines.of(block.node) for block in part.section.blocks if block.node.type == "paragraph"]
+    return set().union(*(numbers for numbers in paragraphs if lines.size(numbers) >= _LONG_LINE)) & part.duties
+
+
 def _nearest_headings(section: Section) -> str:
     """A subsection of "Rules" holds rules too. The file's own title says nothing of the kind."""
     return " ".join(section.trail[-2:]) if section.level > 2 else section.heading
@@ -146,8 +154,8 @@ def _under_headings(parts: list[_Part], chosen: Callable[[_Part], set[int]]) -> 
     return numbers
 
 
-def _gather_topics(parts: list[_Part], lines: Lines) -> list[tuple[list[_Part], set[int]]]:
-    """Each topic's sections, and its lines."""
+def _gather_topics(parts: list[_Part], lines: Lines) -> list[tuple[_Part, set[int]]]:
+    """Each topic's first section, and its lines."""
     shown = _under_headings(parts, lambda part: part.duties | part.pinned)
     taken: set[int] = set()
     topics = []
@@ -166,12 +174,13 @@ def _gather_topics(parts: list[_Part], lines: Lines) -> list[tuple[list[_Part], 
         # A heading further up comes along only if it would otherwise be nowhere.
         numbers = own | (above - shown - taken)
         taken |= numbers
-        topics.append((members, numbers))
+        topics.append((members[0], numbers))
     return topics
 
 
-def _topic(members: list[_Part], text: str) -> Topic:
-    first = members[0]
-    trail = [above.section.title for above in reversed(first.ancestors) if above.section.level >= 2]
-    title = ": ".join([*trail, first.section.title]) or "Overview"
-    return Topic(title, text, [member.section.title for member in members[1:]])
+def _topic(first: _Part, text: str) -> Topic:
+    above = [part.section for part in reversed(first.ancestors)]
+    title = ": ".join([*(section.title for section in above if section.level >= 2), first.section.title]) or "Overview"
+    in_title = {first.section.title, *(section.title for section in above)}
+    # A heading that was indented under a list by mistake starts no section, but is named like any other.
+    return Topic(title, text, [heading for heading in markdown.headings(text) if heading not in in_title])

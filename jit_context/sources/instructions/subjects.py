@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from pathlib import PurePosixPath
 from posixpath import normpath
 
+import bracex
 from markdown_it.tree import SyntaxTreeNode
+from pathspec import GitIgnoreSpec
 
-from jit_context.compiler.problems import shorten
 from jit_context.sources import markdown
 from jit_context.sources.instructions.documents import is_within
 from jit_context.sources.instructions.split import Topic
@@ -47,7 +48,12 @@ _LANGUAGES = {
     "sql": "*.sql",
 }
 _MOST_FOLDERS = 2  # a topic that cites more is a map of them, and about none
+_BROAD_SHARE = 0.2  # of a folder's files
+_FEW_FILES = 50
+_SHORT_TOPIC_BYTES = 1200  # only so much may come with most of a folder's files, and only if its heading names them
 _MOST_DESCRIPTION = 160
+_LONGEST_SENTENCE = 280
+_LONGEST_TERM = 90
 
 
 class Paths:
@@ -69,6 +75,14 @@ class Paths:
         named = self._by_name.get(cited.rpartition("/")[2], [])
         below = [path for path in named if path.endswith(f"/{cited}") and is_within(path, folder)]
         return below[0] if len(below) == 1 else None
+
+    def is_broad(self, glob: str, folder: str) -> bool:
+        """Whether it takes in so much of the folder that most work there would touch it."""
+        if not _is_wide(glob):
+            return False
+        inside = [file for file in self.files if is_within(file, folder)]
+        matched = sum(1 for _ in GitIgnoreSpec.from_lines(bracex.expand(glob, keep_escapes=True)).match_files(inside))
+        return matched > max(_FEW_FILES, _BROAD_SHARE * len(inside))
 
     def glob(self, word: str, folder: str) -> str | None:
         """The glob for a word that names a path inside the folder, with or without wildcards."""
@@ -103,10 +117,17 @@ def globs_of(topic: Topic, paths: Paths, folder: str) -> list[str]:
     # A document is cited so that it will be read, and the topic is not about it.
     cited = [word for word in cited if not re.search(r"\.(mdx?|rst)\W*$", word)]
     globs = list(dict.fromkeys(filter(None, (paths.glob(word, folder) for word in cited))))
-    wide = [glob for glob in globs if glob.endswith("/") or "*" in glob]
+    wide = [glob for glob in globs if _is_wide(glob)]
     if len(wide) > _MOST_FOLDERS:
-        globs = [glob for glob in globs if glob not in wide]
-    return list(dict.fromkeys(in_heading + globs))
+        files = [glob for glob in globs if glob not in wide]
+        globs = files if len(files) > len(wide) else []
+    if len(topic.text.encode()) > _SHORT_TOPIC_BYTES:
+        in_heading = [glob for glob in in_heading if not paths.is_broad(glob, folder)]
+    return list(dict.fromkeys(in_heading + [glob for glob in globs if not paths.is_broad(glob, folder)]))
+
+
+def _is_wide(glob: str) -> bool:
+    return glob.endswith("/") or "*" in glob
 
 
 def commands_of(topic: Topic) -> list[str]:
@@ -151,22 +172,37 @@ def _install_word(program: str) -> str:
 
 
 def describe(topic: Topic) -> str:
-    """Its first sentence if it opens with one. For a list, the terms that its items start with."""
+    """Its first sentence if it opens with one. Otherwise its heading, and the terms that it lists."""
     sections = markdown.sections(topic.text)
     blocks = [block.node for section in sections for block in section.blocks]
-    items = [item for node in blocks if node.type.endswith("_list") for item in node.children]
-    terms = [markdown.plain(term).rstrip(".:") for item in items if (term := _leading_term(item))]
-    subheadings = [section.heading for section in sections if section.title in topic.subheadings]
-    first = markdown.gist(markdown.plain(blocks[0]), _MOST_DESCRIPTION) if blocks else ""
-    if first and blocks[0].type == "paragraph" and not first.endswith(":"):
+    first = markdown.gist(markdown.plain(blocks[0]), _LONGEST_SENTENCE) if blocks else ""
+    if first and blocks[0].type == "paragraph" and not first.endswith((":", "…")):
         return first
-    named = subheadings or (terms if 2 * len(terms) >= len(items) else []) or commands_of(topic)
+    subheadings = [section.heading for section in sections if section.title in topic.subheadings]
+    terms = list(dict.fromkeys(subheadings or _listed_terms(blocks) or commands_of(topic)))
     heading = re.sub(r"[`*]", "", topic.title)
-    while len(named) > 1 and len(heading + "; ".join(named)) > _MOST_DESCRIPTION:
-        named = named[:-1]
-    if not named and items:
-        named = [markdown.gist(markdown.plain(items[0]))]
-    return shorten(f"{heading}: {'; '.join(named)}", _MOST_DESCRIPTION + 40) if named else heading
+    while len(terms) > 1 and len(heading + "; ".join(terms)) > _MOST_DESCRIPTION:
+        terms.pop()
+    joint = "; " if any(" " in term for term in terms) else ", "
+    return f"{heading}: {joint.join(terms)}" if terms else heading
+
+
+def _listed_terms(blocks: list[SyntaxTreeNode]) -> list[str]:
+    """What each item of a list, row of a table, or line of a drawn tree of folders starts with."""
+    terms = []
+    for node in blocks:
+        if node.type.endswith("_list"):
+            terms += [_opening_words(markdown.plain(_leading_term(item) or item)) for item in node.children]
+        elif node.type == "table":
+            rows = [row for body in node.children[1:] for row in body.children]
+            terms += [_opening_words(markdown.plain(row.children[0])) for row in rows]
+        elif node.type == "fence":
+            terms += re.findall(r"^[├└]─+ (\S+)", node.content, re.M)
+    return [term for term in terms if term and len(term) <= _LONGEST_TERM]
+
+
+def _opening_words(text: str) -> str:
+    return re.split(r"[:;.](?: |$)| [-–—→(]", text)[0]
 
 
 def _leading_term(item: SyntaxTreeNode) -> SyntaxTreeNode | None:
