@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from jit_context.match.call import Call
     from jit_context.shell.run import Run
 
-_SETTINGS = "/.git/ /.husky/ /.githooks/ /.pre-commit /.claude/ /.codex/ /jit-context/ /.mcp.json"
+_SETTINGS = "/.git/ /.husky/ /.githooks/ /.pre-commit /.claude/ /jit-context/ /.mcp.json"
 _CREDENTIALS = "/.ssh/ /.aws/ /.gnupg/ /.kube/ /.env /.netrc /.npmrc /.pypirc credentials .pem/ .key/ /id_rsa /id_ed"
 _DISPOSABLE = "node_modules dist build target coverage .next .cache __pycache__ .pytest_cache .mypy_cache .ruff_cache"
 _HARMLESS_VARIABLES = "CI NODE_ENV APP_ENV RAILS_ENV NO_COLOR FORCE_COLOR LANG LC_ALL TZ DEBUG RUST_LOG RUST_BACKTRACE"
@@ -45,8 +45,16 @@ def _is_routine_touch(touch: Touch) -> bool:
             return False
         if any(part in f"/{place.shown.lower()}/" for part in f"{_SETTINGS} {_CREDENTIALS}".split()):
             return False
+        if _is_in_settings_folder(place.inside or ""):
+            return False
     is_disposable = not set(_DISPOSABLE.split()).isdisjoint(touch.shown.split("/"))
     return not (run and "$" in touch.shown) and (is_disposable or not removes)
+
+
+def _is_in_settings_folder(inside: str) -> bool:
+    """Hosts and CI keep their settings in hidden folders at the top of a project."""
+    top, slash, _ = inside.partition("/")
+    return bool(slash) and top.startswith(".") and top not in (".venv", *_DISPOSABLE.split())
 
 
 def _is_routine_command(run: "Run", root: str) -> bool:

@@ -13,7 +13,7 @@ _EFFECTS = {
     ("allow",): "lift a refusal",
     ("layers", "remove"): "remove a layer with its rules",
 }
-_JEV_EFFECTS = dict.fromkeys([("jev", "off"), ("jev", "shadow")], "switch off the rules that need Jev")
+_JEV_SWITCHES = (("jev", "off"), ("jev", "shadow"))
 _PACKAGE_MANAGERS = ("pip", "pipx", "uv", "python", "py", "poetry", "pdm", "conda", "mamba", "micromamba", "brew")
 _REMOVING_VERBS = {"uninstall", "remove", "rm", "disable"}
 
@@ -33,9 +33,9 @@ def notices(trees: "list[Tree]", runs: "list[Run]") -> list[str]:
 
 def _effect_of_jit(trees: "list[Tree]", words: list[str]) -> str:
     arguments = _arguments_of_jit(words)
-    if arguments[:2] in _JEV_EFFECTS:
+    if arguments[:2] in _JEV_SWITCHES:
         needs_jev = any(tree.table(dimension).count("asks") for tree in trees for dimension in ("tools", "replies"))
-        return _JEV_EFFECTS[arguments[:2]] if needs_jev else ""
+        return "switch off the rules that need Jev" if needs_jev else ""
     if arguments[:2] == ("layers", "add") and "--shadow" in arguments:
         return "set a layer's rules only to observe"
     return _EFFECTS.get(arguments[:1]) or _EFFECTS.get(arguments[:2], "")
