@@ -91,7 +91,7 @@ def test_rules_are_drafted_in_shadow_and_hold_once_enforced(shop):
     duties = """\
 - Never edit `gen/` by hand, and do not modify `uv.lock`.
 - **Never amend commits** (`--amend`).
-- Do not push to `main`.
+- Do not push to `main`. Never commit directly to `main`.
 - DO NOT delete files from `repros/`.
 - Never run `prisma db push`. Always use `pnpm`, not `yarn`.
 - Always run `just fmt` before you commit. You must run `just test` before you finish.
@@ -101,6 +101,7 @@ def test_rules_are_drafted_in_shadow_and_hold_once_enforced(shop):
         shop.write(file, text)
     commit(shop)
     assert sorted(rule["title"] for rule in shop.json("adopt")["rules"]) == [
+        "No committing to main",
         "No deleting repros/",
         "No edits to gen/",
         "No edits to uv.lock",

@@ -49,7 +49,7 @@ class Lines:
         chosen: list[str] = []
         previous = None
         for number in sorted(numbers):
-            between = [] if previous is None else self.all[previous + 1 : number]
+            between: list[str] = [] if previous is None else self.all[previous + 1 : number]
             if not "".join(between).strip():
                 chosen += between
             elif number not in self._in_code and (number in self._headings or not _is_run_on(between)):

@@ -22,6 +22,8 @@ _RUN_INSTEAD = re.compile(
 )
 _NEVER_RUN_ANY = re.compile(rf"{_NEVER}(?:run|execute)\s+{_SPANS}", re.I)
 _NEVER_PUSH = re.compile(rf"{_NEVER}(?:commit or )?push (?:\w+ly |straight )?to (?:the )?{_SPANS}", re.I)
+_NEVER_COMMIT_TO = re.compile(rf"{_NEVER}commit (?:or push )?(?:\w+ly |straight )?(?:to|on) (?:the )?{_SPANS}", re.I)
+_BRANCH = re.compile(r"\w([\w/-]*\w)?")
 _NEVER_FLAG = re.compile(rf"{_NEVER}[^`.;—]*`(?P<flag>--[\w-]+)`", re.I)
 _FILLER = r"(?:(?:the|an?|any|anything|files?|generated|code|in|under|inside|from|to|by hand|directly|manually)\s+)*"
 _NEVER_EDIT = re.compile(rf"{_NEVER}(?:edit|modify|change|touch|write|update)\s+{_FILLER}{_SPANS}", re.I)
@@ -86,7 +88,7 @@ def _banned_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
         commands += [f"{_GIT_FLAGS[flag]} {flag}" for flag in flags]
     if re.search(rf"{_NEVER}force[- ]push(?! to)", sentence, re.I):
         commands.append("git push --force")
-    go_there = f"cd {shlex.quote(scope.folder)} && " if scope.folder else ""
+    go_there = _go_there(scope)
     for command in dict.fromkeys(commands):
         program = command.rpartition("/")[2].replace(".", "[.]")
         match = command if " " in command else f"~^{program}( |$)"  # as a word, `pip` is also in `uv pip`
@@ -96,11 +98,20 @@ def _banned_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
 
 
 def _protected_branches(sentence: str, scope: Scope) -> Iterator[Rule]:
-    for branch in _spans(_NEVER_PUSH, sentence):
-        if re.fullmatch(r"\w[\w/-]*", branch):
-            trigger = {"tool": "Bash", "match": f"~^git push .*[ :]{branch}( |$)"}
-            fires = f"git push origin {branch}"
-            yield _rule("tools", f"No pushing to {branch}", trigger, scope, fires, f"{fires}-fix")
+    go_there = _go_there(scope)
+    for branch in filter(_BRANCH.fullmatch, _spans(_NEVER_PUSH, sentence)):
+        trigger = {"tool": "Bash", "match": f"~^git push .*[ :]{branch}( |$)", "within": scope.as_value}
+        fires = f"{go_there}git push origin {branch}"
+        yield _rule("tools", f"No pushing to {branch}", trigger, scope, fires, f"{fires}-fix")
+    for branch in filter(_BRANCH.fullmatch, _spans(_NEVER_COMMIT_TO, sentence)):
+        trigger = {"tool": "Bash", "match": "git commit", "branch": branch, "within": scope.as_value}
+        fires, quiet = (f"{go_there}git switch {target} && git commit" for target in (branch, "-c topic"))
+        yield _rule("tools", f"No committing to {branch}", trigger, scope, fires, quiet)
+
+
+def _go_there(scope: Scope) -> str:
+    """What an example starts with, so that it runs in the rule's folder."""
+    return f"cd {shlex.quote(scope.folder)} && " if scope.folder else ""
 
 
 def _is_command(span: str) -> bool:
