@@ -9,6 +9,7 @@ from jit_context.compiler import doubts, keys, lists, pasted
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.patterns import any_of, compile_match, compile_regex
 from jit_context.compiler.problems import Broken, shorten
+from jit_context.model import limits
 from jit_context.model.entry import AS_TEXT, CONTEXT_BYTES, NAMED, PRINTED, SQL, Entry, dimension_of
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         "file": form.file,
         "digest": digest,
         "title": shorten(" ".join(form.text("title").split()), 200),
-        "description": shorten(" ".join(form.text("description").split()), 1024),
+        "description": _description(form),
         "action": action,
         "once": "once" in modes or (dimension in ("vocabulary", "paths") and "repeat" not in modes),
         "shadow": "shadow" in modes,
@@ -59,6 +60,13 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     entry = Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
     doubts.check(form, entry, body)
     return entry
+
+
+def _description(form: Form) -> str:
+    text = " ".join(form.text("description").split())
+    if len(text) > limits.DESCRIPTION.most:
+        form.say("warning", "description", limits.DESCRIPTION.notice())
+    return shorten(text, limits.DESCRIPTION.most)
 
 
 def _no_trigger(form: Form, fix: str) -> Broken:

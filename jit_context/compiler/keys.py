@@ -32,7 +32,7 @@ _OTHER_TOOLS_WORDS = {
 def check_keys(form: Form, dimension: str) -> None:
     known = KEYS[dimension]
     is_rule = dimension in ("tools", "replies")
-    for key in [key for key in form.fields if key not in known][:20]:
+    for key in [key for key in form.fields if key not in known]:
         homes = [name for name, keys in KEYS.items() if key in keys]
         if key in ("require", "forbid", "after", "until", "field", "contains") and key in form:
             raise form.broken(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
@@ -53,7 +53,7 @@ def check_keys(form: Form, dimension: str) -> None:
 
 def read_modes(form: Form, dimension: str) -> set[str]:
     modes = {word for item in form.commas("mode") for word in item.lower().replace("|", " ").split()}
-    for mode in sorted(modes - set(MODES))[:5]:
+    for mode in sorted(modes - set(MODES)):
         meant = {"deny": "block", "refuse": "block", "warn": "remind"}.get(mode) or closest(mode, MODES)
         mend = f'Did you mean "{meant}"?' if meant else f"The modes are {', '.join(MODES)}."
         if dimension in ("tools", "replies") or meant in ("block", "ask", "shadow"):

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
+from jit_context.compiler.scenes import make_event
 from jit_context.engine import pipeline
 from jit_context.index.pattern import search
 from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.insight.scenes import make_event
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
 from jit_context.match.call import Call

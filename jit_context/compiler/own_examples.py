@@ -1,0 +1,136 @@
+"""The calls that a refusing rule is plainly about, made from the rule's own words.
+
+A scene is given only if the rule's bare patterns take it in. So a rule that refuses none of them is held back by
+something else: the shell's reading of the command, an `unless`, an excluding glob, or a tool that has no such subject.
+"""
+
+import shlex
+from collections.abc import Iterator
+
+from jit_context import system
+from jit_context.compiler import samples
+from jit_context.index.pattern import search
+from jit_context.model import tools
+from jit_context.model.entry import AS_TEXT, Entry
+from jit_context.model.pattern import Pattern
+from jit_context.shell.programs import look_up
+
+Scene = dict[str, str]
+_PROGRAM = "some-program"
+
+
+def scenes(entry: Entry, root: str) -> Iterator[Scene]:
+    """None at all for a rule that has no obvious example. Raises TimeoutError."""
+    names = [tools.BASH if name == "*" else name.replace("*", "example") for name in entry.tools]
+    if entry.tools == ["*"]:
+        names += [tools.WRITE, "mcp__example__write_file"]
+    has_unknown_files = entry.paths and not set(names) <= set(tools.known_names())
+    if entry.command or entry.contains or entry.scope not in ("", AS_TEXT) or has_unknown_files:
+        return
+    for tool in names:
+        kinds = tools.names_of(tool)
+        if entry.field == "content":
+            yield from _written(entry, tool, root)
+        elif entry.field == "published" and not entry.paths:
+            yield from _published(entry, tool)
+        elif entry.field != "subject":
+            return
+        elif tools.BASH in kinds:
+            yield from ({"tool": tool, "command": command} for command in _commands(entry, root))
+        elif kinds & (tools.FILE_TOOLS | tools.SEARCHING_TOOLS):
+            yield from (_on_file(tool, path) for path in _files(entry, root))
+        else:
+            yield from ({"tool": tool, "command": text} for text in _texts(entry))
+
+
+def _on_file(tool: str, path: str, content: str = "") -> Scene:
+    if tool == tools.PATCH:
+        return {"tool": tool, "command": f"*** Add File: {path}\n+{content}"}
+    return {"tool": tool, "file": path, "content": content}
+
+
+def _takes_in(pattern: Pattern | None, text: str) -> bool:
+    """A pattern that names a known program is not a substring, and is always made into a command of its own."""
+    return pattern is None or "command" in pattern or search(pattern, text)
+
+
+def _texts(entry: Entry) -> Iterator[str]:
+    """What `match` matches, with something forbidden if anything is, and then with more after it."""
+    for sample in samples.of_text(entry.match) if entry.match else samples.FILLERS:
+        for forbidden in entry.forbid or [""]:
+            for more in ("", *samples.FILLERS):
+                text = " ".join(filter(None, [sample, forbidden.rstrip("*"), more]))
+                if _takes_in(entry.match, text):
+                    yield text
+
+
+def _paths(entry: Entry, root: str) -> Iterator[str]:
+    for glob in entry.paths:
+        if not glob.get("exclude"):
+            for path in samples.of_glob(glob["text"]):
+                if search(glob, path.removeprefix(".").removeprefix("/")) or search(glob, path):
+                    yield _placed(path, root)
+
+
+def _placed(path: str, root: str) -> str:
+    """A leading slash stands for the project's root, unless its author has plainly spelt that out."""
+    first_folder = path.lstrip("/").partition("/")[0]
+    if path.startswith(root + "/") and not system.exists(f"{root}/{first_folder}"):
+        return path
+    return path.lstrip("/")
+
+
+def _files(entry: Entry, root: str) -> Iterator[str]:
+    if entry.forbid:
+        return  # where in a path it should stand is not obvious
+    if entry.paths:
+        yield from (path for path in _paths(entry, root) if not entry.match or search(entry.match, path))
+    elif entry.match:
+        for sample in samples.of_text(entry.match):
+            for filler in ("", *samples.FILLERS):
+                before = "" if sample.startswith(root + "/") else filler
+                for path in (sample.strip() + filler, before + sample.strip() + filler):
+                    if search(entry.match, path) and path.strip("/.") and "//" not in path and "./" not in path[1:]:
+                        yield _placed(path, root)
+
+
+def _commands(entry: Entry, root: str) -> Iterator[str]:
+    for text in _texts(entry):
+        if not entry.paths:
+            yield from _spellings(text, is_regex=bool(entry.match and "regex" in entry.match))
+            continue
+        for path in _paths(entry, root):
+            word = path if path.startswith(("/", "~/")) else f"./{path}"
+            for command in (f"{text} {word}", f"{text} > {word}", f"{_PROGRAM} {text} {word}"):
+                if _takes_in(entry.match, command):
+                    yield command
+
+
+def _spellings(text: str, is_regex: bool) -> Iterator[str]:
+    """As a command, as a part of one, and as a program's input, where it is not about a program that we know."""
+    yield text
+    feeder, bar, fed = text.partition(" | ")
+    if bar:
+        yield f'{fed} "$({feeder})"'
+    program, _, rest = text.strip().partition(" ")
+    if not look_up(program):
+        yield f"{_PROGRAM} {text}"
+        yield f"{_PROGRAM} {shlex.quote(text)}"
+    elif '"' not in text and "'" not in text and (is_regex or " # " not in text):
+        yield shlex.join(text.split(" "))
+        yield f"{program} {shlex.quote(rest)}"
+
+
+def _written(entry: Entry, tool: str, root: str) -> Iterator[Scene]:
+    for path in _paths(entry, root) if entry.paths else samples.FILLERS:
+        for text in _texts(entry):
+            if tools.BASH in tools.names_of(tool):
+                yield {"tool": tools.BASH, "command": f"cat > {shlex.quote(path)} <<'END'\n{text}\nEND"}
+            else:
+                yield _on_file(tool, path, text)
+
+
+def _published(entry: Entry, tool: str) -> Iterator[Scene]:
+    for text in _texts(entry):
+        is_shell = tools.BASH in tools.names_of(tool)
+        yield {"tool": tool, "command": f"git commit -m {shlex.quote(text)}" if is_shell else text}
