@@ -4,7 +4,7 @@ from typing import Any
 
 from jit_context.cli.output import plural, print_table, say
 from jit_context.compiler.problems import shorten
-from jit_context.insight.commit_replay import MOST_FILES
+from jit_context.model.limits import COMMIT_FILES
 
 _MOST_ENTRIES = 5
 
@@ -32,7 +32,7 @@ def print_typical_commit(result: dict[str, Any]) -> None:
         return
     say(f"Replayed {plural(len(commits), 'commit')}, counting the instruction files and all that the hooks add.")
     if large := [row for row in commits if row["files_replayed"] < row["files"]]:
-        say(f"Of {plural(len(large), 'large commit')}, only {MOST_FILES} files each were replayed.")
+        say(COMMIT_FILES.notice(plural(len(large), "large commit")))
     share = "" if typical["share"] is None else f" The median commit costs {typical['share']:.0%} of what it did."
     say(
         f"Context for a typical commit: {typical['before']:,} bytes before, {typical['after']:,} after.{share}",

@@ -14,12 +14,11 @@ from jit_context.index.tree import Tree
 from jit_context.insight.scenes import make_event
 from jit_context.judge.judge import Judge
 from jit_context.model.event import START, Event
+from jit_context.model.limits import COMMIT_FILES
 from jit_context.model.session import Session
 from jit_context.sources.instructions import originals
 from jit_context.sources.instructions.documents import TREE, Document, find_documents, folder_of, is_within
 from jit_context.sources.instructions.repository import Commit, Repository
-
-MOST_FILES = 200  # of one commit. A larger one is replayed by an even sample of its files.
 
 
 class InstructionFiles:
@@ -77,8 +76,8 @@ def replay_commits(tree: Tree, most: int) -> dict[str, Any]:
 def _replay(tree: Tree, commit: Commit, instructions: InstructionFiles, by_entry: Counter[str]) -> dict[str, Any]:
     changed = [file for file in commit.files if not is_within(file, TREE)]
     files = changed
-    if len(changed) > MOST_FILES:
-        files = [changed[step * len(changed) // MOST_FILES] for step in range(MOST_FILES)]
+    if len(changed) > COMMIT_FILES.most:
+        files = [changed[step * len(changed) // COMMIT_FILES.most] for step in range(COMMIT_FILES.most)]
     session = Session()
     added = 0
     for event in _events(commit.subject, files, tree.root):

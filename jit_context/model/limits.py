@@ -79,3 +79,4 @@ JEV_QUESTION = Limit(
     "bytes, and less when there are many",
     "Past it, Jev is shown only its start and its end.",
 )
+COMMIT_FILES = Limit("A replayed commit", 200, "files", "Past it, an even sample of its files is replayed.")
