@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import corpus
+from jit_context.compiler.scenes import make_event
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
-from jit_context.insight.scenes import make_event
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
 from jit_context.model.session import Session

@@ -27,11 +27,11 @@ def evaluate(payload: "dict[str, Any]", base: "str | PathLike[str] | None" = Non
     """Return what `jit dry-run --json` prints for a host's hook payload. Nothing is sent, logged or remembered."""
     from jit_context.hosts.wires import read_event
     from jit_context.insight.trial import try_event
+    from jit_context.insight.whereabouts import project_folder, trees_for
     from jit_context.model.event import UNKNOWN
-    from jit_context.runtime import trees
 
-    tree = trees.require(str(base or payload.get("cwd") or "."))
-    event = read_event({"cwd": tree.root, **payload})
+    start = project_folder(str(base or payload.get("cwd") or "."))
+    event = read_event({"cwd": start, **payload})
     if event is None or event.kind == UNKNOWN:
         raise ValueError(f"no entry fires on hook_event_name {payload.get('hook_event_name')!r}")
-    return try_event([trees.load(tree)], event)
+    return try_event(trees_for(event, start), event)

@@ -1,7 +1,7 @@
 import typer
 
 from jit_context import system
-from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
+from jit_context.cli.output import Base, Json, find_stack, plural, print_json, say
 from jit_context.insight.doctor.checks import examine
 from jit_context.model.finding import Finding
 
@@ -11,7 +11,8 @@ _CHECKS_OF_FORCE = {"hooks", "round trip"}  # after a warning from these, some c
 
 def command(base: Base = None, json: Json = False) -> None:
     """Find out why nothing fired. Run it where you start the agent. Exits 1 if a rule is not in force."""
-    tree = locate_tree(base)
+    tree = find_stack(base).main
+    tree.check_every_file()
     start = system.absolute(str(base or "."))
     if not system.relative(start, tree.root) or system.relative(start, system.parent(tree.folder)) is not None:
         start = tree.root  # nobody starts a session among the entries
@@ -34,6 +35,8 @@ def _conclusion(findings: list[Finding], start: str) -> str:
     warned = {finding.check for finding in findings if finding.level == "warning"}
     if warned & _CHECKS_OF_FORCE:
         return "Nothing is broken, but see the warnings: some calls may go unchecked."
+    if "switched off" in warned:
+        return "Nothing is broken, but you have switched some entries off."
     if "folders" in warned:
         return f"The rules are in force in a session that starts in {start}, but not in its subfolders."
     return "Every rule is in force."

@@ -1,22 +1,21 @@
-import os
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from jit_context import system
 from jit_context.cli import building
-from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say, say_block
+from jit_context.cli.output import Base, Json, plural, print_json, say, say_block
 from jit_context.cli.rebuild import Strict
+from jit_context.compiler.scenes import make_event
 from jit_context.errors import JitError
-from jit_context.index.tree import Tree
-from jit_context.insight.scenes import make_event
-from jit_context.insight.selftest import check_entries
+from jit_context.index.places import nearest_root
+from jit_context.index.tree import label_of
+from jit_context.insight.selftest import check_stack
 from jit_context.insight.trial import request_for, try_event
+from jit_context.insight.whereabouts import project_folder, require_stack, trees_for
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.jev.consent import mode_for
-from jit_context.runtime import trees
 from jit_context.runtime.indexer import build_all, summarise
+from jit_context.runtime.stack import Stack
 
 _COLOURS = {
     "refused": "red",
@@ -46,7 +45,9 @@ def command(
     json: Json = False,
 ) -> None:
     """Show what a prompt, path, call or reply would fire. Alone, check every entry and run its examples."""
-    tree = locate_tree(base)
+    folder = project_folder(str(base or "."))
+    if base:
+        folder = nearest_root(folder) or folder  # where a relative path starts
     given = {
         "prompt": prompt,
         "file": file,
@@ -60,13 +61,14 @@ def command(
     if len(scene) > 1 and scene.keys() & {"prompt", "reply"}:
         raise JitError("Try one thing at a time: a prompt, a reply, or a call.")
     if not scene and not edited:
-        raise typer.Exit(_check_all(tree, strict, json))
-    event = make_event(scene, _cwd(tree, base))
+        raise typer.Exit(_check_all(require_stack(folder), strict, json))
+    event = make_event(scene, folder)
     if event is None:
         raise JitError("The host writes such prompts itself, so no entry fires on them.")
+    tree = require_stack(folder).main
     if jev and mode_for(tree) == "off":
         raise JitError("Jev is off here, so nothing is sent. Run `jit jev shadow` or `jit jev enforce` first.")
-    in_force = [trees.load(tree)]
+    in_force = trees_for(event, folder)
     request = request_for(in_force, event, edited or []) if show_request else None
     if request is not None and not (jev or json):
         print(request or "Jev would not be asked: nothing here is in doubt.")
@@ -83,13 +85,8 @@ def command(
     )
 
 
-def _cwd(tree: Tree, base: Path | None) -> str:
-    return tree.root if base else system.absolute(os.getcwd())
-
-
-def _check_all(tree: Tree, strict: bool, json: bool) -> bool:
-    compiled = build_all(tree)
-    report = summarise(tree, compiled) | {"verdicts": check_entries(tree, compiled)}
+def _check_all(stack: Stack, strict: bool, json: bool) -> bool:
+    report = check_stack(stack)
     failed = sum(verdict["verdict"] != "ok" for verdict in report["verdicts"])
     if json:
         print_json(report)
@@ -118,7 +115,10 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
             "in shadow" * hit["shadow"],
             f"{hit['bytes']:,} bytes" * bool(hit["bytes"]),
         ]
-        say(f"{hit['outcome']:10}{hit['entry']} ({', '.join(filter(None, facts))})", _COLOURS.get(hit["outcome"]))
+        say(
+            f"{hit['outcome']:10}{label_of(hit['tree'])}{hit['entry']} ({', '.join(filter(None, facts))})",
+            _COLOURS.get(hit["outcome"]),
+        )
         asked = [f"Jev: {hit['question']} -> {'no answer' if hit['score'] is None else format(hit['score'], '.2f')}"]
         for line in filter(None, [hit["held_by"], *hit["detail"].split("\n"), *asked * bool(hit["question"])]):
             say(f"{'':10}{line}")

@@ -9,8 +9,8 @@ from jit_context.cli.output import Base, say
 from jit_context.hosts.common_files import LOCAL, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import DEFAULT, SETUPS
-from jit_context.install.git import UNIGNORE_ADVICE, rule_that_ignores_entries
 from jit_context.install.registration import is_lost_in_subfolders, register
+from jit_context.runtime.git import UNIGNORE_ADVICE, rule_that_ignores_entries
 from jit_context.sources.manual import make_tree, project_root
 
 if TYPE_CHECKING:

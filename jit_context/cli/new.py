@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
+from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, find_tree, say
 from jit_context.errors import JitError
+from jit_context.index.tree import Tree
 from jit_context.sources import manual
 from jit_context.sources.draft import render
 
@@ -40,10 +42,15 @@ def command(
     until: Annotated[str, _option("Commands, joined by |. One that succeeds puts it back to sleep.")] = "",
     title: Annotated[str, _option("What the entry is called.")] = "",
     description: Annotated[str, _option("When it applies.")] = "",
+    user: Annotated[
+        bool, typer.Option("--user", help="Write it in your own tree, which applies in every project.")
+    ] = False,
     base: Base = None,
 ) -> None:
     """Write an entry into 00-manual. Its body comes from stdin, or from your editor."""
-    tree = find_tree(base)
+    if user and base:
+        raise JitError("--user and --base each name a tree. Give one of them.")
+    tree = Tree(system.home()) if user else find_tree(base)
     file = manual.new_file(tree, dimension, name)
     words = file.rpartition("/")[2][:-3].replace("-", " ").replace("_", " ")
     if always and dimension != "vocabulary":
@@ -66,6 +73,8 @@ def command(
     manual.check(tree, file, render(fields, ""))
     piped = "" if sys.stdin.isatty() else sys.stdin.buffer.read(2_000_000).decode("utf-8-sig", "surrogateescape")
     manual.check(tree, file, text := render(fields, piped))
+    if user:
+        manual.make_tree(tree.root)
     path = manual.write(tree, file, text)
     editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("vi" if sys.stdin.isatty() else "")
     if editor and not piped.strip():
@@ -76,5 +85,5 @@ def command(
     report = building.rebuild(tree)
     report["problems"] = [problem for problem in report["problems"] if problem["file"] == file]
     building.print_problems(report)
-    say(f"Wrote {os.path.relpath(path)}. Try it with `jit dry-run`.")
+    say(f"Wrote {path if user else os.path.relpath(path)}. Try it with `jit dry-run`.")
     raise typer.Exit(building.has_failed(report))

@@ -12,7 +12,9 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from jit_context.index.tree import Tree
+from jit_context.insight.whereabouts import project_folder, require_stack
 from jit_context.runtime import trees
+from jit_context.runtime.stack import Stack
 from jit_context.system import printable
 
 if TYPE_CHECKING:
@@ -34,6 +36,11 @@ def locate_tree(base: Path | None) -> Tree:
     tree = trees.require(str(base or "."))
     tree.check_every_file()
     return tree
+
+
+def find_stack(base: Path | None) -> Stack:
+    """The trees that are in force in a folder, not yet loaded. There is at least one."""
+    return require_stack(project_folder(str(base or ".")))
 
 
 def say(text: str = "", colour: str | None = None, bold: bool = False) -> None:

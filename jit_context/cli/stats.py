@@ -3,16 +3,17 @@ from typing import Any
 from rich.filesize import decimal
 
 from jit_context.cli import summaries
-from jit_context.cli.output import Base, Json, find_tree, plural, print_json, print_table, say
+from jit_context.cli.output import Base, Json, find_stack, plural, print_json, print_table, say
 from jit_context.cli.summaries import MOST_ROWS, Since, bar, heading
 from jit_context.insight.figures import parse_since
 from jit_context.insight.records import Log
 from jit_context.insight.stats import COLUMNS, summarise
+from jit_context.runtime import trees
 
 
 def command(since: Since = "", base: Base = None, json: Json = False) -> None:
     """Show what each entry has done, what that saved, and how long the hook takes."""
-    tree = find_tree(base)
+    tree = trees.load(find_stack(base).main)
     log = Log.of(tree)
     result = summarise(tree, log, parse_since(since))
     nothing = f"Nothing was logged since {since}. Try a longer --since." if since and log.path.exists() else ""
@@ -30,6 +31,7 @@ def command(since: Since = "", base: Base = None, json: Json = False) -> None:
         )
         _print_context(result["context"])
         _print_times(result["hook_ms"])
+    _print_overridden(result["overridden"])
     summaries.print_skipped(result["skipped"])
 
 
@@ -44,6 +46,15 @@ def _print_entries(rows: list[dict[str, Any]]) -> None:
                 [row["entry"], *(row[column] or "" for column in columns), bar(total, totals[0])]
                 for row, total in zip(rows, totals, strict=False)
             ),
+        )
+        summaries.print_rest(len(rows))
+
+
+def _print_overridden(rows: list[dict[str, Any]]) -> None:
+    if rows:
+        heading("Most often overridden")
+        print_table(
+            ("Entry", "Allowed", "Switched off", "Fired while off"), (list(row.values()) for row in rows[:MOST_ROWS])
         )
         summaries.print_rest(len(rows))
 

@@ -8,6 +8,7 @@ from jit_context.index.tree import StaleIndex
 from jit_context.match import triggers
 from jit_context.match.search import Search
 from jit_context.model import held
+from jit_context.model.event import TOOL
 from jit_context.model.verdict import Verdict
 
 TYPE_CHECKING = False
@@ -54,12 +55,18 @@ def match(
     hits_by_tree = {tree: match_tree(Search(tree, event, draft, judge, verdict), scan) for tree in trees}
     for tree, hits in hits_by_tree.items():
         _compare_with_files(tree, hits)
+        if tree.switched_off:
+            from jit_context.engine.overrides import hold_switched_off
+
+            hold_switched_off(tree, hits)
         verdict.hits += hits
     if len(trees) > 1 and verdict.hits:
         from jit_context.engine.stack import merge
 
         verdict.hits = merge(hits_by_tree)
     _hold_given(verdict.hits, session)
+    if scan and event.kind == TOOL:
+        verdict.users_command = _users_command(scan)
     return verdict
 
 
@@ -70,14 +77,26 @@ def confirm(verdict: Verdict, event: "Event", session: "Session", judge: "Judge"
 
 
 def decide(verdict: Verdict, event: "Event", session: "Session") -> None:
-    if not (verdict.hits or verdict.for_agent):
-        return
-    from jit_context.engine import outcomes
+    if verdict.hits or verdict.for_agent:
+        from jit_context.engine import outcomes
 
-    # A parallel hook may have given a reminder since matching. A refusal holds for each of the parallel calls.
-    _hold_given([hit for hit in verdict.hits if not hit.stops], session)
-    outcomes.settle(verdict, event)
-    outcomes.remember(verdict.hits, session.draft(verdict.session_changes))
+        # A parallel hook may have given a reminder since matching. A refusal holds for each of the parallel calls.
+        _hold_given([hit for hit in verdict.hits if not hit.stops], session)
+        outcomes.settle(verdict, event)
+        outcomes.remember(verdict.hits, session.draft(verdict.session_changes))
+    if verdict.users_command:
+        from jit_context.engine.overrides import refuse_users_command
+
+        refuse_users_command(verdict)
+
+
+def _users_command(scan: "Scan") -> str:
+    words = scan.bare_command().lower() if scan.call.is_shell else ""
+    if "jit" not in words or not ("allow" in words or "off" in words):
+        return ""
+    from jit_context.match.users_commands import users_command_in
+
+    return users_command_in(scan.line)
 
 
 def _compare_with_files(tree: "Tree", hits: "list[Hit]") -> None:

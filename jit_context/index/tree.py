@@ -25,6 +25,7 @@ class StaleIndex(Exception):
 class Tree:
     prefix = ""  # what leads from the project to this tree's root, as in `services/api/`
     rules_only = False  # its reminders are about another place, so only its rules apply
+    switched_off: dict[str, float] = {}  # the names that the user has given to `jit off`, each with its end
 
     # What matching asks of the disk. A replay asks the same again and again, and keeps the answers.
     real: "Callable[[str], str]" = staticmethod(system.real)
@@ -47,8 +48,7 @@ class Tree:
 
     @property
     def label(self) -> str:
-        """What goes before the name of one of its files in a message. The project's own tree needs none."""
-        return f"{self.prefix}.claude/jit-context/" if self.prefix else ""
+        return label_of(self.prefix)
 
     def check_every_file(self) -> None:
         """Forget what has been read, and from now on trust an index only if no file at all has changed."""
@@ -112,6 +112,11 @@ class Tree:
             except (OSError, ValueError):
                 self._files[entry.file] = "", None
         return self._files[entry.file]
+
+
+def label_of(prefix: str) -> str:
+    """What goes before the name of a tree's file in a message. The project's own tree needs nothing."""
+    return f"{prefix}.claude/jit-context/" if prefix else ""
 
 
 def _read_within(folder: str, path: str, limit: int) -> bytes:

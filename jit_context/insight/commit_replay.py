@@ -9,9 +9,9 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+from jit_context.compiler.scenes import make_event
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
-from jit_context.insight.scenes import make_event
 from jit_context.judge.judge import Judge
 from jit_context.model.event import START, Event
 from jit_context.model.limits import COMMIT_FILES

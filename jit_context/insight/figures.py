@@ -10,15 +10,24 @@ from jit_context.errors import JitError
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.model.entry import Entry
 
-_SECONDS = {"m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+_SPAN = re.compile(r"(?:\d{1,9}(?:\.\d+)?[smhdw])+")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def parse_span(text: str, option: str) -> float:
+    """The seconds in `90m` or `1h30m`."""
+    text = text.lower().replace(" ", "")
+    if not _SPAN.fullmatch(text):
+        raise JitError(f'{option}: "{text}" is not a length of time. Write it as 30s, 90m, 12h, 3d or 2w.')
+    return sum(float(amount) * _SECONDS[unit] for amount, unit in re.findall(r"([\d.]+)(\w)", text))
 
 
 def parse_since(text: str) -> float:
     """The time that `30d` or `2026-12-01` stands for. No text means all of time."""
     if not text:
         return -math.inf
-    if span := re.fullmatch(r"(\d{1,9})([mhdw])", text):
-        return time.time() - int(span[1]) * _SECONDS[span[2]]
+    if _SPAN.fullmatch(text):
+        return time.time() - parse_span(text, "--since")
     try:
         return datetime.fromisoformat(text).timestamp()
     except (ValueError, OverflowError, OSError) as error:

@@ -11,7 +11,7 @@ from jit_context.insight.transcripts.lines import Json, parse
 from jit_context.runtime import log
 
 _TEXTS = {"event", "host", "session", "agent", "call", "tool", "label", "decision"}
-_TEXTS |= {"entry", "why", "outcome", "held", "backend", "model", "error"}
+_TEXTS |= {"entry", "tree", "why", "outcome", "held", "backend", "model", "error"}
 _NUMBERS = {"time", "ms", "bytes", "score", "top", "requests", "tokens", "cost"}
 
 
@@ -19,6 +19,7 @@ class Log:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.broken = 0
+        self.overrides: list[Json] = []  # the user's `allow`, `off` and `on`, as far as the log has been read
         self._offsets: dict[tuple[int, bytes], int] = {}
 
     @classmethod
@@ -26,7 +27,7 @@ class Log:
         return cls(Path(tree.folder, log.FOLDER, "events.jsonl"))
 
     def read(self, growing: bool = False) -> Iterator[Json]:
-        """The records not yet read, oldest first. In a log that is `growing`, an unfinished line is waited for."""
+        """The hooks' records not yet read, oldest first. In a `growing` log, an unfinished line is waited for."""
         known, self._offsets = self._offsets, {}
         for name in [*(f"{self.path}.{number}" for number in range(log.KEPT, 0, -1)), str(self.path)]:
             try:
@@ -42,10 +43,12 @@ class Log:
                         break
                     self._offsets[key] += len(line)
                     record = parse(line)
-                    if record and _is_sound(record):
+                    if not (record and _is_sound(record)):
+                        self.broken += not line.isspace()
+                    elif record["event"] in log.OVERRIDES:
+                        self.overrides.append(record)
+                    else:
                         yield record
-                    elif not line.isspace():
-                        self.broken += 1
         if growing:  # a rotation during this pass may have hidden a file from it
             self._offsets = dict([*known.items(), *self._offsets.items()][-8 * log.KEPT :])
 

@@ -18,6 +18,7 @@ from jit_context.match.touch import Touch
 from jit_context.model import held
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
+from jit_context.model.naming import is_named
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
@@ -95,9 +96,8 @@ def _run(tree: Tree, event: Event, session: Session) -> Verdict:
 
 
 def _named(tree: Tree, name: str) -> list[str]:
-    """A name is a file's, with as many of its folders as it takes, or a folder's."""
-    part = name.replace("\\", "/").rpartition(".claude/jit-context/")[2].strip("/").removesuffix(".md")
-    files = [file for file in all_entries(tree) if not name or f"/{part}/" in f"/{file.removesuffix('.md')}/"]
+    part = name.replace("\\", "/").rpartition(".claude/jit-context/")[2]
+    files = [file for file in all_entries(tree) if is_named(file, part)]
     if name and not files:
         raise JitError(f'No entry in force is called "{name}". `jit list` shows them, and those that are not.')
     return files

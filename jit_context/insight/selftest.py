@@ -4,12 +4,27 @@ from typing import Any
 
 from jit_context.compiler.examples import Example
 from jit_context.compiler.rows import Compiled
+from jit_context.compiler.scenes import make_event, scene_for
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
-from jit_context.insight.scenes import make_event, scene_for
 from jit_context.insight.trial import set_scene
 from jit_context.judge.judge import Judge
 from jit_context.model.entry import Entry
+from jit_context.runtime.indexer import build_all, summarise
+from jit_context.runtime.stack import Stack
+
+
+def check_stack(stack: Stack) -> dict[str, Any]:
+    """The nearest tree's report, with the problems and verdicts of the others that are in force added to it."""
+    *others, nearest = stack.trees
+    compiled = build_all(nearest)
+    report = summarise(nearest, compiled) | {"verdicts": check_entries(nearest, compiled)}
+    for tree in others:
+        compiled = build_all(tree)
+        label = tree.label or f"{tree.folder}/"
+        report["problems"] += [one | {"file": label + one["file"]} for one in summarise(tree, compiled)["problems"]]
+        report["verdicts"] += [one | {"entry": label + one["entry"]} for one in check_entries(tree, compiled)]
+    return report
 
 
 def check_entries(tree: Tree, compiled: dict[str, Compiled]) -> list[dict[str, Any]]:

@@ -3,10 +3,12 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from jit_context.index.tree import Tree
+from jit_context.index.tree import Tree, label_of
 from jit_context.insight.figures import all_entries, percentiles
 from jit_context.insight.records import Log
 from jit_context.insight.transcripts.lines import Json
+from jit_context.model import held
+from jit_context.runtime.log import ALLOW, OFF
 
 # An entry that was only named to the agent is "listed". A reply sent back is refused, as a call is.
 _COLUMNS = {
@@ -19,6 +21,7 @@ _COLUMNS = {
     "asked": "asked",
 }
 COLUMNS = (*dict.fromkeys(_COLUMNS.values()), "shadow")
+_HELD_THOUGH_FIRED = (held.ALREADY_DELIVERED, held.ALLOWED, held.SWITCHED_OFF)
 
 
 def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
@@ -29,7 +32,7 @@ def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
     everything = sum(len((tree.body(entry) or "").encode()) for entry in entries.values())
     contexts = _contexts(hooks)
     rows = _by_entry(records)
-    alive = {row["entry"] for row in rows} | {hit["entry"] for hit in hits if hit.get("held") == "already delivered"}
+    alive = {row["entry"] for row in rows} | {_name(hit) for hit in hits if hit.get("held") in _HELD_THOUGH_FIRED}
     times = defaultdict(list)
     for record in hooks:
         for kind in ("all", record["event"]) if "ms" in record else ():
@@ -38,6 +41,7 @@ def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
         "events": len(hooks),
         "sessions": len({record.get("session") for record in hooks}),
         "entries": rows,
+        "overridden": _overridden([record for record in log.overrides if record["time"] >= since], hits),
         "never_fired": [file for file in entries if file not in alive],
         "rejected_keywords": _rejected(hits),
         "context": {
@@ -66,9 +70,28 @@ def _by_entry(records: list[Json]) -> list[dict[str, Any]]:
     for record in records:
         for hit in record.get("hits", []):
             if hit["outcome"] in _COLUMNS:
-                counts[hit["entry"]]["shadow" if hit.get("shadow") else _COLUMNS[hit["outcome"]]] += 1
+                counts[_name(hit)]["shadow" if hit.get("shadow") else _COLUMNS[hit["outcome"]]] += 1
     ranked = sorted(counts, key=lambda file: (-counts[file].total(), file))
     return [{"entry": file} | {column: counts[file][column] for column in COLUMNS} for file in ranked]
+
+
+def _name(hit: Json) -> str:
+    return f"{label_of(hit.get('tree', ''))}{hit['entry']}"
+
+
+def _overridden(overrides: list[Json], hits: list[Json]) -> list[dict[str, Any]]:
+    """How often the user has let a call past each entry, or switched it off, and how often it fired while off."""
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for record in overrides:
+        for hit in record.get("hits", []):
+            counts[_name(hit)][record["event"]] += 1
+    for hit in hits:
+        if hit.get("held") == held.SWITCHED_OFF:
+            counts[_name(hit)]["missed"] += 1
+    return [
+        {"entry": name, "allowed": count[ALLOW], "switched_off": count[OFF], "fired_while_off": count["missed"]}
+        for name, count in sorted(counts.items(), key=lambda item: (-item[1][ALLOW] - item[1][OFF], item[0]))
+    ]
 
 
 def _rejected(hits: list[Json]) -> list[dict[str, Any]]:
@@ -79,7 +102,7 @@ def _rejected(hits: list[Json]) -> list[dict[str, Any]]:
         if "score" in hit and hit["entry"].startswith("vocabulary/") and hit.get("why") not in (None, "description"):
             keys = [(hit["entry"], keyword) for keyword in hit["why"].split(", ")]
             asked.update(keys)
-            rejected.update(keys if hit.get("held") == "Jev said no" else [])
+            rejected.update(keys if hit.get("held") == held.JEV_SAID_NO else [])
     return [
         {"keyword": key[1], "entry": key[0], "rejected": times, "asked": asked[key]}
         for key, times in rejected.most_common()

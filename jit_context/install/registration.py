@@ -9,8 +9,14 @@ from jit_context.hosts.hook_file import HookFile
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 from jit_context.install import commands, team_line
-from jit_context.install.git import is_tracked
 from jit_context.judge.jev.consent import mode_for
+from jit_context.runtime import trees
+from jit_context.runtime.git import is_tracked
+from jit_context.runtime.nested import nested_trees
+from jit_context.runtime.stack import stack_at
+
+# For each of Jev's modes, the kinds of rule that only observe.
+_OBSERVED_KINDS = {"off": ("shadow",), "shadow": ("shadow", "asks", "auto"), "enforce": ("shadow", "auto")}
 
 
 def register(root: str, setups: Sequence[Setup], scope: str, team: bool) -> list[str]:
@@ -45,11 +51,10 @@ def is_lost_in_subfolders(root: str, setup: Setup) -> bool:
 
 def hooks_after_calls(tree: Tree, setup: Setup) -> dict[str, bool]:
     """The events after a call that some entry needs, each with whether it only observes."""
-    waits = any(tree.table(dimension).count("waits") for dimension in ("tools", "replies"))
-    table, mode = tree.table("tools"), mode_for(tree)
-    observes = (
-        table.count("shadow") or (mode == "shadow" and table.count("asks")) or (mode != "off" and table.count("auto"))
-    )
+    served = _trees_served(tree)
+    waits = any(one.table(dimension).count("waits") for one in served for dimension in ("tools", "replies"))
+    observed_kinds = _OBSERVED_KINDS[mode_for(tree)]
+    observes = any(one.table("tools").count(kind) for one in served for kind in observed_kinds)
     needed: dict[str, bool] = {}
     if waits or observes:
         needed |= dict.fromkeys(setup.result_events, not waits)
@@ -58,8 +63,18 @@ def hooks_after_calls(tree: Tree, setup: Setup) -> dict[str, bool]:
     return needed
 
 
+def _trees_served(tree: Tree) -> list[Tree]:
+    """A project's hooks serve the user's own tree and the nested ones too."""
+    stack = stack_at(tree.root)
+    others = [other for other in [*stack.trees, *nested_trees(stack)] if other.root != tree.root]
+    return [tree, *map(trees.load, others)]
+
+
 def follow_entries(tree: Tree) -> list[str]:
     """Register the hooks after a call while entries need them, and no longer. Returns what to tell the user."""
+    outermost = (stack_at(tree.root).project_trees or [tree])[0]
+    if outermost.root != tree.root and not any(_is_registered(tree.root, setup) for setup in SETUPS.values()):
+        tree = trees.load(outermost)  # a nested tree has no hooks of its own
     messages = [_follow_entries(tree, setup) for setup in SETUPS.values() if _is_registered(tree.root, setup)]
     return [message for message in messages if message]
 

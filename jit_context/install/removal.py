@@ -7,8 +7,8 @@ from jit_context import system
 from jit_context.hosts.common_files import MARK, TEAM, TEAM_MARK, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile
-from jit_context.install.git import is_tracked
 from jit_context.install.team_line import TEAM_EVENT
+from jit_context.runtime.git import is_tracked
 
 
 class Removal(NamedTuple):

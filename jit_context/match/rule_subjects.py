@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from jit_context.match.call import Call
     from jit_context.model.entry import Entry
     from jit_context.model.pattern import Pattern
+    from jit_context.shell.run import Run
 
 # The file tools that a command, or a tool that we do not know, stands for when it does this to a file.
 _STANDS_FOR: dict[str, set[str]] = {READS: {tools.READ}, WRITES: {tools.EDIT, tools.WRITE}, NAMES: set()}
@@ -59,7 +60,17 @@ def _commands(entry: "Entry", call: "Call") -> list[Subject]:
         subject.found = found
         subject.runs = found.runs
         subjects.append(subject)
-    return subjects
+    return _in_nested_folder(subjects, call) if call.tree.is_nested else subjects
+
+
+def _in_nested_folder(subjects: list[Subject], call: "Call") -> list[Subject]:
+    """A nested tree's rules are for the commands that run in its folder, or that name a path there."""
+    reaching_in = {touch.run for touch in call.touches if touch.inside is not None}
+
+    def is_there(run: "Run") -> bool:
+        return run in reaching_in or system.relative(call.tree.real(run.cwd), call.tree.real_root) is not None
+
+    return [subject for subject in subjects if any(map(is_there, subject.runs))]
 
 
 def _files(entry: "Entry", call: "Call") -> list[Subject]:

@@ -4,6 +4,8 @@ ALREADY_DELIVERED = "already delivered"
 FILE_IS_GONE = "its file is gone"
 LOST_IN_GROUP = "another entry of the group {} won"
 REPLACED = "replaced by {}"
+ALLOWED = "the user allowed this call"
+SWITCHED_OFF = "the user has switched it off"
 TOO_SLOW = "its pattern took too long"
 
 UNLESS = "unless: {}"

@@ -13,6 +13,7 @@ from jit_context.runtime.folders import own_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
     from typing import Any
 
     from jit_context.index.tree import Tree
@@ -25,6 +26,7 @@ VERSION = 1
 FOLDER = ".discovery/logs"
 ROTATE_BYTES = 5_000_000
 KEPT = 3  # older files, as `.1` (the newest) to `.3`
+ALLOW, OFF, ON = OVERRIDES = ("allow", "off", "on")  # events that are a user's commands, not a host's
 _MOST_HITS = 150
 _MOST_PATHS = 20
 _LABELS = {"tool": "pre-tool", "result": "post-tool", "reply": "stop"}
@@ -54,10 +56,23 @@ def write(
     }
     record |= {key: value for key, value in optional.items() if value}
     record["ms"] = round(seconds * 1000, 1)
+    _write_both(tree, record, _line(record, hits, now))
+
+
+def write_override(tree: "Tree", command: str, entries: "Iterable[Sequence[str]]", name: str = "") -> None:
+    """Each entry is its tree's prefix and its file. `name` is what the user typed."""
+    now = time.time()
+    hits = [{"entry": file, "tree": prefix, "outcome": command} for prefix, file in entries][:_MOST_HITS]
+    record = {"v": VERSION, "time": round(now, 3), "event": command, "name": name[:300], "hits": hits}
+    subject = name or ", ".join(hit["entry"] for hit in hits) or "everything"
+    _write_both(tree, record, f"[{_clock(now)}] jit {command} | {subject}")
+
+
+def _write_both(tree: "Tree", record: "dict[str, Any]", line: str) -> None:
     try:
         folder = own_folder(tree, FOLDER)
         _append(f"{folder}/events.jsonl", system.to_json(record))
-        _append(f"{folder}/hooks.log", system.printable(_line(record, hits, now)))
+        _append(f"{folder}/hooks.log", system.printable(line))
     except OSError:
         pass  # a rule does not depend on its log; `jit doctor` reports one that cannot be written
 
@@ -98,11 +113,14 @@ def _label(reason: str) -> str:
     return label.strip() if len(label) < 50 and label.replace(" ", "").replace("-", "").isalpha() else "(no label)"
 
 
+def _clock(now: float) -> str:
+    return f"{time.strftime('%H:%M:%S', time.localtime(now))}.{int(now % 1 * 1000):03}"
+
+
 def _line(record: "dict[str, Any]", hits: "list[Hit]", now: float) -> str:
-    clock = time.strftime("%H:%M:%S", time.localtime(now)) + f"{now % 1:.3f}"[1:]
     event = _LABELS.get(record["event"], record["event"]) + (f" ({record['tool']})" if "tool" in record else "")
     fired = [hit for hit in hits if not hit.held]
-    line = f"[{clock}] {event} {record['ms']:.0f}ms | {', '.join(map(_name, fired)) or '(none)'}"
+    line = f"[{_clock(now)}] {event} {record['ms']:.0f}ms | {', '.join(map(_name, fired)) or '(none)'}"
     shown = sum(hit.outcome == DELIVERED and not hit.shadow for hit in fired)
     if shown:
         line += f" [shown:{shown}]"

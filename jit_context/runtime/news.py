@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from jit_context.model.event import Event
     from jit_context.model.session import Session
     from jit_context.model.verdict import Verdict
+    from jit_context.runtime.stack import Stack
 
 _GUARDED_ROOTS_KEY = "guarded"  # each tree whose guards the session has met, as lines of its prefix, a tab and its root
 
@@ -46,7 +47,18 @@ def of_tree(tree: Tree, event: "Event", session: "Session", judge: "Judge", verd
             _set_guarded(session, _guarded(session) | {tree.root: tree.prefix})
 
 
-def of_lost_trees(in_force: list[Tree], session: "Session") -> list[str]:
+def of_stack(stack: "Stack", event: "Event", session: "Session") -> list[str]:
+    """Trees that were passed over or have gone, and entries that the user has switched off."""
+    notices = [notice for notice in stack.notices if session.first_time(f"told {notice}")]
+    off = {name: until for tree in stack.trees for name, until in tree.switched_off.items()}
+    if off and (session.first_time(f"told off {off}") or event.starts_session):
+        from jit_context.runtime import switches
+
+        notices.append(f"you have switched off {switches.describe(off)}. `jit on` puts that back in force.")
+    return notices + _of_lost_trees(stack.trees, session)
+
+
+def _of_lost_trees(in_force: list[Tree], session: "Session") -> list[str]:
     """Trees whose guards the session has met, and that have been deleted since."""
     guarded = _guarded(session)
     present = {tree.root for tree in in_force}

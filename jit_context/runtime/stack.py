@@ -1,32 +1,122 @@
-"""Which trees are in force for an event."""
+"""Which trees are in force: the user's own, and those from the checkout's top down to where the agent is at work."""
 
-from jit_context.runtime import trees
+from jit_context import system
+from jit_context.index.tree import Tree
+from jit_context.model.event import PROMPT
+from jit_context.runtime.walk import Walk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
     from jit_context.match.scan import Scan
     from jit_context.model.event import Event
+    from jit_context.runtime.walk import Chain
+
+PERSONAL_PREFIX = "~/"
 
 
 class Stack:
-    def __init__(self, in_force: "list[Tree]", main: "Tree") -> None:
-        self.trees = in_force  # from the farthest to the nearest
-        self.main = main  # the project's own, which keeps the log
+    def __init__(self, top: str, starting_top: str) -> None:
+        self.trees: list[Tree] = []  # from the farthest to the nearest; there may be none
+        self.top = top  # of the checkout where the agent is
+        self.starting_top = starting_top  # of the one where the session started
+        self.starting_folder = ""  # where the session started, if a tree applies there
+        self.notices: list[str] = []  # for the user, of trees that were passed over
 
     @property
-    def starting_root(self) -> str:
-        return next((tree for tree in self.trees if tree.rules_only), self.main).root
+    def project_trees(self) -> list[Tree]:
+        return [tree for tree in self.trees if tree.prefix != PERSONAL_PREFIX and not tree.rules_only]
+
+    @property
+    def main(self) -> Tree:
+        """The project's outermost tree, or failing that the user's. It keeps the log."""
+        return (self.project_trees or self.trees)[0]
 
 
-def stack_for(event: "Event", scan: "Scan | None", starting_folder: str = "") -> Stack | None:
-    """The rules of the tree where the session started stay in force wherever the agent goes."""
-    here = trees.nearest(event.cwd)
-    starting = None
-    if starting_folder and (here is None or starting_folder != here.root):
-        starting = trees.nearest(starting_folder)
-    if here is None or starting is None or starting.real_root == here.real_root:
-        only = here or starting
-        return Stack([only], only) if only else None
-    starting.rules_only = True
-    return Stack([starting, here], here)
+def stack_for(event: "Event", scan: "Scan | None", starting_folder: str = "") -> Stack:
+    """`starting_folder` is where the session started."""
+    folders, paths = _places_of(event, scan)
+    return _stack(Walk(event.home, starting_folder or event.cwd), event.cwd, folders, paths)
+
+
+def stack_at(folder: str, starting_folder: str = "") -> Stack:
+    """For work in this folder."""
+    return _stack(Walk(system.home(), starting_folder or folder), folder, [], [])
+
+
+def _places_of(event: "Event", scan: "Scan | None") -> tuple[list[str], list[str]]:
+    """The other folders that a command line goes to, and the paths that the event touches."""
+    if scan:
+        paths = [file.path for file in scan.files]
+        folders = [run.cwd for run in scan.known_line.runs] if scan.known_line else []
+        return [folder for folder in dict.fromkeys(folders) if folder != event.cwd], paths
+    if event.kind == PROMPT and "@" in event.text:
+        from jit_context.match.mentioned import mentioned_paths
+
+        return [], mentioned_paths(event)
+    return [], []
+
+
+def _stack(walk: Walk, cwd: str, other_folders: list[str], paths: list[str]) -> Stack:
+    at_cwd = walk.chain_to(cwd)
+    has_stepped_out = not at_cwd.roots and walk.starting.roots  # into a folder that has no rules of its own
+    here = walk.starting if has_stepped_out else at_cwd
+    project = here.roots[0] if here.roots else here.top
+    stack = Stack(here.top, walk.starting.top)
+    stack.starting_folder = walk.starting_folder if walk.starting.roots else ""
+    stack.notices = [f"{folder} is not in force, because it is in {place}." for folder, place in at_cwd.passed_over]
+
+    if walk.has_tree(walk.home):
+        stack.trees.append(_personal_tree(walk.home, project))
+    roots = set(here.roots)
+    for folder in other_folders:
+        roots.update(walk.chain_to(folder).roots)
+    roots.update(walk.roots_above(paths, here.top))  # reading another checkout's file does not bring in its entries
+    # The rules of the project where the session started stay in force wherever the agent goes.
+    if walk.starting.roots and not _is_among(walk.starting.roots[0], roots):
+        stack.trees += [_starting_tree(root) for root in walk.starting.roots]
+    for root in sorted(roots, key=lambda root: (root != project, len(root), root)):
+        stack.trees.append(_place(Tree(root), project, here))
+
+    if stack.trees and system.exists(f"{system.state_folder()}/off.json"):
+        _switch_off(stack)
+    return stack
+
+
+def _is_among(root: str, roots: set[str]) -> bool:
+    return root in roots or system.real(root) in map(system.real, roots)
+
+
+def _switch_off(stack: Stack) -> None:
+    from jit_context.runtime import switches
+
+    off_here, off_at_start = switches.read(stack.top), switches.read(stack.starting_top)
+    for tree in stack.trees:
+        if tree.prefix == PERSONAL_PREFIX:
+            tree.switched_off = off_at_start | off_here
+        else:
+            tree.switched_off = off_at_start if tree.rules_only else off_here
+
+
+def _place(tree: Tree, project: str, here: "Chain") -> Tree:
+    from_project = system.relative(tree.root, project)
+    if from_project is not None:
+        tree.project = project
+        tree.prefix = f"{from_project}/" if from_project else ""
+    else:
+        tree.prefix = f"{tree.root}/"
+        if system.relative(tree.root, here.top) is not None:
+            tree.project = here.top
+    return tree
+
+
+def _starting_tree(root: str) -> Tree:
+    tree = Tree(root)
+    tree.rules_only = True
+    return tree
+
+
+def _personal_tree(home: str, project: str) -> Tree:
+    tree = Tree(home)
+    tree.base = tree.project = project
+    tree.prefix = PERSONAL_PREFIX
+    return tree

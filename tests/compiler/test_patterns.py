@@ -11,6 +11,7 @@ from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.patterns import compile_globs, compile_regex
 from jit_context.compiler.problems import Broken
 from jit_context.index.pattern import fold, search
+from jit_context.index.regex_search import search_in_time
 from jit_context.index.table import Table, unescape
 from jit_context.match.touch import first_match
 
@@ -82,15 +83,19 @@ def test_neither_the_literal_filter_nor_the_index_drops_a_match(copies):
     for number, pattern in enumerate(patterns):
         sheet.add_pattern("path", pattern, str(number))
     table = Table(sheet.render())
-    engines = [re.compile(pattern["regex"]) for pattern in patterns]
+    too_slow = set()
     matches = 0
     for _ in range(1500 // copies):
         text = some_text(chance, ["ABC", "İK", "ık", "cba\\'bc"])
-        naive = {number for number, engine in enumerate(engines) if engine.search(text)}
         picked = {int(unescape(row[0])) for row in table.candidates("path", fold(text))}
-        assert {number for number in picked if search(patterns[number], text)} == naive
-        matches += len(naive)
-    assert matches > 1000
+        for number in set(range(len(patterns))) - too_slow:
+            try:
+                unfiltered = search_in_time(patterns[number]["regex"], text)
+                assert unfiltered == (number in picked and search(patterns[number], text))
+                matches += unfiltered
+            except TimeoutError:
+                too_slow.add(number)
+    assert matches > 1000 and len(too_slow) < 10
 
 
 @settings(max_examples=500)

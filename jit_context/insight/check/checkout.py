@@ -2,17 +2,16 @@
 
 import os
 import posixpath
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from jit_context import system
-from jit_context.install import git
+from jit_context.runtime import git
+from jit_context.runtime.nested import IN_TREE
+from jit_context.runtime.walk import DEPENDENCY_FOLDERS
 
 _MOST_COMMITS = 5000  # searched for renames, which only improve a warning's advice
-_IN_TREE = re.compile(r"(.*/|)\.claude/(?:jit-context|jev-rules|jev-map|\.codebase-info)(?:/|$)")
-_DEPENDENCIES = {"node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}
 
 
 class Checkout:
@@ -64,8 +63,8 @@ class Checkout:
 
     def tree_prefixes(self) -> list[str]:
         """What leads to each tree's root, as in `services/api/`. A dependency's tree does not apply."""
-        prefixes = {found[1] for file in self.files if ".claude/" in file and (found := _IN_TREE.match(file))}
-        return sorted(prefix for prefix in prefixes if _DEPENDENCIES.isdisjoint(PurePosixPath(prefix).parts))
+        prefixes = {found[1] for file in self.files if ".claude/" in file and (found := IN_TREE.match(file))}
+        return sorted(prefix for prefix in prefixes if DEPENDENCY_FOLDERS.isdisjoint(PurePosixPath(prefix).parts))
 
     @cached_property
     def _submodules(self) -> list[str]:

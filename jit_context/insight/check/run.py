@@ -16,9 +16,9 @@ from jit_context.insight.check.citations import CitationCheck
 from jit_context.insight.check.globs import GlobCheck
 from jit_context.insight.check.subject import Subject
 from jit_context.insight.selftest import check_entries
-from jit_context.install import git, team_line
+from jit_context.install import team_line
 from jit_context.model.entry import project_path
-from jit_context.runtime import trees
+from jit_context.runtime import git, trees
 from jit_context.sources import owned
 from jit_context.sources.layers import record
 from jit_context.sources.outdated import find_outdated

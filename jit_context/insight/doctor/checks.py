@@ -7,7 +7,7 @@ from jit_context.errors import JitError
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.insight.doctor import abilities, entries, hooks, jev, storage
+from jit_context.insight.doctor import abilities, entries, hooks, jev, storage, trees
 from jit_context.model.finding import Finding
 
 _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
@@ -26,6 +26,7 @@ def examine(tree: Tree, start: str) -> list[Finding]:
     """`start` is the folder in which the user would start a session."""
     # The tree goes first, because the hosts' checks refresh its indexes, and would hide that they were stale.
     of_tree = [finding for name, check in _OF_TREE.items() for finding in _run(name, partial(check, tree))]
+    of_tree += _run("trees", partial(trees.check_trees, tree, start))
     of_hosts = []
     for setup in SETUPS.values():
         of_hosts += _run("hooks", partial(_check_host, tree, start, setup), setup.title)

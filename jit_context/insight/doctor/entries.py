@@ -9,9 +9,9 @@ from jit_context.index import places
 from jit_context.index.pattern import fold
 from jit_context.index.table import unescape
 from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.install.git import UNIGNORE_ADVICE, ask, rule_that_ignores_entries
 from jit_context.match.touch import first_match
 from jit_context.model.finding import Finding
+from jit_context.runtime.git import UNIGNORE_ADVICE, ask, rule_that_ignores_entries
 from jit_context.runtime.indexer import build_all
 
 

@@ -12,8 +12,8 @@ from jit_context.hosts import commands
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.registered import init_command
 from jit_context.install.commands import direct_command
-from jit_context.install.git import is_tracked
 from jit_context.model.finding import Finding
+from jit_context.runtime.git import is_tracked
 
 PLUGIN = "the plugin"  # in place of a file's path
 _TEST_COMMAND = "doctor-probe"

@@ -27,7 +27,7 @@ def mode_for(tree: "Tree", notices: list[str] | None = None) -> str:
     if modes.keys() - {"*"}:
         from jit_context.index.checkout import project_of
 
-        mode = modes.get(project_of(tree.project), mode)
+        mode = modes.get(project_of(tree.root), mode)
     ceiling = system.getenv("JIT_JEV_MODE").strip().lower() or "enforce"
     return str(min(mode, ceiling if ceiling in MODES else "off", key=MODES.index))
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from jit_context.errors import JitError
-from jit_context.install import git
+from jit_context.runtime import git
 
 _SYMLINK_MODE = "120000"
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}

@@ -1,0 +1,65 @@
+"""Before a live event is matched: bring the session up to date, and decide how closely each tree is checked."""
+
+from jit_context import system
+from jit_context.index import places
+from jit_context.index.tree import DIMENSIONS
+from jit_context.model import tools
+from jit_context.model.event import RESULT, TOOL
+from jit_context.runtime import trees
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
+    from jit_context.model.event import Event
+    from jit_context.model.session import Session
+    from jit_context.runtime.session_file import SessionFile
+    from jit_context.runtime.stack import Stack
+
+_STARTING_FOLDER_KEY = "start"
+
+
+def starting_folder(event: "Event", session: "Session") -> str:
+    """Where the session started, or else where it first met a project with a tree."""
+    return session.get(_STARTING_FOLDER_KEY) or event.starting_folder
+
+
+def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list[str]) -> None:
+    session = stored.session
+    if stack.project_trees and not session.get(_STARTING_FOLDER_KEY):
+        session.set(_STARTING_FOLDER_KEY, stack.starting_folder or event.cwd)
+    if event.forgets:
+        session.forget()
+    if event.starts_session:
+        stored.prune_others()
+    may_be_edited = event.kind != RESULT and bool(session.get(_recheck_key(event)))
+    if may_be_edited:
+        session.set(_recheck_key(event), "")
+    for tree in stack.trees:
+        if event.starts_session and system.exists(places.cache_path(tree.root, "skills")):
+            from jit_context.sources.generators.skills import keep_fresh
+
+            notices += keep_fresh(tree)
+        if event.starts_session or may_be_edited:
+            tree.check_every_file()
+        if session.first_time(f"met {tree.root}") or tree.checks_every_file:
+            _open_all(tree, notices)
+
+
+def _open_all(tree: "Tree", notices: list[str]) -> None:
+    """So that whatever is not in force is told now."""
+    for dimension in DIMENSIONS:
+        trees.refresh(tree, dimension, notices)
+
+
+def _recheck_key(event: "Event") -> str:
+    return f"recheck {event.agent}"
+
+
+def note_edits_to_trees(event: "Event", session: "Session") -> None:
+    """The agent may be about to edit an entry that no call watches, so its next call checks them all."""
+    call = event.call
+    if event.kind != TOOL or call is None or tools.READ in call.names or call.names & tools.SEARCHING_TOOLS:
+        return
+    for text in (event.cwd, call.command, *(file.path for file in call.files)):
+        if ".claude" in text and ("jit-context" in text or "jev-" in text or ".codebase-info" in text):
+            session.set(_recheck_key(event), "1")

@@ -1,0 +1,115 @@
+"""Walk up from a folder to the top of its checkout, and find the trees on the way."""
+
+from jit_context import system
+from jit_context.index import places
+
+DEPENDENCY_FOLDERS = frozenset(
+    ["node_modules", "bower_components", "site-packages", "dist-packages", ".venv", "vendor", "_vendor", "third_party"]
+)
+
+
+class Chain:
+    def __init__(self, top: str) -> None:
+        self.top = top  # of the checkout; without git, the outermost tree's root, or else the folder itself
+        self.roots: list[str] = []  # of the trees that apply, from the top down
+        self.passed_over: list[tuple[str, str]] = []  # each other tree's folder, and the kind of place that it is in
+
+
+class Walk:
+    """It asks the disk about each folder once. The user's own tree, in `home`, is in no chain."""
+
+    def __init__(self, home: str, starting_folder: str) -> None:
+        self.home = home
+        self._has_tree: dict[str, bool] = {}
+        self.starting_folder = starting_folder
+        self.starting = self._chain(starting_folder, self._top_of(starting_folder) or starting_folder)
+
+    def has_tree(self, folder: str) -> bool:
+        if folder not in self._has_tree:
+            self._has_tree[folder] = places.has_tree(folder)
+        return self._has_tree[folder]
+
+    def chain_to(self, folder: str) -> Chain:
+        if folder == self.starting_folder:
+            return self.starting
+        top = self._top_of(folder)
+        if system.relative(top or folder, self.starting.top):
+            # A submodule or a clone inside a project that has a tree is a part of that project.
+            is_own_project = top and (not self.starting.roots or _is_worktree(top))
+            top = top if is_own_project else self.starting.top
+        return self._chain(folder, top or folder)
+
+    def roots_above(self, paths: list[str], top: str) -> list[str]:
+        """Of the trees between these paths and the top. A path that is not under the top has none."""
+        folders = {system.parent(path) for path in paths}
+        starts = [*paths, *(system.real(folder) for folder in folders if folder != top)]
+        found = []
+        seen = {top, self.home}
+        for folder in starts:
+            if system.relative(folder, top):
+                while folder not in seen and len(folder) > len(top):
+                    seen.add(folder)
+                    if self.has_tree(folder):
+                        found.append(folder)
+                    folder = system.parent(folder)
+        return [root for root in found if not _foreign_place(root, top)]
+
+    def _top_of(self, folder: str) -> str:
+        """The first checkout at or above the nearest tree, passing any that is in another's dependencies.
+
+        Without git, it is the outermost tree. Without a tree, it is the nearest checkout. With neither, it is "".
+        """
+        top = ""
+        top_is_checkout = has_met_tree = False
+        above = folder
+        while above and above != self.home:
+            has_tree, has_git = self.has_tree(above), system.exists(f"{above}/.git")
+            takes_over = not top_is_checkout or (has_tree and not has_met_tree) or _is_in_dependency(top, above)
+            if (has_tree or has_git) and takes_over:
+                top, top_is_checkout = above, has_git
+                has_met_tree = has_met_tree or has_tree
+                if top_is_checkout and has_met_tree and not _is_in_dependency(top, ""):
+                    break
+            above = system.parent(above)
+        if not top and above == self.home and system.exists(f"{above}/.git"):
+            return above  # as in a container whose home is the checkout
+        return top
+
+    def _chain(self, folder: str, top: str) -> Chain:
+        chain = Chain(top)
+        roots = []
+        above = folder
+        while above and above != self.home and len(above) >= len(top):
+            if self.has_tree(above):
+                roots.append(above)
+            above = system.parent(above)
+        for root in reversed(roots):
+            # Whoever starts a session in an ignored folder, with no other tree above it, means to work there.
+            is_chosen = folder == self.starting_folder and not chain.roots and not _is_in_dependency(root, top)
+            place = "" if is_chosen else _foreign_place(root, top)
+            if place:
+                chain.passed_over.append((places.tree_folder(root), place))
+            else:
+                chain.roots.append(root)
+        return chain
+
+
+def _is_in_dependency(folder: str, top: str) -> bool:
+    return not DEPENDENCY_FOLDERS.isdisjoint(folder[len(top) :].split("/"))
+
+
+def _is_worktree(folder: str) -> bool:
+    from jit_context.index.checkout import main_checkout
+
+    return main_checkout(folder) is not None
+
+
+def _foreign_place(root: str, top: str) -> str:
+    """The kind of place, if the tree is in one whose files are not the team's own."""
+    if root == top:
+        return ""
+    if _is_in_dependency(root, top):
+        return "a dependency"
+    from jit_context.runtime.ignored import is_ignored
+
+    return "a folder that git ignores" if is_ignored(root, top) else ""
