@@ -85,7 +85,8 @@ def _spellings(word: str) -> list[str]:
 def _other_spellings() -> dict[str, set[str]]:
     """For each word of a usual spelling, the words that a line may hold in its place."""
     spellings: dict[str, set[str]] = {"run": {"pnpm", "yarn", "bun"}}  # which take a script's name with no `run`
-    for names in re.findall(r"^((?:\[.+?\]\s+)+)means: ", TABLE, re.M):
+    for before in TABLE.split(" means: ")[:-1]:
+        names = before.rpartition(": ")[2]  # what follows the last field of the row above
         for name in re.findall(r"\[(.+?)\]", names):
             typed = name.split()
             for word in _program_for(typed).path:
