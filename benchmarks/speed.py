@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import jit_context
-from benchmarks import corpus
+from benchmarks import corpus, hosts
 from benchmarks.processes import Job, bare_python, hook, interleave, peak_megabytes
 from jit_context.index.tree import Tree
 from jit_context.runtime import trees
@@ -81,15 +81,22 @@ def main():
             by_size[size]["jit rebuild"] = Job([JIT, "rebuild", "--base", str(root)], expected="Indexed", every=20)
         bare, others = bare_python(), other_jobs(scratch)
         bare.inputs *= options.rounds * 3
-        interleave(
-            [bare, *others.values(), *(job for jobs in by_size.values() for job in jobs.values())], options.rounds
-        )
+        corpus.write_tree(scratch / "hosts", 1000)
+        jit_context.rebuild(scratch / "hosts")
+        by_host = hosts.jobs_by_host(scratch / "hosts")
+        tabled = [job for jobs in (*by_size.values(), *by_host.values()) for job in jobs.values()]
+        interleave([bare, *others.values(), *tabled], options.rounds)
 
         print(f"Python {platform.python_version()}, {os.cpu_count()} cores. Bare start: {bare.median * 1000:.1f} ms.\n")
         print_row("Times the bare start", [f"{size:,}" for size in by_size])
         print_row("---", ["---"] * len(by_size))
         for case in by_size[options.sizes[0]]:
             print_row(case, [f"{jobs[case].mean_of_inputs / bare.median:.2f}" for jobs in by_size.values()])
+        print()
+        print_row("At 1,000 entries", hosts.CASES)
+        print_row("---", ["---"] * len(hosts.CASES))
+        for title, jobs in by_host.items():
+            print_row(title, [f"{job.median / bare.median:.2f}" for job in jobs.values()])
         print()
         for case, job in others.items():
             print(f"{case}: {job.median / bare.median:.2f}")

@@ -5,6 +5,7 @@ import typer
 from jit_context.cli import summaries
 from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.cli.summaries import Since, Transcripts
+from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.insight.misses import find_misses
 from jit_context.insight.snapshot import Snapshot
 
@@ -22,7 +23,7 @@ def command(
         result = find_misses(tree, history, top)
     message = "" if result["sessions"] else summaries.no_transcripts(paths, since)
     if json:
-        print_json(result | {"message": message})
+        print_json(result | {"message": message, "hosts_read": list(TRANSCRIPT_FORMATS)})
         return
     nothing = " Nothing without an entry came up in more than one." * (not result["phrases"] + result["folders"])
     say(message or f"Read {plural(result['sessions'], 'session')}.{nothing}")
@@ -32,4 +33,5 @@ def command(
         for row in rows:
             say(f"{row[kind]}: {plural(row['times'], 'time')} in {plural(row['sessions'], 'session')}")
             say(f"  {row['command']}", "cyan")
+    summaries.print_hosts_read()
     summaries.print_skipped(result["skipped"])

@@ -6,6 +6,7 @@ from jit_context.cli import commit_costs, summaries
 from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.cli.summaries import MOST_ROWS, Since, Transcripts
 from jit_context.errors import JitError
+from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.insight.commit_replay import replay_commits
 from jit_context.insight.replay import replay
 from jit_context.insight.snapshot import Snapshot
@@ -32,12 +33,13 @@ def command(
         result = replay(tree, history, entry, samples=10 if entry else 3)
     message = "" if result["sessions"] else summaries.no_transcripts(paths, since)
     if json:
-        print_json(result | {"message": message})
+        print_json(result | {"message": message, "hosts_read": list(TRANSCRIPT_FORMATS)})
         return
     if message:
         say(message)
     else:
         _print(result)
+    summaries.print_hosts_read()
     summaries.print_skipped(result["skipped"])
 
 

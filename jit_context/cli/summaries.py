@@ -44,6 +44,11 @@ def no_transcripts(paths: list[Path] | None, since: str) -> str:
     return f"There are no transcripts of this project in {places}. {advice}, or give the path of a transcript."
 
 
+def print_hosts_read() -> None:
+    titles = " and ".join(SETUPS[host].title for host in TRANSCRIPT_FORMATS)
+    say(f"Only the transcripts of {titles} are read.")
+
+
 def print_skipped(skipped: Mapping[str, int]) -> None:
     parts = [f"{plural(count, _SKIPPED[key][0])} {_SKIPPED[key][1]}".strip() for key, count in skipped.items() if count]
     if parts:

@@ -22,6 +22,7 @@ GAPS = (
         "take context after compaction",
         "`always` entries come again with the next prompt or call.",
     ),
+    Gap("keeps_context_on_resume", "keep all context on resuming", "What did not come with a prompt comes again."),
     Gap(
         "names_subagents",
         "say which subagent made a call",

@@ -28,6 +28,7 @@ class Abilities:
     context_bytes = 10_000  # the most added context that it passes on whole
     takes_context_before_call = True
     starts_after_compaction = True  # it sends a START event then, which takes context
+    keeps_context_on_resume = True  # if not, it keeps only what came with prompts
     names_subagents = True  # in the events of their calls
     names_mcp_servers = True
     gives_reply = True  # its text, in the REPLY event
@@ -40,6 +41,7 @@ class Abilities:
             self.can_tell_user
             and self.takes_context_before_call
             and self.starts_after_compaction
+            and self.keeps_context_on_resume
             and self.names_subagents
             and self.gives_reply
             and self.marks_second_reply
@@ -61,6 +63,7 @@ class Event:
 
     text = ""  # the prompt, the reply, the call's output, or the host's reason for stopping it
     starts_session = False
+    resumes = False  # the session that starts is an earlier one
     forgets = False  # the agent has just lost what it was given
     was_sent_back = False  # this reply follows one that was sent back
     auto_mode = False  # the host's own classifier is gating calls

@@ -3,6 +3,7 @@
 from jit_context import system
 from jit_context.model import tools
 from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL
+from jit_context.model.hit import DELIVERED
 from jit_context.model.verdict import DENY, SEND_BACK
 from jit_context.runtime import trees
 
@@ -17,6 +18,8 @@ _BOOKMARK_KEY = "transcript read to"
 _SUBAGENTS_KEY = "subagents running"
 _SENT_BACK_KEY = "sent back"  # the reason, until the user's next prompt
 _MESSAGE_KEY = "last message"
+_WITH_PROMPTS_KEY = "given with prompts"  # entries' ids, one a line
+_RESUMED_KEY = "just resumed"
 _OWED_BYTES = 1900
 
 
@@ -34,6 +37,8 @@ def before_matching(stack: "Stack", event: "Event", session: "Session", notices:
         _change(session, _BOOKMARK_KEY, str(read_to or ""))
         if is_compacted:
             session.forget()
+    if not event.abilities.keeps_context_on_resume:
+        _forget_on_resuming(event, session)
     if not event.abilities.names_subagents:
         _find_subagent(event, session)
     if event.kind == REPLY and not event.abilities.marks_second_reply and session.get(_SENT_BACK_KEY):
@@ -45,6 +50,10 @@ def before_matching(stack: "Stack", event: "Event", session: "Session", notices:
 def after_deciding(event: "Event", verdict: "Verdict", session: "Session") -> None:
     if event.takes_context and event.kind != REPLY:
         _change(session, session.own("started"), "1")
+    if event.kind == PROMPT and not event.abilities.keeps_context_on_resume:
+        key = session.own(_WITH_PROMPTS_KEY)
+        given = [hit.entry.id for hit in verdict.hits if hit.outcome == DELIVERED and hit.entry.once]
+        _change(session, key, "\n".join([*session.get(key).splitlines(), *given]))
     if verdict.decision == SEND_BACK:
         session.set(_SENT_BACK_KEY, _fingerprint(verdict.reason))
     if event.kind == START and event.agent and verdict.context:
@@ -109,6 +118,16 @@ def _is_echo(event: "Event", session: "Session") -> bool:
     _change(session, _SENT_BACK_KEY, "")
     _change(session, _MESSAGE_KEY, "")
     return False
+
+
+def _forget_on_resuming(event: "Event", session: "Session") -> None:
+    """All but what came with prompts. A second registration's START must not undo what the first has just given."""
+    if event.resumes and not session.get(_RESUMED_KEY):
+        keys = [_WITH_PROMPTS_KEY, *session.get(session.own(_WITH_PROMPTS_KEY)).splitlines()]
+        kept = {key: session.get(session.own(key)) for key in keys}
+        session.forget()
+        session.update({session.own(key): value for key, value in kept.items()})
+    _change(session, _RESUMED_KEY, "1" if event.resumes else "")
 
 
 def _subagent_of(event: "Event") -> str:

@@ -9,7 +9,10 @@ import os
 import subprocess
 from typing import NamedTuple
 
+import jit_context
+from jit_context.hosts.common_files import LOCAL
 from jit_context.hosts.setups import SETUPS
+from jit_context.install.registration import register
 
 
 class Taken(NamedTuple):
@@ -32,9 +35,11 @@ class Sender:
         self.clock = itertools.count()
         self.commands = []
 
-    def init(self, *options):
-        self.project.jit("init", "--host", self.name, *options)
+    def init(self, scope=LOCAL):
+        """As `jit init` does, but in this process, which is quicker."""
         setup = SETUPS[self.name]
+        register(self.root, [setup], scope, False)
+        jit_context.rebuild(self.root)
         registered = setup.registration(self.root, self.root).commands.values()
         self.commands = [events[setup.call_event][0] for events in registered if setup.call_event in events]
 

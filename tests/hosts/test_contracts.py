@@ -1,13 +1,14 @@
 """The same entries on each host whose hooks are commands. OpenCode's plugin has tests of its own."""
 
 import json
+import shutil
 import threading
 from pathlib import Path
 
 import pytest
 
 from jit_context.hosts import wires
-from jit_context.install.commands import direct_command
+from jit_context.install.commands import LAUNCHER, direct_command
 from tests.hosts.senders import Copilot, Cursor, Gemini, VsCode
 
 RECORDED = sorted([*Path(__file__).with_name("payloads").iterdir(), *Path(__file__).parents[1].glob("payloads/*")])
@@ -94,7 +95,7 @@ def test_a_reply_is_sent_back_once_a_turn_and_the_reason_is_no_prompt(project, h
 def test_two_registrations_deliver_once_and_both_refuse(project, host):
     project.entry("tools/listing", "tool: Bash\nmatch: ls")
     host.init()
-    host.init("--user")
+    host.init("user")
     host.commands = [*dict.fromkeys(host.commands), direct_command()]
     assert host.start().context.count("HOUSE") == 1
     assert [host.shell("ls").context.count("LISTING") for _ in range(2)] == [1, 1]
@@ -128,6 +129,14 @@ def test_claude_codes_command_does_not_make_copilot_refuse_when_python_is_broken
     copilot = Copilot(shop)
     copilot.commands = [direct_command(python=str(home / "python"))]
     assert "no rule is in force" in copilot.shell("ls").notice
+
+
+def test_damaged_files_are_told_in_the_way_that_the_host_shows(host, home):
+    host.init()
+    launcher = shutil.copy(LAUNCHER, home)  # with none of the other files beside it
+    recorded = home / ".local/share/jit-context/launch"
+    recorded.write_text(recorded.read_text().replace(LAUNCHER, launcher))
+    assert "no rule is in force" in host.shell("ls").notice
 
 
 def test_what_a_host_would_lose_is_not_counted_and_comes_later(shop):
@@ -180,6 +189,16 @@ def test_a_copilot_subagent_shares_its_parents_gates_and_is_not_sent_back(shop):
     copilot.call("Write", {"path": "a.py", "file_text": "x"}, **child)
     assert not copilot.send("Stop", **child).send_back
     assert "FORMAT" in copilot.stop("Done.").send_back
+
+
+def test_on_resuming_copilot_gets_again_all_but_what_came_with_prompts(shop):
+    copilot = Copilot(shop)
+    copilot.init()
+    copilot.commands.append(direct_command())
+    for source in ("new", "resume", "resume"):
+        assert copilot.send("SessionStart", source=source).context.count("HOUSE") == 1
+        context = copilot.prompt("billing").context + copilot.read("src/app.py").context
+        assert [context.count(mark) for mark in ("HOUSE", "BILLING", "SOURCE")] == [0, int(source == "new"), 1]
 
 
 def test_copilots_reply_is_waited_for_and_an_earlier_turns_is_not_taken(shop):

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.project import JIT
+
 pytestmark = pytest.mark.host
 
 MCP_SERVER = Path(__file__).with_name("mcp_server.py")
@@ -20,7 +22,9 @@ def test_knowledge_arrives_once_and_again_after_compaction(project, host):
     marks = ("HOUSE-STYLE", "ROUND-ONCE", "SOURCE-NOTE")
     looks = [host.read("src/app.py"), host.shell("wc src/app.py")]
     assert host.ask("fix billing", [*looks, {"text": "FIRST-REPLY"}]).counts(*marks) == [1, 1, 1]
-    assert host.ask("more billing", looks, *host.resume).counts(*marks) == [1, 1, 1]
+    # On resuming, Gemini CLI drops a message just as if it compacted, so all comes again.
+    repeats = 2 if host.name == "gemini" else 1
+    assert host.ask("more billing", looks, *host.resume).counts(*marks) == [1, 1, repeats]
     host.compact()
     after = host.ask("billing again", looks, *host.resume)
     assert "FIRST-REPLY" not in after.last(), "the host did not compact"
@@ -68,8 +72,9 @@ def test_a_rule_wakes_after_an_edit_until_its_command_succeeds(project, host):
 def test_a_reply_is_sent_back_once(project, host):
     project.entry("replies/estimates", "match: [0-9]+ days", "NO-ESTIMATES about billing")
     host.init()
-    run = host.ask("go", [{"text": "It will take 3 days."}, {"text": "Still 3 days."}, {"text": "Yet 3 days."}])
-    assert len(run.seen) == 2
+    replies = [{"text": "It will take 3 days."}, host.shell("ls"), {"text": "Still 3 days."}, {"text": "Yet 3 days."}]
+    run = host.ask("go", replies)
+    assert len(run.seen) == 3
     assert "NO-ESTIMATES" in run.last()
     assert "ROUND-ONCE" not in run.last(), "the reason was taken for a prompt"
 
@@ -106,10 +111,21 @@ def test_the_users_hooks_hold_in_a_subfolder(project, host):
 
 def test_two_registrations_deliver_once_and_drop_no_refusal(project, host):
     project.entry("tools/listing", "tool: Bash\nmatch: ls", "EVERY-TIME")
+    project.entry("replies/estimates", "match: [0-9]+ days", "NO-ESTIMATES")
     host.init("--host", "claude")
     host.init("--user")
     commands = ["ls", "ls", "touch refused", "touch refused"]
-    run = host.ask("fix billing", list(map(host.shell, commands)))
+    run = host.ask("fix billing", [*map(host.shell, commands), {"text": "3 days."}])
     assert run.counts("ROUND-ONCE", "EVERY-TIME") == [1, 2]
-    assert "NO-MARKERS" in run.last()
+    assert "NO-MARKERS" in run.last() and "NO-ESTIMATES" in run.last()
     assert made(project, "refused") == []
+
+
+def test_calls_go_through_when_jit_is_gone(project, host, home):
+    host.init("--host", "claude")
+    (home / ".local/share/jit-context/launch").unlink()
+    host.env["PATH"] = host.env["PATH"].replace(f"{Path(JIT).parent}:", "")
+    settings = project.root / ".claude/settings.local.json"
+    settings.write_text(settings.read_text().replace("launch.py", "gone.py"))
+    host.ask("go", [host.shell("touch refused")])
+    assert made(project, "refused") == ["refused"]

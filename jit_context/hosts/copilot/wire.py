@@ -14,6 +14,7 @@ NAME = "copilot"
 
 ABILITIES = Abilities()
 ABILITIES.starts_after_compaction = False
+ABILITIES.keeps_context_on_resume = False
 ABILITIES.gives_reply = False
 
 VS_CODE_ABILITIES = Abilities()
@@ -56,6 +57,7 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     event.session = common_wire.text_at(payload, "parent_agent_id") or event.session
     if is_cli and getenv("COPILOT_PROJECT_DIR"):
         event.starting_folder = system.absolute(getenv("COPILOT_PROJECT_DIR"))
+    event.resumes = payload.get("source") == "resume"
     if event.name == "PreCompact":
         event.forgets = True
         event.takes_context = False

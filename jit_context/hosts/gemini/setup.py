@@ -20,6 +20,7 @@ class GeminiSetup(Setup):
     abilities = {title: wire.ABILITIES}
     caveats = (
         "The agent sees `<` and `>` in an entry as `&lt;` and `&gt;`.",
+        "On resuming a `gemini -p` session, it drops the first prompt if `always` entries came with it.",
         "A tool's error, other than a command's failure, takes no context, so `field: output` misses it.",
     )
     events = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent")
