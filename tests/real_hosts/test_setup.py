@@ -47,3 +47,12 @@ def test_the_user_sees_the_notice_of_a_call_that_removes_the_hooks(shop, claude)
     run = claude.ask("go", [claude.shell("jit uninstall")], *SHOW_NOTICES)
     assert not (shop.root / ".claude/settings.local.json").exists()
     assert "this call would remove our hooks" in run.output
+
+
+def test_the_registration_covers_a_skills_inline_command(shop, claude):
+    claude.init()
+    for name in ("allowed", "refused"):
+        skill = f"---\ndescription: Mark\nallowed-tools: Bash\n---\nMarked: !`touch {name}`\n"
+        shop.write(f".claude/skills/{name}/SKILL.md", skill)
+        claude.ask(f"/{name}")
+    assert ((shop.root / "allowed").exists(), (shop.root / "refused").exists()) == (True, False)
