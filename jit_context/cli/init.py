@@ -10,6 +10,7 @@ from jit_context.hosts.common_files import LOCAL, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import DEFAULT, SETUPS
 from jit_context.install.registration import is_lost_in_subfolders, register
+from jit_context.runtime import helpers
 from jit_context.runtime.git import UNIGNORE_ADVICE, rule_that_ignores_entries
 from jit_context.sources.manual import make_tree, project_root
 
@@ -19,6 +20,7 @@ else:
     Host = StrEnum("Host", list(SETUPS))
 
 _HOST_HELP = f"The coding agent to register with. It may be repeated. The default is {DEFAULT.name}."
+_WARM_HELP = "Keep a helper running beside the coding agent, which answers sooner. It stays so until --no-warm."
 
 
 def command(
@@ -26,16 +28,24 @@ def command(
     host: Annotated[list[Host] | None, typer.Option(help=_HOST_HELP)] = None,
     user: Annotated[bool, typer.Option("--user", help="Register for every project of yours.")] = False,
     team: Annotated[bool, typer.Option(help="Add a committed line that tells teammates how to get the hooks.")] = True,
+    warm: Annotated[bool | None, typer.Option(help=_WARM_HELP, show_default=False)] = None,
 ) -> None:
     """Make this project's tree and register the hooks. Running it again changes nothing."""
     root = project_root(base)
     setups = [SETUPS[name] for name in dict.fromkeys(host or [DEFAULT.name])]
     has_project = not (user and root == system.home())
-    changed = register(root, setups, USER if user else LOCAL, team and has_project)
+    if warm and system.WINDOWS:
+        say("Windows has no warm helper, so the hooks are the ordinary ones.", "yellow")
+        warm = False
+    changed = register(root, setups, USER if user else LOCAL, team and has_project, warm)
     for path in changed:
         say(f"Updated {path}")
     if not changed:
         say("The hooks are registered already.")
+    if warm is False:
+        helpers.stop_all()
+    elif warm:
+        say("The hooks are warm: a helper starts with a session's second call, and ends with the coding agent.")
     if has_project:
         tree = make_tree(root)
         building.print_problems(building.rebuild(tree), ("error",))

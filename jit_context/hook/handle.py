@@ -20,10 +20,10 @@ if TYPE_CHECKING:
     from jit_context.runtime.stack import Stack
 
 
-def handle(event: "Event", via: str, payload: bytes) -> tuple[Verdict, bool]:
+def handle(event: "Event", via: str, payload: bytes, attempt: str = "") -> tuple[Verdict, bool]:
     """The verdict, and whether this is a twin. `via` names the registration that the event came through."""
     started = time.monotonic()
-    stored = SessionFile(event.session, event.agent)
+    stored = SessionFile(event.session, event.agent, attempt)
     session = stored.session
     scan = pipeline.scan_of(event)
     stack = stack_for(event, scan, starting_folder(event, session))

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from jit_context.model.verdict import Verdict
 
 _VIA = "--via="
+_ATTEMPT = "--attempt="  # names a call that was put to a helper first
 _MOST_PICKS_NAMED = 8
 
 
@@ -31,20 +32,30 @@ def _read_and_answer(arguments: list[str]) -> str:
     try:
         if system.os.isatty(0):
             return _only_say("`jit hook` reads a host's JSON from stdin. To try an entry, use `jit dry-run`.")
+        if arguments[:1] == ["--helper"]:
+            from jit_context.hook.warm.helper import serve
+
+            serve(int(arguments[1]), int(arguments[2]), answer)
+            return ""
         data = sys.stdin.buffer.read(limits.PAYLOAD.most + 1)
         if "--job" in arguments:
             from jit_context.hook.jobs import do_job
 
             do_job(system.from_json(data.decode()))
             return ""
-        return answer(data, arguments, system.getenv)
+        reply = answer(data, arguments, system.getenv)
+        if system.getenv("JIT_WARM_HOST"):
+            from jit_context.hook.warm.start import start_helper
+
+            start_helper(system.getenv("JIT_WARM_HOST"))
+        return reply
     except BaseException as error:
         return _only_say(_failure(error))
 
 
-def answer(data: bytes, arguments: list[str], getenv: "GetEnv") -> str:
-    """What to print for one payload."""
-    unknown = [word for word in arguments if word not in PARTS and not word.startswith(_VIA)]
+def answer(data: bytes, arguments: list[str], getenv: "GetEnv", may_raise: bool = False) -> str:
+    """What to print for one payload. A helper has a failure raised, so that a fresh process can try again."""
+    unknown = [word for word in arguments if word not in PARTS and not word.startswith((_VIA, _ATTEMPT))]
     if unknown:
         return _only_say(f"`jit hook` takes prompt, path or tool, not {unknown[0]}. No rule was checked.")
     if len(data) > limits.PAYLOAD.most:
@@ -64,16 +75,23 @@ def answer(data: bytes, arguments: list[str], getenv: "GetEnv") -> str:
         if event is None:
             return ""
         event.parts = tuple(word for word in arguments if word in PARTS) or PARTS
-        verdict, is_twin = handle(event, _registration(arguments), data)
+        # A shell drops the line end of what it passes to a helper, and twins are known by their payload.
+        verdict, is_twin = handle(event, _registration(arguments), data.rstrip(), _value_of(_ATTEMPT, arguments))
         if not is_twin and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
         return wire.write_reply(event, verdict)
     except Exception as error:
+        if may_raise:
+            raise
         return wire.write_notices([_failure(error)])
 
 
+def _value_of(option: str, arguments: list[str]) -> str:
+    return next((word.removeprefix(option) for word in arguments if word.startswith(option)), "")
+
+
 def _registration(arguments: list[str]) -> str:
-    via = next((word.removeprefix(_VIA) for word in arguments if word.startswith(_VIA)), "")
+    via = _value_of(_VIA, arguments)
     if via and not sys.flags.no_site:  # a portable command had to search for `jit`; next time it need not
         from jit_context.install.commands import record_launcher
 

@@ -1,11 +1,14 @@
 """This installation, as the commands that start its hook."""
 
+import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
 
 from jit_context import system
 from jit_context.hosts import commands
+from jit_context.hosts.common_files import MARK
+from jit_context.runtime.helpers import switch_path
 
 PYTHON = Path(sys.executable).as_posix()
 LAUNCHER = (Path(__file__).parents[1] / "hook/launch.py").as_posix()
@@ -15,10 +18,41 @@ def direct_command(python: str = PYTHON, launcher: str = LAUNCHER) -> str:
     return commands.direct(python, launcher)
 
 
+def warm_command(python: str = PYTHON, launcher: str = LAUNCHER) -> str:
+    """The direct command, after a try at the host's helper."""
+    ordinary = direct_command(python, launcher).removeprefix(MARK)
+    return f"{MARK} via=; {_ask_helper(python, launcher)}{ordinary}"
+
+
+def _ask_helper(python: str, launcher: str) -> str:
+    """Under `command`, a damaged script cannot make the shell exit 2. Zsh knows `command .` only as `sh`."""
+    script = shlex.quote(Path(launcher).with_name("warm").joinpath("call.sh").as_posix())
+    settings = f"jit_python={shlex.quote(python)} jit_launcher={shlex.quote(launcher)}"
+    return f'{settings}; [ -z "$ZSH_VERSION" ] || emulate sh; command . {script} 2>/dev/null;'
+
+
+def paths_of(command: str) -> tuple[str, str] | None:
+    """The interpreter and launcher of a direct or warm command, if it is exactly one that we write."""
+    if paths := commands.paths_of_direct(command):
+        return paths
+    with suppress(ValueError, IndexError):
+        python, launcher = (word.partition("=")[2] for word in shlex.split(command)[3:5])
+        launcher = launcher.removesuffix(";")
+        if command == warm_command(python, launcher):
+            return python, launcher
+    return None
+
+
+def launcher_path() -> str:
+    return system.user_folder("XDG_DATA_HOME", ".local/share") + "/launch"
+
+
 def record_launcher() -> None:
     """Leave word of this installation for portable commands, which then need not search for it."""
-    path = system.user_folder("XDG_DATA_HOME", ".local/share") + "/launch"
+    path = launcher_path()
     text = commands.launch(PYTHON, LAUNCHER, ' --via="$via"') + "\n"
+    if system.exists(switch_path()):
+        text = f"{_ask_helper(PYTHON, LAUNCHER)}\n{text}"
     with suppress(OSError):
         if system.read_text(path) != text:
             system.replace(path, text.encode())

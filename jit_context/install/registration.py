@@ -8,7 +8,7 @@ from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.install import commands, team_line
+from jit_context.install import commands, team_line, warm
 from jit_context.judge.jev.consent import mode_for
 from jit_context.runtime import trees
 from jit_context.runtime.git import is_tracked
@@ -19,25 +19,34 @@ from jit_context.runtime.stack import stack_at
 _OBSERVED_KINDS = {"off": ("shadow",), "shadow": ("shadow", "asks", "auto"), "enforce": ("shadow", "auto")}
 
 
-def register(root: str, setups: Sequence[Setup], scope: str, team: bool) -> list[str]:
-    """Returns the files that changed. None is written unless all can be read."""
+def register(root: str, setups: Sequence[Setup], scope: str, team: bool, be_warm: bool | None = None) -> list[str]:
+    """Returns the files that changed. None is written unless all can be read.
+
+    Without `be_warm`, each file of hooks stays as warm or cold as it was.
+    """
     files: list[HookFile] = []
+    is_warm: dict[Path, bool] = {}
     for setup in setups:
         paths = setup.files.hook_files(root)
         file = setup.open(paths[scope])
-        command = _command(setup, scope, file.path)
+        is_warm[file.path] = warm.is_warm(file.path) if be_warm is None else be_warm
+        command = _command(setup, scope, file.path, is_warm[file.path])
         for event in setup.events_for(scope):
             file.put(event, command)
         files.append(file)
         if team and team_line.has_place(root, setup):
             files.append(team_line.put(root, setup))
+    changed = [str(file.path) for file in files if file.save()]
+    warm.record(is_warm)
     commands.record_launcher()
-    return [str(file.path) for file in files if file.save()]
+    return changed
 
 
-def _command(setup: Setup, scope: str, path: Path) -> str:
+def _command(setup: Setup, scope: str, path: Path, is_warm: bool) -> str:
     is_private = setup.may_hold_paths and (scope == USER or not is_tracked(path))
-    return commands.direct_command() if is_private else setup.portable_command(scope)
+    if not is_private:
+        return setup.portable_command(scope)
+    return commands.warm_command() if is_warm else commands.direct_command()
 
 
 def is_lost_in_subfolders(root: str, setup: Setup) -> bool:
@@ -92,7 +101,8 @@ def _follow_entries(tree: Tree, setup: Setup) -> str:
     if not needed and setup.files.commands_in(path).keys().isdisjoint(optional):
         return ""
     file = setup.open(path)
-    command = _command(setup, LOCAL, file.path)
+    is_warm = any(map(warm.is_warm, setup.files.hook_files(tree.root).values()))
+    command = _command(setup, LOCAL, file.path, is_warm)
     for event in optional:
         if event in needed:
             file.put(event, command, in_background=needed[event])

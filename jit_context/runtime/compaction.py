@@ -4,9 +4,9 @@ from jit_context.model.session import CONTEXT_KEY, OWN_KEY
 from jit_context.runtime import twins
 
 
-def without_dead_lines(stored: bytes) -> bytes:
+def without_dead_lines(stored: bytes, dead_key: str) -> bytes:
     lines = [line.partition("\t") for line in stored.decode(errors="replace").split("\n")]
-    values = {key: value for key, _, value in lines}
+    values = {key: value for key, _, value in lines if key != dead_key}
     kept = [f"{key}\t{value}\n" for key, value in values.items() if value and not _is_dead(key, value, values)]
     return "".join(["\n", *kept]).encode()
 

@@ -2,6 +2,9 @@
 
 The file is searched, not parsed, and is rewritten without its dead lines whenever it has doubled. So a long session
 costs little more than a short one.
+
+Each save appends one block of lines, and an empty line parts the blocks. A helper may die after it has saved and before
+its reply arrives. So its blocks name the attempt, and the process that answers that call again reads past them.
 """
 
 import time
@@ -12,6 +15,8 @@ from jit_context.model.session import Session
 
 _LEAST_BYTES_TO_COMPACT = 128_000
 _COMPACTED_SIZE_KEY = "compacted"
+_ATTEMPT_KEY = "attempt"
+_BLOCK_END = b"\n\n"
 _KEPT_SECONDS = 7 * 24 * 3600
 
 
@@ -20,7 +25,7 @@ def sessions_folder() -> str:
 
 
 class SessionFile:
-    def __init__(self, session_id: str, agent: str) -> None:
+    def __init__(self, session_id: str, agent: str, attempt: str = "") -> None:
         is_plain = session_id.replace("-", "").isalnum() and session_id.isascii() and len(session_id) < 80
         name = session_id if is_plain else system.digest(session_id)
         self.path = f"{sessions_folder()}/{name}" if session_id else ""
@@ -31,6 +36,15 @@ class SessionFile:
             self._stored = system.read(self.path)
         except OSError:
             self._stored = b""
+        self._attempt_line = f"\n{_ATTEMPT_KEY}\t{escape(attempt)}\n".encode(errors="replace") if attempt else b""
+        self._is_retry = bool(attempt) and self._attempt_line in self._stored
+        self._drop_failed_attempt()
+
+    def _drop_failed_attempt(self) -> None:
+        if self._is_retry:
+            blocks = self._stored.split(_BLOCK_END)
+            kept = [block for block in blocks if self._attempt_line not in b"\n" + block]
+            self._stored = _BLOCK_END.join([b"", *kept, b""])
 
     def _look_up(self, key: str) -> str:
         head = f"\n{escape(key)}\t".encode(errors="replace")
@@ -54,6 +68,7 @@ class SessionFile:
                     break
                 self._unlock()  # the file was compacted, and so replaced, while this hook waited
             self._stored = os.read(self._descriptor, status.st_size)
+            self._drop_failed_attempt()
         except OSError as error:
             self.trouble = error.strerror or "unwritable"
 
@@ -74,21 +89,24 @@ class SessionFile:
         # The first newline ends a line that a full disk cut short.
         lines = [f"\n{escape(key)}\t{escape(value)}" for key, value in self.session.changes.items()]
         data = "".join([*lines, "\n"]).encode(errors="replace")
+        if self._attempt_line and not self._is_retry:
+            data = self._attempt_line.rstrip() + data
         written = system.os.write(descriptor, data)
         if written < len(data):
             raise OSError(0, "No space left on device")
         self._stored += data
         self.session.changes.clear()
         if len(self._stored) > _LEAST_BYTES_TO_COMPACT and not system.WINDOWS:  # which cannot replace an open file
-            self._compact_if_doubled()
+            self._compact_if_doubled(last_block=data)
 
-    def _compact_if_doubled(self) -> None:
+    def _compact_if_doubled(self, last_block: bytes) -> None:
+        """The last block stays apart, because it may yet turn out to be of a failed attempt."""
         last_size = self._look_up(_COMPACTED_SIZE_KEY)
         if len(self._stored) > 2 * (int(last_size) if last_size.isdecimal() else 0):
             from jit_context.runtime.compaction import without_dead_lines
 
-            kept = without_dead_lines(self._stored)
-            self._stored = kept + f"{_COMPACTED_SIZE_KEY}\t{len(kept)}\n".encode()
+            kept = without_dead_lines(self._stored.removesuffix(last_block), _ATTEMPT_KEY)
+            self._stored = kept + f"{_COMPACTED_SIZE_KEY}\t{len(kept)}\n".encode() + last_block
             system.replace(self.path, self._stored)
 
     def _unlock(self) -> None:

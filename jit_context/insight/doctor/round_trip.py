@@ -8,10 +8,9 @@ import time
 from pathlib import Path
 
 from jit_context import system
-from jit_context.hosts import commands
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.registered import init_command
-from jit_context.install.commands import direct_command
+from jit_context.install.commands import direct_command, paths_of, warm_command
 from jit_context.model.finding import Finding
 from jit_context.runtime.git import is_tracked
 
@@ -24,7 +23,7 @@ _MOST_SHOWN = 300
 
 def try_command(setup: Setup, command: str, source: str, root: str) -> Finding:
     init = f"Run `{init_command(setup.name)}`."
-    for path in commands.paths_of_direct(command) or ():
+    for path in paths_of(command) or ():
         if not os.path.exists(path):
             return Finding("error", "interpreter", f"{source} runs {path}, which is gone or closed to you.", init)
     if not _is_safe_to_run(setup, command, source, root):
@@ -48,9 +47,9 @@ def try_command(setup: Setup, command: str, source: str, root: str) -> Finding:
 
 def _is_safe_to_run(setup: Setup, command: str, source: str, root: str) -> bool:
     """A repository can put any text in its settings, and any program in its files."""
-    if command == direct_command() or command in map(setup.portable_command, setup.files.hook_files(root)):
+    if command in (direct_command(), warm_command(), *map(setup.portable_command, setup.files.hook_files(root))):
         return True
-    paths = commands.paths_of_direct(command)
+    paths = paths_of(command)
     if not paths or is_tracked(Path(source)):
         return False
     real_root = system.real(root)
@@ -69,7 +68,7 @@ def _send_test_call(setup: Setup, words: list[str]) -> tuple[subprocess.Complete
                 words,
                 input=json.dumps(payload),
                 cwd=scratch,
-                env=os.environ | variables | {"XDG_STATE_HOME": scratch, "NO_COLOR": "1"},
+                env=os.environ | variables | {"XDG_STATE_HOME": scratch, "NO_COLOR": "1", "JIT_WARM": "0"},
                 capture_output=True,
                 encoding="utf-8",
                 errors="replace",
