@@ -128,32 +128,38 @@ class HelperFolder:
 def clear_up() -> None:
     """Delete the folders whose host has ended, and which no helper has."""
     for host in hosts():
-        try:
-            if not is_alive(host):
-                with HelperFolder(host) as folder:
-                    if folder.take():
-                        folder.delete()
-        except OSError:
-            pass
+        if not is_alive(host):
+            _delete_unless_taken(host)
 
 
 def stop_all() -> int:
     """Returns how many were running. A host whose hooks are still warm starts another."""
-    return sum(_stop(host) for host in hosts())
+    running = sum(_dismiss(host) for host in hosts())
+    deadline = time.monotonic() + _SECONDS_TO_END  # one that takes longer ends after the event that it is working on
+    for host in hosts():
+        while not _delete_unless_taken(host) and time.monotonic() < deadline:
+            time.sleep(0.02)
+    return running
 
 
-def _stop(host: int) -> bool:
-    was_running = False
+def _dismiss(host: int) -> bool:
+    """Whether a helper was running."""
     try:
         with HelperFolder(host) as folder:
-            was_running = not folder.take()
+            is_running = not folder.take()
             folder.remove(STATUS)
-            deadline = time.monotonic() + _SECONDS_TO_END
-            while not folder.take():
-                if time.monotonic() > deadline:
-                    return True  # it ends after the event that it is working on
-                time.sleep(0.02)
+            return is_running
+    except OSError:
+        return False
+
+
+def _delete_unless_taken(host: int) -> bool:
+    """False if a helper has the folder."""
+    try:
+        with HelperFolder(host) as folder:
+            if not folder.take():
+                return False
             folder.delete()
     except OSError:
         pass
-    return was_running
+    return True

@@ -65,16 +65,18 @@ class Helper:
             _collect_garbage()
             while not self._channel.has_caller(_SECONDS_BETWEEN_CHECKS):
                 _reap_children()
-                if self._is_outdated() or not self._is_needed():
+                if self._is_dismissed() or self._program.has_changed() or not self._is_needed():
                     return
             caller = self._channel.read_caller()
-            # The shell is reading the payload now, so this check costs the call little.
-            if self._is_outdated():
+            # The shell is reading the payload now, so these checks cost the call little.
+            if self._is_dismissed() or self._program.has_changed_where_in_use():
                 return
             self._serve(caller, self._channel.read_payload())
 
-    def _is_outdated(self) -> bool:
-        return not self._folder.has(helpers.STATUS) or self._program.has_changed()
+    def _is_dismissed(self) -> bool:
+        """Raises OSError if the folder is gone, or has been opened to others."""
+        helpers.require_private(self._folder.path)
+        return not self._folder.has(helpers.STATUS)
 
     def _is_needed(self) -> bool:
         return helpers.is_alive(self._folder.host) and time.monotonic() - self._last_answer < IDLE_SECONDS
