@@ -3,18 +3,25 @@ import re
 import pytest
 
 pytestmark = pytest.mark.host
-FOLDER = "$HOME/.local/state/jit-context/warm"
-# The rig kills whatever outlives its command, so this waits a while for the helper to end by itself.
-THEN_WAIT = f'"$@"; for _ in $(seq 100); do rmdir "{FOLDER}" 2>/dev/null && echo ALL-ENDED && break; sleep 0.1; done'
+
+# Runs the host, and reports on its helper. The rig kills whatever outlives this, so it waits for the helper to end.
+WATCH = """
+folder=$HOME/.local/state/jit-context/warm
+while sleep 0.1; do status=$(cat "$folder"/*/status 2>/dev/null) && [ "$status" ] && echo "$status" >>helper.log; done &
+"$@" || exit
+for _ in $(seq 100); do rmdir "$folder" 2>/dev/null && echo "THE HELPER HAS ENDED" && break; sleep 0.1; done
+kill $!
+"""
 
 
 def test_one_helper_answers_the_host_and_ends_with_it(shop, host):
     host.init("--warm")
-    is_ready = host.shell(f"timeout 60 sh -c 'until grep -qs . {FOLDER}/*/status; do sleep 0.1; done'")
-    count = host.shell(f"echo ANSWERED $(cat {FOLDER}/*/status) IN ALL")
-    steps = [is_ready, host.shell("touch refused"), host.read("src/app.py"), count]
-    run = host.run(["sh", "-c", THEN_WAIT, "sh", *host.command("fix billing", [])], steps)
+    wait_for_helper = host.shell("timeout 60 sh -c 'until [ -s helper.log ]; do sleep 0.1; done'")
+    steps = [wait_for_helper, host.shell("touch refused"), host.read("src/app.py"), host.shell("sleep 1")]
+    run = host.run(["sh", "-c", WATCH, "sh", *host.command("fix billing", [])], steps)
     assert run.counts("ROUND-ONCE", "SOURCE-NOTE", "NO-MARKERS") == [1, 1, 1]
     assert not (shop.root / "refused").exists()
-    assert int(re.search(r"ANSWERED \d+ (\d+) IN ALL", run.last())[1]) >= 3
-    assert "ALL-ENDED" in run.output
+    seen = re.findall(r"(\d+) (\d+)", (shop.root / "helper.log").read_text())
+    assert len({helper for helper, _ in seen}) == 1
+    assert int(seen[-1][1]) >= 3
+    assert "THE HELPER HAS ENDED" in run.output
