@@ -19,7 +19,7 @@ import jit_context
 from benchmarks import corpus
 from benchmarks.processes import Job, bare_python, hook, interleave
 from benchmarks.speed import JIT, awk_job, print_row
-from jit_context.install.commands import warm_command
+from jit_context.install.commands import LAUNCHER, PYTHON, warm_command
 from jit_context.runtime import helpers
 
 _MEMORY_SAMPLES = 10
@@ -93,14 +93,15 @@ def measure_memory(scratch, events):
     corpus.write_tree(root := scratch / "memory", 1000)
     jit_context.rebuild(root)
     usual = corpus.everyday_events(root, 1000) + [payload for payload, _ in corpus.named_events(root).values()]
-    job = warm_hook([])
+    helper, answered = free_helper()
     samples = []
-    for number in range(1, events + 1):
-        job.inputs = [json.dumps(_varied(usual[number % len(usual)], number)).encode()]
-        job.run()
-        job.seconds.clear()
-        if number % (events // _MEMORY_SAMPLES) == 0:
-            samples.append((number, *_footprint(free_helper()[0])))
+    with helpers.HelperFolder(os.getpid()) as folder:
+        for number in range(1, events + 1):
+            _call_without_a_shell(folder, json.dumps(_varied(usual[number % len(usual)], number)))
+            if number % (events // _MEMORY_SAMPLES) == 0:
+                samples.append((number, *_footprint(helper)))
+    time.sleep(1)  # for it to count the last
+    assert free_helper() == (helper, answered + events)
     numbers, megabytes, files = zip(*samples, strict=True)
     print()
     print_row("After events", [f"{number:,}" for number in numbers])
@@ -109,6 +110,23 @@ def measure_memory(scratch, events):
     print_row("Open files", [str(count) for count in files])
     slope = statistics.linear_regression(numbers, megabytes).slope * 2**20
     print(f"\nLast sample against the first: {megabytes[-1] / megabytes[0]:.2f}. Slope: {slope:.1f} bytes an event.")
+
+
+def _call_without_a_shell(folder, payload):
+    """What `call.sh` sends. The helper does the same work, and the run takes half as long."""
+    with open(f"{folder.path}/request", "wb") as request, open(f"{folder.path}/signal", "rb", buffering=0) as signal:
+
+        def send(*fields):
+            request.write("".join(f"{field}\0" for field in fields).encode())
+            request.flush()
+
+        signal.readline()
+        send(os.getpid(), PYTHON, LAUNCHER, "", os.getcwd(), "exports", payload)
+        if (line := signal.readline()) == b"environment\n":
+            send(*(f"{name}={value}" for name, value in os.environ.items()), "")
+            line = signal.readline()
+        assert line in (b"silent\n", b"reply\n"), line
+        send("")
 
 
 def _varied(payload, number):
