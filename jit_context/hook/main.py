@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from jit_context.hosts.protocol import GetEnv
     from jit_context.model.verdict import Verdict
 
+_JOB = "--job"
+_HELPER = "--helper"
 _VIA = "--via="
 _ATTEMPT = "--attempt="  # names a call that was put to a helper first
 _MOST_PICKS_NAMED = 8
@@ -24,6 +26,11 @@ def main(arguments: list[str]) -> None:
     try:
         with open(1, "wb", closefd=False) as output:
             output.write(_read_and_answer(arguments).encode(errors="replace"))
+        # Only now that the reply is out, so that nothing which goes wrong here can cost it.
+        if system.getenv("JIT_WARM_HOST") and _JOB not in arguments and _HELPER not in arguments:
+            from jit_context.hook.warm.start import start_helper
+
+            start_helper(system.getenv("JIT_WARM_HOST"))
     finally:
         system.os._exit(0)  # tidying up would take longer than the work, and a stalled request is not waited for
 
@@ -32,23 +39,18 @@ def _read_and_answer(arguments: list[str]) -> str:
     try:
         if system.os.isatty(0):
             return _only_say("`jit hook` reads a host's JSON from stdin. To try an entry, use `jit dry-run`.")
-        if arguments[:1] == ["--helper"]:
+        if arguments[:1] == [_HELPER]:
             from jit_context.hook.warm.helper import serve
 
             serve(int(arguments[1]), int(arguments[2]), answer)
             return ""
         data = sys.stdin.buffer.read(limits.PAYLOAD.most + 1)
-        if "--job" in arguments:
+        if _JOB in arguments:
             from jit_context.hook.jobs import do_job
 
             do_job(system.from_json(data.decode()))
             return ""
-        reply = answer(data, arguments, system.getenv)
-        if system.getenv("JIT_WARM_HOST"):
-            from jit_context.hook.warm.start import start_helper
-
-            start_helper(system.getenv("JIT_WARM_HOST"))
-        return reply
+        return answer(data, arguments, system.getenv)
     except BaseException as error:
         return _only_say(_failure(error))
 

@@ -28,7 +28,7 @@ def _ask_helper(python: str, launcher: str) -> str:
     """Under `command`, a damaged script cannot make the shell exit 2. Zsh knows `command .` only as `sh`."""
     script = shlex.quote(Path(launcher).with_name("warm").joinpath("call.sh").as_posix())
     settings = f"jit_python={shlex.quote(python)} jit_launcher={shlex.quote(launcher)}"
-    return f'{settings}; [ -z "$ZSH_VERSION" ] || emulate sh; command . {script} 2>/dev/null;'
+    return f'{settings}; [ -z "${{ZSH_VERSION-}}" ] || emulate sh; command . {script} 2>/dev/null;'
 
 
 def paths_of(command: str) -> tuple[str, str] | None:

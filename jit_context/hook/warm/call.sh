@@ -36,8 +36,8 @@ jit_ask() {
 }
 
 jit_call() {
-    [ "$JIT_WARM" != 0 ] && [ ! -t 0 ] || return
-    case $XDG_STATE_HOME in
+    [ "${JIT_WARM-}" != 0 ] && [ ! -t 0 ] || return
+    case ${XDG_STATE_HOME-} in
     /*) jit_folder=$XDG_STATE_HOME/jit-context/warm/$PPID ;;
     *) jit_folder=$HOME/.local/state/jit-context/warm/$PPID ;;
     esac

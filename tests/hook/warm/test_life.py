@@ -94,6 +94,11 @@ def test_a_damaged_script_leaves_the_ordinary_hook(project, copy, text):
     assert project.bash(PUSH).decision == "deny"
 
 
+def test_a_helper_that_cannot_be_started_costs_no_refusal(project, copy):
+    (copy / "hook/warm/start.py").write_text("def cut_short(")
+    assert project.bash(PUSH).decision == "deny"
+
+
 def test_a_variable_keeps_a_session_cold(project):
     for _ in range(2):
         assert project.bash(PUSH, env={"JIT_WARM": "0"}).decision == "deny"
@@ -128,6 +133,13 @@ def test_a_folder_that_is_not_the_users_alone_is_not_used(project, tmp_path, fla
     assert project.bash(PUSH).decision == "deny"
     assert list(project.folder.iterdir()) == []
     assert [finding["level"] for finding in warm_findings(project)] == ["warning"]
+
+
+def test_it_ends_if_its_folder_is_opened_to_others(project):
+    project.warm_up()
+    project.folder.chmod(0o777)
+    assert project.bash(PUSH).decision == "deny"
+    wait_until(lambda: list(project.folder.iterdir()) == [])
 
 
 def test_doctor_shows_it_and_starts_none(project):
