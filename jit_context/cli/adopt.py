@@ -21,7 +21,7 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Move every AGENTS.md, CLAUDE.md and GEMINI.md into entries, and show what that saves. Git can undo it."""
+    """Move every instruction file, such as AGENTS.md, into entries, and show what that saves. Git can undo it."""
     tree = Tree(project_root(base))
     plan = make_plan(tree, Repository(tree.root))
     report = proof = None

@@ -19,14 +19,14 @@ def nested_trees(stack: Stack) -> list[Tree]:
         return []  # the home folder is no project, and too large to search
     known = {tree.root for tree in stack.trees}
     found = []
-    for root in sorted(_folders_with_claude(project) - known):
+    for root in sorted(_candidate_roots(project) - known):
         for tree in stack_at(root, starting_folder=project).project_trees:
             if tree.root == root:
                 found.append(tree)
     return found
 
 
-def _folders_with_claude(project: str) -> set[str]:
+def _candidate_roots(project: str) -> set[str]:
     try:
         listed = git.run(project, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*/.claude/*")
     except git.GitError:
