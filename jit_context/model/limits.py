@@ -29,6 +29,10 @@ PATTERN_TIME = Limit(
 SLOW_PATTERNS = Limit(
     "One event", 8, "slow patterns", "Past it, every other regex is treated as one that took too long."
 )
+PLUGIN_TIME = Limit("A plugin's wait for the hook", 10, "seconds", "Past it, no rule is checked on that event.")
+REPLY_TIME = Limit(
+    "The wait for a reply to reach the transcript", 3, "seconds", "Past it, no `replies` entry is tried on its text."
+)
 
 _AS_TEXT = "Past it, the line is matched as text, and the files that it touches are only guessed."
 COMMAND = Limit("A command line", 8_000_000, "characters", _AS_TEXT)

@@ -9,6 +9,7 @@ import pytest
 
 from jit_context.hosts import wires
 from jit_context.install.commands import LAUNCHER, direct_command
+from jit_context.runtime import allowance
 from tests.hosts.senders import Copilot, Cursor, Gemini, VsCode
 
 RECORDED = sorted([*Path(__file__).with_name("payloads").iterdir(), *Path(__file__).parents[1].glob("payloads/*")])
@@ -64,6 +65,8 @@ def test_an_ask_is_put_to_the_user_or_else_refuses(project, host):
         assert "CAREFUL" in taken.question
     else:
         assert "CAREFUL" in taken.refusal and "jit allow" in taken.refusal
+        allowance.allow(host.root, allowance.last_refusal(host.root))
+        assert [bool(host.shell("deploy").refusal) for _ in range(2)] == [False, True]
 
 
 def test_reminders_output_rules_and_gates(project, host):

@@ -4,19 +4,19 @@ import time
 
 from jit_context import system
 from jit_context.hosts.common_wire import object_at, text_at
+from jit_context.model import limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.hosts.protocol import Json
 
 _TAIL_BYTES = 4_000_000
-_MOST_SECONDS = 3.0
 _PAUSE_SECONDS = 0.03
 
 
 def read_reply(transcript: str) -> str | None:
     """None if it cannot be had."""
-    deadline = time.monotonic() + _MOST_SECONDS
+    deadline = time.monotonic() + limits.REPLY_TIME.most
     while transcript:
         reply, is_final = _last_message(transcript)
         if is_final or time.monotonic() > deadline:

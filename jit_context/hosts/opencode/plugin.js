@@ -5,7 +5,7 @@ import { randomUUID } from "node:crypto"
 
 const VIA = "VIA_HERE"
 const COMMAND = "COMMAND_HERE"
-const MOST_SECONDS = 10
+const MOST_SECONDS = SECONDS_HERE
 
 // `opencode run` exits as soon as its session is idle, and has no screen for a notice.
 const IS_ONE_SHOT = process.argv.includes("run")

@@ -11,6 +11,7 @@ from jit_context.hosts.common_files import MARK, USER
 from jit_context.hosts.common_setup import HostCheck, Registration, Setup
 from jit_context.hosts.hook_file import HookFile, Json, write_whole
 from jit_context.hosts.opencode import files, wire
+from jit_context.model import limits
 from jit_context.model.finding import Finding
 
 _TEMPLATE = Path(__file__).with_name("plugin.js")
@@ -19,7 +20,8 @@ _VIAS = ("opencode-user", "opencode")
 
 def _plugin_text(command: str) -> str:
     via = next((via for via in _VIAS if f"via={via}" in command), "")
-    return _TEMPLATE.read_text("utf-8").replace("VIA_HERE", via).replace('"COMMAND_HERE"', json.dumps(command))
+    text = _TEMPLATE.read_text("utf-8").replace("SECONDS_HERE", str(limits.PLUGIN_TIME.most))
+    return text.replace("VIA_HERE", via).replace('"COMMAND_HERE"', json.dumps(command))
 
 
 def _read(path: Path) -> str:
