@@ -9,7 +9,7 @@ from jit_context.compiler import doubts, keys, lists, pasted
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.patterns import any_of, compile_match, compile_regex
 from jit_context.compiler.problems import Broken, shorten
-from jit_context.model import limits
+from jit_context.model import limits, tools
 from jit_context.model.entry import AS_TEXT, CONTEXT_BYTES, NAMED, PRINTED, SQL, Entry, dimension_of
 
 if TYPE_CHECKING:
@@ -18,8 +18,7 @@ if TYPE_CHECKING:
 
 Fields = dict[str, Any]
 _FIELDS = ("content", "output", "published")
-_TOOLS = ("bash", "read", "edit", "write", "glob", "grep", "agent", "skill", "webfetch", "websearch", "notebookedit")
-_SAME_TOOL = {"task": "agent", "shell": "bash", "exec_command": "bash", "spawn_agent": "agent"}
+
 _ROOM_FOR_HEADING = 400
 
 
@@ -171,11 +170,11 @@ def _tool_names(form: Form) -> list[str]:
     names = [name.strip().lower() for item in form.commas("tool") for name in item.split("|") if name.strip()]
     if not names:
         raise Broken("It names no tool. Add one, such as `tool: Bash`, or `tool: *` for all.", form.line("match"))
-    names = [_SAME_TOOL.get(name, name.replace(".*", "*")) for name in names]
+    names = [tools.usual_name(name.replace(".*", "*")) for name in names]
     for name in names:
         if not re.fullmatch(r"[\w*.:/-]+", name):
             raise form.broken("tool", f'"{shorten(name)}" is not a name. Join names with |, and put text in `match`.')
-        meant = None if name in _TOOLS or "*" in name else closest(name, _TOOLS)
+        meant = None if name in tools.known_names() or "*" in name else closest(name, tuple(tools.TOOLS))
         if meant and abs(len(meant) - len(name)) <= 1:
             raise form.broken("tool", f'no tool is called "{name}". Did you mean "{meant.capitalize()}"?')
     return list(dict.fromkeys(names))

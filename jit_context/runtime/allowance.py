@@ -41,6 +41,16 @@ def _read(path: str) -> "Refusal | None":
     return found if isinstance(found, dict) and {"call", "rules", "time"} <= found.keys() else None
 
 
+def _overwrite(path: str, data: bytes) -> None:
+    """In place, because some file systems wait for the disk when one file is renamed over another."""
+    descriptor = system.create_file(path, system.os.O_WRONLY)
+    try:
+        system.os.write(descriptor, data)
+        system.os.ftruncate(descriptor, len(data))
+    finally:
+        system.os.close(descriptor)
+
+
 def last_refusal(project: str) -> "Refusal | None":
     return _read(_path(project, "refused"))
 
@@ -111,7 +121,7 @@ class Allowance:
         names = ", ".join(dict.fromkeys(hit.entry.file.rpartition("/")[2] for hit in lasting[:8]))
         try:
             for project in self._projects:
-                system.replace(cache_path(project, "refused.json"), system.to_json(refusal).encode())
+                _overwrite(cache_path(project, "refused.json"), system.to_json(refusal).encode())
         except OSError as error:
             verdict.tell_user(f"refused a call ({names}). `jit allow` cannot let it through: {error.strerror}.")
         else:

@@ -27,9 +27,9 @@ def both_answers(project, tool, given):
     return reply.decision
 
 
-@pytest.mark.parametrize("text", ['getenv("AWS_KEY")', 'getenv("DB_PASS")', 'type="password"', r"C:\secrets"])
+@pytest.mark.parametrize("text", ['getenv("AWS_KEY")', 'getenv("DB_PASS")', 'type="password"', r"C:\keys"])
 def test_plain_text_with_quotes_is_found_in_content(project, text):
-    for number, one in enumerate(['getenv("AWS_KEY")', 'getenv("DB_PASS")', 'type="password"', r"C:\secrets"]):
+    for number, one in enumerate(['getenv("AWS_KEY")', 'getenv("DB_PASS")', 'type="password"', r"C:\keys"]):
         project.entry(f"tools/r{number}", f"tool: Write\nfield: content\nmatch: {one}\nmode: block")
     assert both_answers(project, "Write", {"file_path": "a.py", "content": f"x = {text}"}) == "deny"
 
@@ -176,11 +176,21 @@ def test_an_index_made_by_other_code_is_rebuilt(project, copy):
     assert built() != first
 
 
+def test_a_module_that_is_edited_in_place_is_loaded_anew(project, copy):
+    project.entry("tools/force", FORCE)
+    via = commands.direct_command(sys.executable, str(copy / "hook/launch.py"))
+    assert all("Refused:" in project.bash("git push --force", via=via).reason for _ in range(3))
+    assert list(copy.glob("hook/__pycache__/bundle-*"))
+    wording = copy / "engine/wording.py"
+    wording.write_text(wording.read_text().replace("Refused:", "Stopped here:"))
+    assert all("Stopped here:" in project.bash("git push --force", via=via).reason for _ in range(2))
+
+
 def test_cut_off_bytecode_does_not_disable_the_hook(project, copy):
     project.entry("tools/force", FORCE)
     via = commands.direct_command(sys.executable, str(copy / "hook/launch.py"))
     project.bash("git push --force", via=via)
-    for bytecode in copy.rglob("*.pyc"):
+    for bytecode in copy.rglob("__pycache__/*"):
         bytecode.write_bytes(bytecode.read_bytes()[:40])
     project.entry("tools/reset", "tool: Bash\nmatch: git reset --hard\nmode: block")
     assert project.bash("git reset --hard", via=via).decision == "deny"
