@@ -59,6 +59,37 @@ def other_jobs(scratch):
     return jobs
 
 
+def crowded_jobs(scratch):
+    """Every file of `tools/00-manual` is checked on each call, so this is the dearest place for rules."""
+    root = scratch / "crowded"
+    corpus.write_tree(root, 10_000)
+    for number in range(30):
+        rule = f"tool: Bash\nmatch: ~^{corpus.name_of(10**6 + number)}[[:space:]]+(drop|wipe)\nmode: block"
+        (root / f".claude/jit-context/tools/00-manual/regex-{number}.md").write_text(f"---\n{rule}\n---\nNo.\n")
+    jit_context.rebuild(root)
+    events = corpus.named_events(root)
+    return {
+        f"10,000 entries and 30 manual regex rules, {name}": hook([events[name][0]], events[name][1])
+        for name in ("quiet Bash call", "refusal", "regex hit")
+    }
+
+
+def stacked_jobs(scratch):
+    """A personal tree, the project's and a nested one, of 1,000 entries each."""
+    home, root = scratch / "someone", scratch / "stacked"
+    nested = root / "services/api"
+    for folder in (home, root, nested):
+        corpus.write_tree(folder, 1000)
+        jit_context.rebuild(folder)
+    subprocess.run(["git", "init", "-q", root], check=True)
+    jobs = {}
+    for name, (payload, expected) in corpus.named_events(nested).items():
+        if name in ("keyword hit", "file path", "quiet Bash call", "refusal"):
+            jobs[f"three trees, {name}"] = job = hook([payload], expected)
+            job.env = {"HOME": str(home)}
+    return jobs
+
+
 def print_row(name, cells):
     print(f"| {name} | {' | '.join(cells)} |")
 
@@ -79,7 +110,7 @@ def main():
             jit_context.rebuild(root)
             by_size[size] = jobs_for(root, size)
             by_size[size]["jit rebuild"] = Job([JIT, "rebuild", "--base", str(root)], expected="Indexed", every=20)
-        bare, others = bare_python(), other_jobs(scratch)
+        bare, others = bare_python(), other_jobs(scratch) | crowded_jobs(scratch) | stacked_jobs(scratch)
         bare.inputs *= options.rounds * 3
         corpus.write_tree(scratch / "hosts", 1000)
         jit_context.rebuild(scratch / "hosts")
