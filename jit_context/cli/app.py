@@ -15,7 +15,7 @@ from jit_context.version import VERSION
 COMMANDS = {
     "Set up": ("init", "doctor", "uninstall", "jev"),
     "Write entries": ("adopt", "new", "layers", "generate", "import", "export", "rebuild", "check"),
-    "See what they do": ("list", "dry-run", "replay", "watch", "stats", "misses", "report"),
+    "See what they do": ("list", "search", "dry-run", "replay", "watch", "stats", "misses", "report"),
     "When a rule is in the way": ("allow", "off", "on"),
     "Run": ("hook", "route"),
 }

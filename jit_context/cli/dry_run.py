@@ -22,6 +22,7 @@ _COLOURS = {
     "asked": "yellow",
     "sent back": "yellow",
     "delivered": "green",
+    "suggested": "cyan",
     "ok": "green",
     "failed": "red",
 }
@@ -40,6 +41,7 @@ def command(
     show: Annotated[bool, typer.Option("--show", help="Print what the agent would get.")] = False,
     jev: Annotated[bool, typer.Option("--jev", help="Ask Jev, and show each question and score.")] = False,
     show_request: Annotated[bool, typer.Option("--show-request", help="Print what Jev would be sent.")] = False,
+    why: Annotated[str | None, typer.Option(help="Say what kept this entry from firing.", metavar="ENTRY")] = None,
     strict: Strict = False,
     base: Base = None,
     json: Json = False,
@@ -60,6 +62,8 @@ def command(
     scene = {key: text for key, text in given.items() if text is not None}
     if len(scene) > 1 and scene.keys() & {"prompt", "reply"}:
         raise JitError("Try one thing at a time: a prompt, a reply, or a call.")
+    if why is not None and not (why and (scene or edited)):
+        raise JitError("--why needs an entry and something to try: jit dry-run --prompt TEXT --why ENTRY.")
     if not scene and not edited:
         raise typer.Exit(_check_all(require_stack(folder), strict, json))
     event = make_event(scene, folder)
@@ -73,7 +77,7 @@ def command(
     if request is not None and not (jev or json):
         print(request or "Jev would not be asked: nothing here is in doubt.")
         return
-    trial = try_event(in_force, event, edited or [], JevJudge() if jev else None)
+    trial = try_event(in_force, event, edited or [], JevJudge() if jev else None, why or "")
     if json:
         print_json(trial if request is None else trial | {"request": request})
     else:
@@ -109,6 +113,8 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
         say(f"The line is matched as text, because {trial['unparsed']}.", "yellow")
     for hit in trial["hits"]:
         certainty = ("sure" if hit["sure"] else "ambiguous") if trial["event"] == "prompt" else ""
+        if hit["fit"]:
+            certainty = f"fit {hit['fit']:.2f}"
         facts = [
             f"on {hit['trigger']}",
             certainty,
@@ -126,6 +132,8 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
         say(f"{'mention':10}{mention['entry']}: dismissed as a mention, in {mention['why']}")
     for line in trial["notices"] + trial["not_in_force"]:
         say(line, "yellow")
+    for answer in trial.get("why", []):
+        say(f"{'why':10}{answer['tree']}{answer['entry']}: {answer['reason']}")
     verdict = _VERDICTS.get(trial["verdict"])
     say(
         f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes." if verdict else "Verdict: nothing fires.",

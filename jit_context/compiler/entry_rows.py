@@ -23,6 +23,10 @@ def add_entry(writer: IndexWriter, entry: Entry) -> None:
         for pattern in entry.paths:
             if not pattern.get("exclude"):
                 writer.add_pattern("path", pattern, entry.id)
+    if entry.always:
+        writer.add("always", entry.id)
+    if entry.judged:
+        writer.add("judged", entry.id)
     if entry.after:
         writer.add("after", entry.id)
     if entry.after or entry.field == "output":

@@ -7,7 +7,7 @@ _HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
 _ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch"}
 KEYS = {
-    "vocabulary": _ANY | {"keywords", "always", "globs", "command", "within"},
+    "vocabulary": _ANY | {"keywords", "always", "rank_by", "globs", "command", "within"},
     "paths": _ANY | {"match", "globs", "on", "within"},
     "replies": _ANY | {"match", "after", "until"},
     "tools": _ANY

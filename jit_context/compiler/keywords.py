@@ -1,4 +1,4 @@
-"""The vocabulary's rows: keywords graded by how far they can be trusted, and the words of descriptions."""
+"""The vocabulary's rows: keywords graded by how far they can be trusted."""
 
 import re
 from collections import defaultdict
@@ -8,12 +8,10 @@ from jit_context.compiler.layers import Reading
 from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.index import pattern
-from jit_context.index.terms import terms
 from jit_context.index.text import MOST_WORDS, base_forms, keyword_forms, normalise
 from jit_context.model.entry import Entry
 
 MOST_SHARING = 5
-_LONGEST_POSTING = 200  # a word in more descriptions than this says little about any of them
 
 
 def add_keywords(writer: IndexWriter, reading: Reading, settings: Settings) -> dict[str, int]:
@@ -76,19 +74,3 @@ def _fault(keyword: str, forms: list[str], settings: Settings) -> str:
         settings.blacklist = None
         return "is left out, because the blacklist in config.env took too long on it. Simplify that pattern."
     return ""
-
-
-def add_descriptions(writer: IndexWriter, entries: list[Entry]) -> None:
-    postings: dict[str, list[tuple[int, str]]] = defaultdict(list)
-    for entry in entries:
-        if entry.always:
-            writer.add("always", entry.id)
-        if entry.judged:
-            writer.add("judged", entry.id)
-            stem = entry.file.rpartition("/")[2][:-3]
-            found = terms(" ".join([stem, entry.title, entry.description, entry.applies, *entry.confirm]))
-            for term in found:
-                postings[term].append((len(found), entry.id))
-    for term, users in postings.items():
-        writer.add("term", term, str(len(users)), *[id for _, id in sorted(users)[:_LONGEST_POSTING]])
-        writer.keys.add("~" + term)

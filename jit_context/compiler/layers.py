@@ -12,6 +12,7 @@ from jit_context.compiler.keys import TRIGGERS
 from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.compiler.survey import Survey, is_readme
+from jit_context.compiler.weights import ranked_part
 from jit_context.index.stamp import INDEX
 from jit_context.index.tree import Tree
 from jit_context.model import limits
@@ -33,11 +34,13 @@ class Reading:
     examples: dict[str, list[Example]] = field(default_factory=dict)
     disabled: list[str] = field(default_factory=list)  # files with `enabled: false`
     trigger_lines: dict[str, int] = field(default_factory=dict)  # of a rule's `match` or `globs`
+    ranked_texts: dict[str, str] = field(default_factory=dict)  # by id
     keyword_lines: dict[str, int] = field(default_factory=dict)
+    files: int = 0  # in the whole dimension
 
 
 def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable[[], None]) -> Reading:
-    reading = Reading(problems=list(found.problems))
+    reading = Reading(problems=list(found.problems), files=found.size)
     for layer, files in found.layers.items():
         rows = _own_rows(tree, layer, set(files), reading.problems)
         for file in files:
@@ -83,6 +86,7 @@ def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, read
             entry.id = f"{file}#{number + 1}" if number else file
             reading.entries.append(entry)
             reading.examples[entry.id] = read_examples(form)
+            reading.ranked_texts[entry.id] = ranked_part(entry, " ".join(form.texts("rank_by")) or body, reading.files)
             reading.keyword_lines[file] = form.line("keywords")
             reading.trigger_lines[file] = form.line("match" if "match" in form else "globs")
         reading.problems += form.problems

@@ -13,6 +13,7 @@ from jit_context.compiler.layers import read_layers
 from jit_context.compiler.problems import Problem
 from jit_context.compiler.settings import Settings, read_settings
 from jit_context.compiler.survey import Survey
+from jit_context.compiler.weights import add_weights
 from jit_context.index.pattern import describe
 from jit_context.index.tree import Tree
 from jit_context.model.entry import Entry
@@ -34,7 +35,6 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     shared = {}
     if dimension == "vocabulary":
         shared = keywords.add_keywords(writer, reading, settings)
-        keywords.add_descriptions(writer, reading.entries)
         _add_call_triggers(writer, reading.entries)
     if dimension == "tools":
         announce_dead_rules(tree, reading)
@@ -42,6 +42,7 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
         reading.problems += settings.problems
         writer.meta["vocabulary"] = settings.vocabulary_on_paths
         writer.meta["within"] = any(entry.within for entry in reading.entries)
+    add_weights(writer, reading.entries, reading.ranked_texts)
     for entry in reading.entries:
         add_entry(writer, entry)
     for file in reading.disabled:

@@ -5,7 +5,7 @@ from jit_context.engine.context import fill_context
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK, precedence
 from jit_context.model.event import REPLY
-from jit_context.model.hit import ASKED, DELIVERED, HELD, LISTED, REFUSED, SENT_BACK, WARNED
+from jit_context.model.hit import ASKED, DELIVERED, HELD, LISTED, REFUSED, SENT_BACK, SUGGESTED, WARNED
 from jit_context.model.verdict import ASK_USER, DENY, SEND_BACK
 
 TYPE_CHECKING = False
@@ -23,7 +23,7 @@ def settle(verdict: "Verdict", event: "Event") -> None:
         if not hit.held and not hit.stops and hit.body() is None:
             hit.hold(held.FILE_IS_GONE)  # since an index that is still being rebuilt was made
     ranked = sorted((hit for hit in verdict.hits if not hit.held), key=_rank)
-    _keep_one_of_each_group(ranked)
+    _keep_one_of_each_group([hit for hit in ranked if not hit.only_suggested])
     for hit in verdict.hits:
         hit.outcome = _outcome(hit, event)
     acting = [hit for hit in ranked if not (hit.held or hit.shadow)]
@@ -36,17 +36,25 @@ def settle(verdict: "Verdict", event: "Event") -> None:
     if doubted:
         verdict.tell_user(f"Jev has doubts about this call: {', '.join(doubted)}")
     if event.kind != REPLY:
-        fill_context(verdict, [hit for hit in acting if hit.outcome not in _DECISIONS], event.abilities.context_bytes)
+        reminders = [hit for hit in acting if hit.outcome not in (*_DECISIONS, SUGGESTED)]
+        fill_context(verdict, reminders, event.abilities.context_bytes)
+    suggested = [hit for hit in acting if hit.outcome == SUGGESTED]
+    if suggested:
+        from jit_context.engine.suggestions import add_suggestions
+
+        add_suggestions(verdict, suggested, event.abilities.context_bytes)
 
 
 def remember(hits: "list[Hit]", session: "Session") -> None:
     for hit in hits:
-        if hit.entry.once and hit.outcome not in (HELD, LISTED) and not hit.violation:
+        if hit.outcome == SUGGESTED:
+            session.suggest(hit.entry)
+        elif hit.entry.once and hit.outcome not in (HELD, LISTED) and not hit.violation:
             session.give(hit.entry)
 
 
 def _rank(hit: "Hit") -> tuple[tuple[bool, bool], bool, float]:
-    return precedence(hit.entry.file), not hit.sure, -(hit.score or hit.plain_fit)
+    return precedence(hit.entry.file), not hit.sure, -(hit.score or hit.fit)
 
 
 def _keep_one_of_each_group(ranked: "list[Hit]") -> None:
@@ -62,6 +70,8 @@ def _keep_one_of_each_group(ranked: "list[Hit]") -> None:
 def _outcome(hit: "Hit", event: "Event") -> str:
     if hit.held:
         return HELD
+    if hit.only_suggested:
+        return SUGGESTED
     if event.kind == REPLY:
         return SENT_BACK
     if hit.action == BLOCK:

@@ -24,6 +24,7 @@ END = b"~end\n"
 EMPTY, CROWDED = b" !"
 FIRST_MARK, MARKS = 35, 89
 GRAMS = (6, 3)  # the lengths of the pieces of a literal that a pattern can be filed under
+_SCANNED_BYTES = 1024  # it is faster to scan this many than to go on halving
 _ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
 
 
@@ -91,6 +92,24 @@ class Table:
         if most:  # rows are shorter than this, or fewer are returned
             end = data.rfind(b"\n", start, min(end, start + most * 128)) + 1
         return [line[size:].decode().split("\t") for line in data[start:end].split(b"\n")[:-1][: most or None]]
+
+    def row(self, kind: str, key: str) -> list[str]:
+        """The remaining cells of the one row of this kind and key, or none. Faster than `rows`."""
+        if kind not in self._kinds:
+            return []
+        prefix = f"\n{kind}\t{escape(key)}\t".encode(errors="replace")
+        data, size = self._data, len(prefix)
+        low, high = self._rows + self._kinds[kind][1] - 1, self._rows + self._kinds[kind][2] - 1  # both at a line's end
+        while high - low > _SCANNED_BYTES:
+            middle = data.find(b"\n", (low + high) // 2)
+            if middle == high:
+                break
+            if data[middle : middle + size] <= prefix:
+                low = middle
+            else:
+                high = middle
+        start = data.find(prefix, low, high)
+        return data[start + size : data.find(b"\n", start + size)].decode().split("\t") if start >= 0 else []
 
     def _seek(self, prefix: bytes, low: int, high: int) -> int:
         """Where the first row that does not sort before `prefix` starts."""

@@ -1,13 +1,13 @@
-"""The telling words of a description or a prompt, stemmed, for ranking judged entries."""
+"""Terms, which entries are ranked by: the stem of each telling word, and each pair of neighbouring stems."""
 
 from jit_context.index.text import mark
 
-EVERYDAY = frozenset(
+_ENGLISH = frozenset(
     """
     a about above add added adding after again against all already also always am an and another any anything applies
     apply are around as ask asks at back be because been before being below best between both but by call can cannot
     change changed changes changing check code could create d did didn do does doesn doing don done down during each
-    either else every everything few file files find first fix for from get gets getting give go going good got had
+    either else every everything few file files find first fix for from get gets getting give going good got had
     has have having he help her here him his how i if in instead into is isn it its just keep know last let like ll
     look looks m make makes making many may me might more most much must my need needed needs never new next no nor
     not now of off ok okay old on once one only onto or other our out over own please put re really request right run
@@ -17,6 +17,21 @@ EVERYDAY = frozenset(
     which while who why will with within without won work working works would write writing yes yet you your
     """.split()  # noqa: SIM905
 )
+# Of Spanish, Portuguese, French, German, Italian and Dutch, without accents. Left out are those that are also
+# programmers' words, such as `os`, `ci`, `lo` and `eu`.
+_OTHER_LANGUAGES = frozenset(
+    """
+    al como con cual cuando de del desde donde el ella en entre es esa ese eso esta estan este esto favor hay la las le
+    les los mas me mi muy nos para pero por porque puede que se ser si sin sobre son su sus tambien te tiene
+    tu un una uno unos y ya ao aos da das dos em essa esse foi isso mais na nao nas ou pela pelo quando sao
+    sem seu sua tem um uma voce au aux avec ce ces cette comme dans des du elle est et etre il ils je leur mais ne nous
+    par pas peut pour pourquoi quand qui sa sans ses sont sur tous tout une vous aber als auch auf aus bei bitte dass
+    dem den der die diese dieser durch ein eine einem einen einer fur hat ich im ist kann nach nicht noch nur oder sich
+    sie sind uber und vom von vor warum wenn werden wie wir wird zu zum zur anche che dei della delle gli nel nella
+    perche piu questa questo sono aan bij dat dit een het ik maar naar niet ook te van voor wat wordt zijn
+    """.split()  # noqa: SIM905
+)
+EVERYDAY = _ENGLISH | _OTHER_LANGUAGES
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "ed", "er", "es", "s")
 
 
@@ -31,6 +46,19 @@ def stem(word: str) -> str:
     return word[:-1] if len(word) > 3 and word[-1] == word[-2] else word
 
 
+def telling_words(text: str) -> list[str]:
+    """The text's words in their order, without those that any sentence has."""
+    words = mark(text).replace("^", " ").replace("-", " ").split()
+    return [word for word in words if word not in EVERYDAY]
+
+
+def terms_of(stems: list[str]) -> list[str]:
+    """A number says nothing alone, but `python 3` and `error 137` do."""
+    singles = [word for word in stems if not word.isdigit()]
+    pairs = [f"{first} {second}" for first, second in zip(stems, stems[1:], strict=False)]  # noqa: RUF007
+    return singles + pairs
+
+
 def terms(text: str) -> set[str]:
-    words = set(mark(text).replace("^", " ").replace("-", " ").split()) - EVERYDAY
-    return {stemmed for word in words if not word.isdigit() and (stemmed := stem(word))}
+    """The single terms of a text, without the pairs."""
+    return {stem(word) for word in telling_words(text) if not word.isdigit()}

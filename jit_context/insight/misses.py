@@ -111,7 +111,7 @@ def find_misses(tree: Tree, history: History, most: int) -> dict[str, Any]:
 
 def _hits(tree: Tree, event: Event, part: str) -> list[Hit]:
     event.parts = (part,)
-    return pipeline.match([tree], event, Session(), Judge()).hits
+    return [hit for hit in pipeline.match([tree], event, Session(), Judge()).hits if not hit.only_suggested]
 
 
 def _phrases(tree: Tree, prompt: str) -> Iterator[tuple[str, str]]:

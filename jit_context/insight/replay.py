@@ -22,7 +22,7 @@ from jit_context.model.naming import is_named
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
-OUTCOMES = ("refused", "asked", "sent back", "for Jev", "delivered", "listed")
+OUTCOMES = ("refused", "asked", "sent back", "for Jev", "delivered", "listed", "suggested")
 _SAMPLE_LENGTH = 200
 _MOST_SEARCHED = 20_000  # bytes of a sample's text, for its trigger
 _TRIES_PER_SAMPLE = 20  # to find one that differs from the others
@@ -78,7 +78,7 @@ def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> di
         "sessions": sessions,
         "events": dict(events),
         "entries": sorted(fired, key=lambda row: [-row["outcomes"].get(outcome, 0) for outcome in OUTCOMES]),
-        "never_fired": [file for file, tally in tallies.items() if not tally.outcomes],
+        "never_fired": [file for file, tally in tallies.items() if tally.outcomes.keys() <= {"suggested"}],
         "not_in_force": problems_of(tree),
         "notices": [redact(notice, 500) for notice in sorted(notices)],
         "skipped": dict(history.skipped),

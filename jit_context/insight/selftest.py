@@ -47,6 +47,8 @@ def _run(tree: Tree, entry: Entry, example: Example) -> dict[str, Any]:
     hit = next((hit for hit in hits if hit.entry.id == entry.id), None)
     if hit is None:
         fired, found = entry.always, "it is always delivered" if entry.always else "its trigger did not fire"
+    elif hit.only_suggested:
+        fired, found = False, "it is only suggested"
     elif hit.held:
         fired, found = False, f"held back ({hit.held_by})"
     elif entry.can_refuse:

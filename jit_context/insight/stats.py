@@ -19,6 +19,7 @@ _COLUMNS = {
     "refused": "refused",
     "sent back": "refused",
     "asked": "asked",
+    "suggested": "suggested",
 }
 COLUMNS = (*dict.fromkeys(_COLUMNS.values()), "shadow")
 _HELD_THOUGH_FIRED = (held.ALREADY_DELIVERED, held.ALLOWED, held.SWITCHED_OFF)
@@ -32,7 +33,8 @@ def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
     everything = sum(len((tree.body(entry) or "").encode()) for entry in entries.values())
     contexts = _contexts(hooks)
     rows = _by_entry(records)
-    alive = {row["entry"] for row in rows} | {_name(hit) for hit in hits if hit.get("held") in _HELD_THOUGH_FIRED}
+    alive = {row["entry"] for row in rows if any(row[column] for column in COLUMNS if column != "suggested")}
+    alive |= {_name(hit) for hit in hits if hit.get("held") in _HELD_THOUGH_FIRED}
     times = defaultdict(list)
     for record in hooks:
         for kind in ("all", record["event"]) if "ms" in record else ():

@@ -7,6 +7,7 @@ from jit_context.compiler.scenes import make_event
 from jit_context.engine import pipeline
 from jit_context.index.pattern import search
 from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.insight.why import Inquest
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
 from jit_context.match.call import Call
@@ -36,16 +37,17 @@ def set_scene(trees: list[Tree], cwd: str, edited: Iterable[str] = ()) -> Sessio
 
 
 def try_event(
-    trees: list[Tree], event: Event, edited: Iterable[str] = (), judge: Judge | None = None
+    trees: list[Tree], event: Event, edited: Iterable[str] = (), judge: Judge | None = None, why: str = ""
 ) -> dict[str, Any]:
-    """The trees have been loaded."""
+    """The trees have been loaded. `why` names an entry whose fate is to be explained."""
+    judge = judge or Judge()
     scan = pipeline.scan_of(event)
-    verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge or Judge(), scan)
+    verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge, scan)
     line = scan.line if scan and scan.call.is_shell else None
     mentions = []
     if scan and line and event.kind == TOOL:
         mentions = [mention for tree in trees for mention in _mentions(tree, scan, verdict.hits)]
-    return {
+    trial: dict[str, Any] = {
         "event": event.kind,
         "verdict": verdict.decision or ("remind" if verdict.context else "none"),
         "hits": [_explain(hit) for hit in verdict.hits],
@@ -58,6 +60,9 @@ def try_event(
         "notices": verdict.for_user,
         "not_in_force": [problem for tree in trees for problem in problems_of(tree)],
     }
+    if why:
+        trial["why"] = Inquest(event, scan, verdict.hits, judge).explain(trees, why, mentions)
+    return trial
 
 
 def problems_of(tree: Tree) -> list[str]:
@@ -77,6 +82,7 @@ def _explain(hit: Hit) -> dict[str, Any]:
         "shadow": hit.shadow,
         "question": hit.question,
         "score": hit.score,
+        "fit": round(hit.fit, 3) or None,
         "bytes": hit.size,
     }
 

@@ -10,6 +10,7 @@ from jit_context.insight.records import Log
 from jit_context.insight.transcripts.lines import Json
 from jit_context.runtime import trees
 
+_NOT_ARRIVED = ("held", "listed", "suggested")
 _MOST_NOTES = 5
 _LEAST_SECONDS_BETWEEN_SURVEYS = 1.0
 _NOTED = {"refused": "would refuse", "asked": "would ask", "sent back": "would send back", "warned": "would warn"}
@@ -42,10 +43,10 @@ class Seen:
             outcome, is_real = hit["outcome"], not hit.get("shadow")
             if outcome in _NOTED:
                 self.notes.append((when, outcome if is_real else _NOTED[outcome], _about(hit, record)))
-            if "score" in hit or (is_real and outcome not in ("held", "listed")):
+            if "score" in hit or (is_real and outcome not in _NOT_ARRIVED):
                 mark = self.marks[hit["entry"]]
                 mark.touched, mark.score = when, hit.get("score", mark.score)
-                if is_real and outcome not in ("held", "listed"):
+                if is_real and outcome not in _NOT_ARRIVED:
                     mark.arrived, mark.refused = when, outcome in ("refused", "asked", "sent back")
                     mark.holders.add(agent)
         if error := record.get("jev", {}).get("error"):

@@ -4,6 +4,7 @@ from jit_context.model import held
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
     from jit_context.model.event import Event
     from jit_context.model.hit import Hit
     from jit_context.model.session import Session
@@ -15,6 +16,12 @@ class Judge:
         """`off`, `shadow` or `enforce`. Unless it is off, matching hands over a longer shortlist."""
         return "off"
 
+    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+        """The fits of the vocabulary entries that suit a prompt best, by id, with the best first."""
+        from jit_context.index.ranking import Ranking
+
+        return Ranking(tree.table("vocabulary"), text).best(most, least_fit)
+
     def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
         """Hold each of these hits, or leave it to act."""
         for hit in hits:
@@ -22,7 +29,9 @@ class Judge:
 
 
 def settle_by_words(hit: "Hit") -> None:
-    if hit.entry.judged and not hit.plain_fit:
+    if hit.may_fit:
+        hit.only_suggested = True
+    elif hit.entry.judged and not hit.plain_fit:
         hit.hold(held.NO_PLAIN_FIT)
     elif hit.stops:
         hit.hold(held.NEEDS_JEV)

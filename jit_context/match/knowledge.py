@@ -14,9 +14,7 @@ def on_prompt(search: "Search") -> "list[Hit]":
     event = search.event
     hits = []
     if "prompt" in event.parts:
-        from jit_context.match.vocabulary import match_keywords
-
-        hits = match_keywords(search, _searched_text(search)) + _judged(search, event.text)
+        hits = _by_words(search)
         about = {"request": event.text}
         for hit in hits:
             hit.about = about
@@ -28,6 +26,17 @@ def on_prompt(search: "Search") -> "list[Hit]":
     return hits
 
 
+def _by_words(search: "Search") -> "list[Hit]":
+    if not search.tree.table("vocabulary").count("entry"):
+        return []
+    from jit_context.match.fitting import fitting
+    from jit_context.match.vocabulary import match_keywords
+
+    text = _searched_text(search)
+    fired = match_keywords(search, text)
+    return fired + fitting(search, text, fired)
+
+
 def _searched_text(search: "Search") -> str:
     text = search.event.text
     if len(text) <= limits.PROMPT.most:
@@ -35,14 +44,6 @@ def _searched_text(search: "Search") -> str:
     search.verdict.tell_user(limits.PROMPT.notice())
     half = limits.PROMPT.most // 2
     return f"{text[:half]} … {text[-half:]}"
-
-
-def _judged(search: "Search", text: str) -> "list[Hit]":
-    if not search.tree.table("vocabulary").count("judged"):
-        return []
-    from jit_context.match.judged import shortlist
-
-    return shortlist(search.tree, text, search.was_given, everything=search.judge.jev_mode() != "off")
 
 
 def on_edits(search: "Search", touches: "list[Touch]") -> "list[Hit]":
@@ -56,13 +57,14 @@ def on_edits(search: "Search", touches: "list[Touch]") -> "list[Hit]":
             new_paths.append(touch.for_jev()["path"])
     if not new_paths:
         return []
+    from jit_context.match.fitting import for_edited_paths
+
     paths = "\n".join(new_paths)
-    hits = _judged(search, paths)
+    hits = for_edited_paths(search, paths)
     about = {"edited_path": paths}
     for hit in hits:
         hit.about = about
         hit.subjects = [paths]
-        hit.plain_fit = False
     return hits
 
 

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
         def jev_mode(self) -> str: ...
 
+        def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]: ...
+
 
 class Search:
     def __init__(

@@ -20,6 +20,7 @@ SATISFIED = "the call satisfies {}"
 
 ROUTINE = "routine"
 NO_PLAIN_FIT = "its description does not plainly fit"
+NO_ROOM_TO_SUGGEST = "it may fit, but there is no room to suggest it"
 NEEDS_JEV = "it needs Jev, which is off"
 JEV_SAID_NO = "Jev said no"
 JEV_IN_BACKGROUND = "Jev is asked in the background"

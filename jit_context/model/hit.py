@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 DELIVERED = "delivered"
 LISTED = "listed"  # it did not fit, and may come later
 NAMED = "named"  # it is too long ever to be delivered
+SUGGESTED = "suggested"  # it may fit, so it gets a line
 REFUSED = "refused"
 ASKED = "asked"
 WARNED = "warned"
@@ -33,7 +34,10 @@ HELD = "held"
 class Hit:
     # From matching.
     sure = True  # false for a keyword hit that a judge should confirm
-    plain_fit = False  # an entry with only a description, which its words alone would pick
+    fit = 0.0  # where the ranking found it: see `model.fit`
+    plain_fit = False  # the ranking alone would deliver it
+    may_fit = False  # the ranking alone would suggest it
+    only_suggested = False  # which it is, with no judge to ask
     violation = False  # of `require` or `forbid`, which no `once` excuses
     detail = ""  # for the agent: the command that matched, and the flag at fault
     subjects: list[str] = []  # what `unless` is tried on
@@ -77,7 +81,7 @@ class Hit:
 
     @property
     def in_doubt(self) -> bool:
-        if self.held or self.violation or not self.about:
+        if self.held or self.violation or self.only_suggested or not self.about:
             return False
         return bool(self.entry.confirm) or not self.sure
 

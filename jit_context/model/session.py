@@ -59,6 +59,15 @@ class Session:
     def was_given(self, entry: "Entry") -> bool:
         return entry.digest in self.versions_given(entry.id)
 
+    def was_suggested(self, entry: "Entry") -> bool:
+        return bool(self.get(self._suggestion_key(entry)))
+
+    def suggest(self, entry: "Entry") -> None:
+        self.set(self._suggestion_key(entry), "1")
+
+    def _suggestion_key(self, entry: "Entry") -> str:
+        return self.own(f"suggested {entry.id} {entry.digest}")
+
     def give(self, entry: "Entry") -> None:
         versions = self.versions_given(entry.id)
         if entry.digest not in versions:

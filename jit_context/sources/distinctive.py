@@ -2,19 +2,13 @@
 
 import re
 from collections import Counter
-from functools import cache
-from pathlib import Path
 
+from jit_context.compiler.common_words import code_talk
 from jit_context.index.terms import EVERYDAY, stem
 from jit_context.index.text import normalise
 
 _MOST_SHARING = 3
-
-
-@cache
-def _common_stems() -> frozenset[str]:
-    lines = Path(__file__).with_name("common.txt").read_text("utf-8").splitlines()
-    return frozenset(map(stem, {*EVERYDAY, *(word for line in lines if line[:1] != "#" for word in line.split())}))
+_EVERYDAY_STEMS = frozenset(map(stem, EVERYDAY))
 
 
 def words_of(text: str) -> list[str]:
@@ -25,7 +19,8 @@ def is_distinctive(name: str) -> bool:
     """Some word of it is not part of everyday talk about code."""
     words = words_of(name)
     return any(
-        stem(word) not in _common_stems()
+        stem(word) not in code_talk()
+        and stem(word) not in _EVERYDAY_STEMS
         and not re.fullmatch(r"v?\d+", word)
         and (len(word) > 2 or not (word.isascii() and word.isalpha()))
         for word in words

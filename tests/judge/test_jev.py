@@ -43,7 +43,7 @@ def test_with_jev_off_only_a_plain_fit_is_delivered_and_guards_are_announced(sho
     assert (
         first.decision is None and "NOTE" in first.context and "not in force: tools/00-manual/guard.md" in first.message
     )
-    assert shop.prompt("ship it").raw == {}
+    assert "RELEASE" not in shop.prompt("ship it").context
     context = shop.prompt("tag the release, it is a total mess").context
     assert "RELEASE" in context and "BILLING" in context and "SEARCH" not in context
 

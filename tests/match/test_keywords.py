@@ -7,6 +7,7 @@ from jit_context.index.text import keyword_forms, normalise
 
 def fired(project, prompt):
     hits = project.evaluate("UserPromptSubmit", prompt=prompt)["hits"]
+    hits = [hit for hit in hits if hit["outcome"] != "suggested"]
     return {hit["entry"].rpartition("/")[2][:-3]: "sure" if hit["sure"] else "near" for hit in hits}
 
 

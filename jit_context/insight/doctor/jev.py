@@ -46,8 +46,5 @@ def check_jev(tree: Tree) -> Iterator[Finding]:
             f"Jev is {'off' if mode == 'off' else 'only observing'}, so these are not in force: {', '.join(asking)}"
         )
         yield Finding("error", "jev", message, "Run `jit jev enforce`, or remove the rules.")
-    if mode == "off" and (judged := tree.table("vocabulary").count("judged")):
-        message = f"Jev is off, so entries with only a description ({judged}) fire only on that description's words."
-        yield Finding("warning", "jev", message, "Give them `keywords`, or run `jit jev enforce`.")
-    elif not (keyless or failure) and (mode == "enforce" or not asking):
+    if not (keyless or failure) and (mode == "enforce" or not asking):
         yield Finding("ok", "jev", f"Its mode is {mode}.")

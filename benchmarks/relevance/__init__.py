@@ -1,0 +1,1 @@
+"""How well entries are picked. See README.md here."""

@@ -1,0 +1,108 @@
+"""Score the ranking on the shop set, and on the collections that are given. Each is the others' foreign field."""
+
+import argparse
+import os
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.relevance import scores, speed
+from benchmarks.relevance.collection import SHOP, Collection
+from jit_context.judge.judge import Judge
+
+SAMPLES = 5  # of each size
+HEADINGS = ["Precision", "Recall", "F1", "Picked or suggested", "Foreign prompts with a pick / with any line"]
+
+
+def print_row(*cells):
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def print_headings(*cells):
+    print()
+    print_row(*cells)
+    print_row(*["---"] * len(cells))
+
+
+def write(collection):
+    return collection.write(tempfile.mkdtemp())
+
+
+def print_scores(label, variants, others, judge):
+    """The counts of all the variants are added up."""
+    own = Counter()
+    foreign = {other.name: Counter() for other in others}
+    for variant in variants:
+        tree = write(variant)
+        own += scores.count(tree, variant.prompts, judge)
+        for other in others:
+            foreign[other.name] += scores.count(tree, other.prompts, judge)
+    strays = ", ".join(f"{name} {scores.stray_figures(counts)}" for name, counts in foreign.items())
+    print_row(label, *scores.own_figures(own), strays)
+
+
+def variants_of(collection):
+    described = collection.without_keywords()
+    variants = {}
+    if any(entry.get("keywords") for entry in collection.entries):
+        variants["no keywords"] = [described]
+    variants["300 characters of each body"] = [described.cut_to(300)]
+    variants["descriptions alone"] = [described.cut_to(0)]
+    for size in (3, 10):
+        if size < len(described.entries):
+            variants[f"{SAMPLES} samples of {size}"] = [described.sample(size, seed) for seed in range(SAMPLES)]
+    return variants
+
+
+def print_shortlists(collections):
+    print_headings("Collection", "Context used", "Reaches Jev", "With no keywords, among 1,000")
+    for collection in collections:
+        tree = write(collection)
+        crowded = write(collection.without_keywords().crowded(1000))
+        recalls = [scores.shortlist_recall(one, collection.prompts) for one in (tree, crowded)]
+        print_row(collection.name, scores.context_used(tree, collection), *recalls)
+
+
+def print_speeds(collections, rounds):
+    print_headings(f"Among {speed.ENTRIES:,} entries, times the bare start", "Short prompt", "2 KB")
+    for collection in collections:
+        tree = write(collection.crowded(speed.ENTRIES))
+        print_row(collection.name, *speed.times_the_bare_start(tree, collection, rounds))
+
+
+def read_options():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.relevance", description=__doc__)
+    parser.add_argument("paths", nargs="*", type=Path, metavar="COLLECTION", help="a JSON file, or a folder")
+    parser.add_argument("--variants", action="store_true", help="also score short entries and small samples")
+    parser.add_argument("--shortlist", action="store_true", help="also measure Jev's shortlist, and the context used")
+    parser.add_argument("--speed", type=int, nargs="?", const=200, metavar="ROUNDS", help="also time the hook")
+    options = parser.parse_args()
+    options.collections = []
+    for path in dict.fromkeys(path.resolve() for path in [*options.paths, SHOP]):
+        try:
+            options.collections.append(Collection.read(path))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            parser.error(f"{path} is not a collection ({error!r}). See docs/ranking.md for the format.")
+    return options
+
+
+def main():
+    options = read_options()
+    with tempfile.TemporaryDirectory() as scratch:
+        tempfile.tempdir = scratch
+        os.environ.update(XDG_STATE_HOME=f"{scratch}/state", XDG_CONFIG_HOME=f"{scratch}/config")
+        judge = Judge()
+        print_headings("Collection", *HEADINGS)
+        for collection in options.collections:
+            others = [other for other in options.collections if other is not collection]
+            print_scores(collection.name, [collection], others, judge)
+            for label, variants in variants_of(collection).items() if options.variants else ():
+                print_scores(f"{collection.name}, {label}", variants, others, judge)
+        if options.shortlist:
+            print_shortlists(options.collections)
+        if options.speed:
+            print_speeds(options.collections, options.speed)
+
+
+if __name__ == "__main__":
+    main()

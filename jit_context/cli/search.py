@@ -1,0 +1,34 @@
+from typing import Annotated
+
+import typer
+
+from jit_context.cli.output import Base, Json, find_stack, print_json, say
+from jit_context.compiler.problems import shorten
+from jit_context.errors import JitError
+from jit_context.insight.search import search
+from jit_context.judge.judge import Judge
+from jit_context.runtime import trees
+
+_LONGEST_ABOUT = 200
+
+
+def command(
+    words: Annotated[list[str], typer.Argument(help="What you want to know about, in any words.")],
+    limit: Annotated[int, typer.Option(help="Show at most this many.", min=1, metavar="N")] = 10,
+    base: Base = None,
+    json: Json = False,
+) -> None:
+    """Find the entries that fit some words best, in every dimension."""
+    text = " ".join(words)
+    if not text.strip():
+        raise JitError("Give some words to search for: jit search invoice numbers.")
+    found = search([trees.load(tree) for tree in find_stack(base).trees], text, Judge(), limit)
+    if json:
+        print_json({"results": found})
+        return
+    for entry in found:
+        say(f"{entry['fit']:5.2f}  {entry['path']}", bold=True)
+        about = ": ".join(filter(None, [entry["title"], entry["description"]])) or entry["trigger"]
+        say(f"       {shorten(about, _LONGEST_ABOUT)}")
+    if not found:
+        say("No entry has any of these words. The commonest, such as `how` and `fix`, do not count.")
