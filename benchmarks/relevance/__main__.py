@@ -8,7 +8,9 @@ from pathlib import Path
 
 from benchmarks.relevance import scores, speed
 from benchmarks.relevance.collection import SHOP, Collection
+from jit_context.cli.semantic import DEFAULT_MODEL
 from jit_context.judge.judge import Judge
+from jit_context.runtime.embedding import embed_entries
 
 SAMPLES = 5  # of each size
 HEADINGS = ["Precision", "Recall", "F1", "Picked or suggested", "Foreign prompts with a pick / with any line"]
@@ -67,6 +69,7 @@ def print_speeds(collections, rounds):
     print_headings(f"Among {speed.ENTRIES:,} entries, times the bare start", "Short prompt", "2 KB")
     for collection in collections:
         tree = write(collection.crowded(speed.ENTRIES))
+        embed_entries(tree)
         print_row(collection.name, *speed.times_the_bare_start(tree, collection, rounds))
 
 
@@ -76,6 +79,7 @@ def read_options():
     parser.add_argument("--variants", action="store_true", help="also score short entries and small samples")
     parser.add_argument("--shortlist", action="store_true", help="also measure Jev's shortlist, and the context used")
     parser.add_argument("--speed", type=int, nargs="?", const=200, metavar="ROUNDS", help="also time the hook")
+    parser.add_argument("--semantic", nargs="?", const=DEFAULT_MODEL, metavar="MODEL", help="with that judge on")
     options = parser.parse_args()
     options.collections = []
     for path in dict.fromkeys(path.resolve() for path in [*options.paths, SHOP]):
@@ -86,12 +90,20 @@ def read_options():
     return options
 
 
+def switch_on(model):
+    from jit_context.judge.semantic import download, settings
+    from jit_context.judge.semantic.judge import SemanticJudge
+
+    settings.choose(settings.EVERYWHERE, download.prepare(model))
+    return SemanticJudge(tempfile.gettempdir(), can_wait=True)
+
+
 def main():
     options = read_options()
     with tempfile.TemporaryDirectory() as scratch:
         tempfile.tempdir = scratch
         os.environ.update(XDG_STATE_HOME=f"{scratch}/state", XDG_CONFIG_HOME=f"{scratch}/config")
-        judge = Judge()
+        judge = switch_on(options.semantic) if options.semantic else Judge()
         print_headings("Collection", *HEADINGS)
         for collection in options.collections:
             others = [other for other in options.collections if other is not collection]

@@ -25,8 +25,9 @@ def count(tree, cases, judge):
     counts = Counter()
     for case in cases:
         verdict = pipeline.run([tree], _event(tree, case), Session(), judge)
-        if verdict.for_user:
-            raise SystemExit(f"Stopped, because a failure would distort the figures. {verdict.for_user[0]}")
+        failures = [*verdict.for_user, *judge.troubles.values()]
+        if failures:
+            raise SystemExit(f"Stopped, because a failure would distort the figures. {failures[0]}")
         wanted = set(case["relevant"])
         shown = {_name(hit) for hit in verdict.hits if hit.outcome != HELD}
         picked = {_name(hit) for hit in verdict.hits if hit.outcome not in (HELD, SUGGESTED)}

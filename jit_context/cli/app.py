@@ -13,7 +13,7 @@ from jit_context.version import VERSION
 
 # Each is the `command` of the module of its name: a function, or a Typer with subcommands.
 COMMANDS = {
-    "Set up": ("init", "doctor", "uninstall", "jev"),
+    "Set up": ("init", "doctor", "uninstall", "jev", "semantic"),
     "Write entries": ("adopt", "new", "layers", "generate", "import", "export", "rebuild", "check"),
     "See what they do": ("list", "search", "dry-run", "replay", "watch", "stats", "misses", "report"),
     "When a rule is in the way": ("allow", "off", "on"),

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from jit_context import system
 from jit_context.cli.output import plural, progress_bar, say
 from jit_context.compiler.problems import Problem
+from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.install.registration import follow_entries
 from jit_context.install.team_line import follow_settings
+from jit_context.judge.judge import semantic_settings_path
 from jit_context.runtime.indexer import build_all, summarise
 
 if TYPE_CHECKING:
@@ -22,7 +26,23 @@ def rebuild(tree: Tree) -> dict[str, Any]:
     """Build every index, and register the hooks that the entries now need."""
     with progress_bar(long_from=2000) as update:
         report = summarise(tree, build_all(tree, update))
-    return report | {"hooks": follow_entries(tree) + follow_settings(tree.root)}
+    return report | {"hooks": follow_entries(tree) + follow_settings(tree.root) + _embed_if_on(tree)}
+
+
+def _embed_if_on(tree: Tree) -> list[str]:
+    return embed(tree) if system.exists(semantic_settings_path()) else []
+
+
+def embed(tree: Tree) -> list[str]:
+    """Embed what has changed, if the semantic judge is on here. Returns what there is to say."""
+    from jit_context.runtime.embedding import embed_entries
+
+    try:
+        with progress_bar(long_from=10) as update:
+            count = embed_entries(tree, partial(update, "embedding"))
+    except JitError as error:
+        return [f"The {tree.label}vocabulary could not be embedded, so its words decide. {error}"]
+    return [f"Embedded {plural(count, f'{tree.label}vocabulary entry')}."] if count else []
 
 
 def has_failed(report: dict[str, Any], strict: bool = False) -> bool:

@@ -10,9 +10,8 @@ from jit_context.errors import JitError
 from jit_context.index.places import nearest_root
 from jit_context.index.tree import label_of
 from jit_context.insight.selftest import check_stack
-from jit_context.insight.trial import request_for, try_event
+from jit_context.insight.trial import jev_judge, request_for, try_event
 from jit_context.insight.whereabouts import project_folder, require_stack, trees_for
-from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.jev.consent import mode_for
 from jit_context.runtime.indexer import build_all, summarise
 from jit_context.runtime.stack import Stack
@@ -77,7 +76,7 @@ def command(
     if request is not None and not (jev or json):
         print(request or "Jev would not be asked: nothing here is in doubt.")
         return
-    trial = try_event(in_force, event, edited or [], JevJudge() if jev else None, why or "")
+    trial = try_event(in_force, event, edited or [], jev_judge(in_force) if jev else None, why or "")
     if json:
         print_json(trial if request is None else trial | {"request": request})
     else:

@@ -6,8 +6,9 @@ from jit_context.cli.output import Base, Json, find_stack, print_json, say
 from jit_context.compiler.problems import shorten
 from jit_context.errors import JitError
 from jit_context.insight.search import search
-from jit_context.judge.judge import Judge
+from jit_context.judge.chosen import local_judge
 from jit_context.runtime import trees
+from jit_context.system import printable
 
 _LONGEST_ABOUT = 200
 
@@ -22,7 +23,11 @@ def command(
     text = " ".join(words)
     if not text.strip():
         raise JitError("Give some words to search for: jit search invoice numbers.")
-    found = search([trees.load(tree) for tree in find_stack(base).trees], text, Judge(), limit)
+    stack = find_stack(base)
+    judge = local_judge(stack.main)
+    found = search([trees.load(tree) for tree in stack.trees], text, judge, limit)
+    for trouble in dict.fromkeys(judge.troubles.values()):
+        typer.echo(printable(trouble), err=True)
     if json:
         print_json({"results": found})
         return

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
+from jit_context import system
 from jit_context.compiler.common_words import rarity
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.index import ranking
@@ -56,6 +57,7 @@ def ranked_part(entry: Entry, text: str, files: int) -> str:
 
 def add_weights(writer: IndexWriter, entries: list[Entry], texts: dict[str, str]) -> None:
     """`texts` has the ranked part of each entry's body, by id."""
+    writer.meta[ranking.ENTRIES_DIGEST] = system.digest(" ".join(f"{entry.id} {entry.digest}" for entry in entries))
     stemmer = cache(stem)
     counted = [_count(entry, texts[entry.id], stemmer) for entry in sorted(entries, key=lambda entry: entry.id)]
     counted = [entry for entry in counted if entry.uses]

@@ -1,4 +1,4 @@
-"""What a background process does: a long build, or a question in shadow."""
+"""What a background process does: a long build, embedding many entries, or a question in shadow."""
 
 from typing import Any
 
@@ -11,5 +11,11 @@ def do_job(job: dict[str, Any]) -> None:
     if "rebuild" in job:
         tree.check_every_file()
         trees.refresh(tree, job["rebuild"])
+    elif "embed" in job:
+        from jit_context.runtime import embedding
+
+        tree.project = job["embed"]
+        trees.refresh(tree, "vocabulary")
+        embedding.embed_unless_under_way(tree)
     else:
         shadow.observe(tree, job)

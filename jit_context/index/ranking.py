@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 TERM_ROW = "term"
 ENTRY_ROW = "ranked"
 SCALE = "scale"
+ENTRIES_DIGEST = "entries"
 SIEVE_MARK = "~"
 UNITS = 10_000  # THEME, ALONE and STEP are whole numbers of these to 1
 LEVEL_ZERO, LEVELS = 32, 58

@@ -8,6 +8,7 @@ from jit_context.engine import pipeline
 from jit_context.index.pattern import search
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.why import Inquest
+from jit_context.judge.chosen import local_judge
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
 from jit_context.match.call import Call
@@ -40,7 +41,7 @@ def try_event(
     trees: list[Tree], event: Event, edited: Iterable[str] = (), judge: Judge | None = None, why: str = ""
 ) -> dict[str, Any]:
     """The trees have been loaded. `why` names an entry whose fate is to be explained."""
-    judge = judge or Judge()
+    judge = judge or local_judge(trees[-1])
     scan = pipeline.scan_of(event)
     verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge, scan)
     line = scan.line if scan and scan.call.is_shell else None
@@ -57,7 +58,7 @@ def try_event(
         "context": verdict.context,
         "reason": verdict.reason,
         "bytes": len((verdict.context + verdict.reason).encode(errors="replace")),
-        "notices": verdict.for_user,
+        "notices": [*verdict.for_user, *dict.fromkeys(judge.troubles.values())],
         "not_in_force": [problem for tree in trees for problem in problems_of(tree)],
     }
     if why:
@@ -104,13 +105,17 @@ def _mentions(tree: Tree, scan: Scan, hits: list[Hit]) -> list[dict[str, str]]:
     return found
 
 
+def jev_judge(trees: list[Tree]) -> Judge:
+    return JevJudge(ranker=local_judge(trees[-1]))
+
+
 def request_for(trees: list[Tree], event: Event, edited: Iterable[str]) -> str:
     """Exactly the body that Jev would be sent, or "" if there is nothing to ask."""
     from jit_context.judge.jev import questions
     from jit_context.judge.jev.ask import in_order
     from jit_context.judge.jev.config import Config
 
-    verdict = pipeline.match(trees, event, set_scene(trees, event.cwd, edited), JevJudge())
+    verdict = pipeline.match(trees, event, set_scene(trees, event.cwd, edited), jev_judge(trees))
     hits = [hit for hit in verdict.hits if hit.in_doubt]
     if not hits:
         return ""

@@ -1,21 +1,36 @@
 """The judge that the user has chosen for a project. Nothing is read or loaded until an event needs it."""
 
-from jit_context.judge.judge import Judge
+from jit_context import system
+from jit_context.judge.judge import Judge, semantic_settings_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.index.tree import Tree
+    from jit_context.judge.semantic.models import Models
     from jit_context.model.event import Event
     from jit_context.model.hit import Hit
     from jit_context.model.session import Session
     from jit_context.model.verdict import Verdict
 
 
+def local_judge(tree: "Tree", models: "Models | None" = None, can_wait: bool = True) -> Judge:
+    """The judge that sends nothing: the words, with the semantic model where the user has switched it on."""
+    if not system.exists(semantic_settings_path()):
+        return Judge()
+    from jit_context.judge.semantic.judge import SemanticJudge
+
+    return SemanticJudge(tree.project, models, can_wait)
+
+
 class ChosenJudge(Judge):
-    def __init__(self, tree: "Tree", notices: list[str]) -> None:
+    def __init__(self, tree: "Tree", notices: list[str], models: "Models | None" = None) -> None:
+        """A caller that answers many events gives the same `models` each time."""
+        super().__init__()
         self._tree = tree
         self._notices = notices  # for the user, of settings that cannot be used
+        self._models = models
         self._jev_mode = ""
+        self._local: Judge | None = None  # made for a prompt, and for no other event
 
     def jev_mode(self) -> str:
         if not self._jev_mode:
@@ -24,10 +39,19 @@ class ChosenJudge(Judge):
             self._jev_mode = mode_for(self._tree, self._notices)
         return self._jev_mode
 
+    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+        if self._local is None:
+            self._local = local_judge(self._tree, self._models, can_wait=False)
+            self.troubles, self.unembedded = self._local.troubles, self._local.unembedded
+        return self._local.rank(tree, text, most, least_fit)
+
+    def knows_meaning(self, tree: "Tree") -> bool:
+        return self._local is not None and self._local.knows_meaning(tree) and self.jev_mode() != "enforce"
+
     def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
-        if self.jev_mode() == "off":
-            super().confirm(hits, event, session, verdict)
-        else:
+        if self.jev_mode() != "off":
             from jit_context.judge.jev.confirm import JevJudge
 
             JevJudge(self.jev_mode(), observes_later=True).confirm(hits, event, session, verdict)
+        if self.jev_mode() != "enforce":
+            (self._local or Judge()).confirm([hit for hit in hits if not hit.held], event, session, verdict)

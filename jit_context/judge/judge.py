@@ -1,5 +1,6 @@
 """A judge settles the hits that are in doubt. This one has only the words to go by, and the others build on it."""
 
+from jit_context import system
 from jit_context.model import held
 
 TYPE_CHECKING = False
@@ -11,7 +12,17 @@ if TYPE_CHECKING:
     from jit_context.model.verdict import Verdict
 
 
+def semantic_settings_path() -> str:
+    """The file exists only while the semantic judge is on for some project."""
+    return system.user_folder("XDG_CONFIG_HOME", ".config") + "/semantic.json"
+
+
 class Judge:
+    def __init__(self) -> None:
+        # What is left to the caller, by the root of the tree that it concerns.
+        self.troubles: dict[str, str] = {}  # for the user: why the words had to decide
+        self.unembedded: set[str] = set()  # too many of its entries have no vectors yet
+
     def jev_mode(self) -> str:
         """`off`, `shadow` or `enforce`. Unless it is off, matching hands over a longer shortlist."""
         return "off"
@@ -21,6 +32,10 @@ class Judge:
         from jit_context.index.ranking import Ranking
 
         return Ranking(tree.table("vocabulary"), text).best(most, least_fit)
+
+    def knows_meaning(self, tree: "Tree") -> bool:
+        """Its last ranking of this tree went by more than words, so it can stand in for a missing keyword."""
+        return False
 
     def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
         """Hold each of these hits, or leave it to act."""

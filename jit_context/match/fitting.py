@@ -29,7 +29,7 @@ def fitting(search: "Search", text: str, fired: "list[Hit]") -> list[Hit]:
 
     taken = {hit.entry.id for hit in fired}
     leaders = [tree.entry(id) for id in list(fits)[:_MOST_RANKED]]
-    picks = _picks(leaders, fits)
+    picks = _picks(leaders, fits, search.judge.knows_meaning(tree))
     for entry in picks:
         if entry.id not in taken and not search.was_given(entry.id):
             hits[entry.id] = _hit(search, entry, fits[entry.id])
@@ -52,11 +52,12 @@ def for_edited_paths(search: "Search", paths: str) -> list[Hit]:
     return list(_shortlist(search, fits).values())
 
 
-def _picks(leaders: "list[Entry]", fits: dict[str, float]) -> "list[Entry]":
+def _picks(leaders: "list[Entry]", fits: dict[str, float], by_meaning: bool) -> "list[Entry]":
     """Those that plainly fit, and are the best among their rivals. Entries for different folders are no rivals."""
     rivals_by_scope: dict[tuple[str, ...], list[Entry]] = {}
     for entry in leaders:
-        if fits[entry.id] >= PLAIN_FIT and entry.judged:
+        can_be_picked = entry.judged or (by_meaning and entry.keywords and not entry.always)
+        if can_be_picked and fits[entry.id] >= PLAIN_FIT:
             rivals_by_scope.setdefault(tuple(glob["text"] for glob in entry.within), []).append(entry)
     return [
         entry

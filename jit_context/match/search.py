@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
         def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]: ...
 
+        def knows_meaning(self, tree: Tree) -> bool: ...
+
 
 class Search:
     def __init__(

@@ -83,4 +83,7 @@ JEV_QUESTION = Limit(
     "bytes, and less when there are many",
     "Past it, Jev is shown only its start and its end.",
 )
+EMBEDDED_ENTRIES = Limit(
+    "A vocabulary for the semantic judge", 10_000, "entries", "Past it, they are ranked by their words alone."
+)
 COMMIT_FILES = Limit("A replayed commit", 200, "files", "Past it, an even sample of its files is replayed.")

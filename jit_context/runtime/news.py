@@ -38,6 +38,13 @@ def of_tree(tree: Tree, event: "Event", session: "Session", judge: "Judge", verd
         from jit_context.runtime import notices
 
         notices.announce(tree, event, session, judge, verdict)
+    trouble = judge.troubles.get(tree.root)
+    if trouble and session.first_time(f"told {trouble}"):
+        verdict.tell_user(trouble)
+    if tree.root in judge.unembedded:
+        from jit_context.runtime import embedding
+
+        embedding.start_in_background(tree)
     for dimension in GUARDING_DIMENSIONS:
         key = _guards_key(tree.root, dimension)
         if dimension in tables and tables[dimension].meta.get("guards", "") != session.get(key):

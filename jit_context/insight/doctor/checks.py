@@ -7,7 +7,7 @@ from jit_context.errors import JitError
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.insight.doctor import abilities, entries, hooks, jev, storage, trees, warm
+from jit_context.insight.doctor import abilities, entries, hooks, jev, semantic, storage, trees, warm
 from jit_context.model.finding import Finding
 
 _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
@@ -16,11 +16,12 @@ _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
     "paths": entries.check_idle_paths,
     "git": entries.check_ignored,
     "jev": jev.check_jev,
+    "semantic": semantic.check_semantic,
     "state": storage.check_state,
     "log": storage.check_log,
     "warm": warm.check_helpers,
 }
-_ONLY_ADVICE = ("off", "paths", "git", "log", "warm")  # no rule depends on what these find
+_ONLY_ADVICE = ("off", "paths", "git", "semantic", "log", "warm")  # no rule depends on what these find
 
 
 def examine(tree: Tree, start: str) -> list[Finding]:

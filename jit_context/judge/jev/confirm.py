@@ -10,6 +10,7 @@ from jit_context.model.event import TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from jit_context.index.tree import Tree
     from jit_context.judge.jev.ask import Inquiry
     from jit_context.model.event import Event
     from jit_context.model.hit import Hit
@@ -18,13 +19,18 @@ if TYPE_CHECKING:
 
 
 class JevJudge(Judge):
-    def __init__(self, mode: str = "enforce", observes_later: bool = False) -> None:
+    def __init__(self, mode: str = "enforce", observes_later: bool = False, ranker: Judge | None = None) -> None:
         """With `observes_later`, questions in shadow are left in the verdict, so that the host need not wait."""
+        super().__init__()
+        self._ranker = ranker or Judge()  # which makes the shortlist
         self._mode = mode
         self._observes_later = observes_later
 
     def jev_mode(self) -> str:
         return self._mode
+
+    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+        return self._ranker.rank(tree, text, most, least_fit)
 
     def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
         for hit in hits:

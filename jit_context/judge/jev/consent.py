@@ -1,7 +1,7 @@
 """May Jev be asked in this project? Only the user's own config can say yes."""
 
 from jit_context import system
-from jit_context.judge.jev.place import MODES, config_path
+from jit_context.judge.jev.place import MODES, config_path, is_users_own
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,8 +15,7 @@ def mode_for(tree: "Tree", notices: list[str] | None = None) -> str:
     signature = system.signature(path)
     if not signature:
         return "off"
-    is_private = system.WINDOWS or not system.os.stat(path).st_mode & 0o077  # which no checkout makes a file
-    if not is_private and system.relative(path, tree.project) and system.relative(system.home(), tree.project) is None:
+    if not is_users_own(path, tree.project):
         notices.append(f"{path} is inside the project, which cannot set up Jev. Jev is off.")
         return "off"
     modes = system.cached("consent", f"{path} {signature}", _read_modes)
