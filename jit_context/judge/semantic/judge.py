@@ -6,6 +6,7 @@ from jit_context.judge.semantic.models import Models, describe_failure
 from jit_context.judge.semantic.settings import Choice, choice_for
 from jit_context.model import held, limits
 from jit_context.model.event import PROMPT
+from jit_context.model.fit import PLAIN_FIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,11 +37,12 @@ class SemanticJudge(Judge):
         self._models = models or Models()
         self._can_wait = can_wait
         self._vectors: dict[str, Vectors] = {}  # of the prompt, which several trees are ranked against
-        self._fits: dict[str, dict[str, float]] = {}  # of the last prompt, by the tree's root and the entry's id
+        # For the last prompt, by the tree's root: the model's scores and the fits by words, each by id.
+        self._rankings: dict[str, tuple[dict[str, float], dict[str, float]]] = {}
 
     def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
         by_words = super().rank(tree, text, max(most, _MOST_RANKED_BY_WORDS), 0.0)
-        self._fits.pop(tree.root, None)
+        self._rankings.pop(tree.root, None)
         try:
             scores = self._scores(tree, text)
         except Exception as error:  # the libraries' errors have no base class of their own
@@ -48,21 +50,23 @@ class SemanticJudge(Judge):
             scores = {}
         fits = by_words
         if scores:
-            fits = self._fits[tree.root] = {id: score + by_words.get(id, 0.0) for id, score in scores.items()}
+            self._rankings[tree.root] = scores, by_words
+            fits = {id: score + by_words.get(id, 0.0) for id, score in scores.items()}
         best = sorted(fits, key=fits.__getitem__, reverse=True)[:most]
         return {id: fits[id] for id in best if fits[id] >= least_fit}
 
     def knows_meaning(self, tree: "Tree") -> bool:
-        return tree.root in self._fits
+        return tree.root in self._rankings
 
     def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
         super().confirm(hits, event, session, verdict)
         for hit in hits:
             is_ambiguous = not (hit.sure or hit.fit or hit.files) and bool(hit.entry.keywords)
-            fit = self._fits.get(hit.tree.root, {}).get(hit.entry.id)
-            if event.kind == PROMPT and is_ambiguous and fit is not None and not (hit.held or hit.entry.confirm):
-                hit.fit = fit
-                if fit < _CONFIRMING_FIT:
+            scores, by_words = self._rankings.get(hit.tree.root, ({}, {}))
+            if event.kind == PROMPT and is_ambiguous and hit.entry.id in scores and not (hit.held or hit.entry.confirm):
+                # The keyword is among the words, and must not confirm itself.
+                hit.fit = scores[hit.entry.id] + min(by_words.get(hit.entry.id, 0.0), PLAIN_FIT)
+                if hit.fit < _CONFIRMING_FIT:
                     hit.hold(held.OTHER_MEANING)
 
     def _scores(self, tree: "Tree", text: str) -> dict[str, float]:
