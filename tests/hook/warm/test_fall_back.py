@@ -119,24 +119,27 @@ def test_a_stalled_request_to_jev_holds_up_no_other_call_and_ends_with_its_event
 def test_killed_at_random_it_misses_no_refusal_and_hangs_no_call(project, calls):
     """Each rule refuses once in a session, and names its own number, so a lost or crossed reply shows."""
     for number in range(16):
-        project.entry(f"tools/rule-{number}", f"tool: Bash\nmatch: make target{number}\nmode: block, once")
+        project.entry(f"tools/rule-{number}", f"tool: Bash\nmatch: make target{number:02}\nmode: block, once")
     project.jit("rebuild")
     project.warm_up()
-    kills = []
+    kills = {}  # by helper, the calls that it had answered
     is_over = threading.Event()
 
     def keep_killing():
+        """Each helper answers a few calls, and is killed at some moment of those that follow."""
         chance = random.Random(19)
+        calls_allowed = 1
         while not is_over.wait(0.005):
-            if status():
-                time.sleep(chance.expovariate(20))
-                if running := status():
-                    with suppress(ProcessLookupError):
-                        os.kill(running[0], chance.choice([signal.SIGKILL, signal.SIGTERM]))
-                    kills.append(running)
+            helper, answered = status() or (0, -1)
+            if answered >= calls_allowed and helper not in kills:
+                time.sleep(chance.expovariate(30))
+                with suppress(ProcessLookupError):
+                    os.kill(helper, chance.choice([signal.SIGKILL, signal.SIGTERM]))
+                kills[helper] = answered
+                calls_allowed = chance.randrange(4)
 
     def is_refused(number):
-        reply = project.bash(f"make target{number % 16}", session_id=f"session-{number // 16}")
+        reply = project.bash(f"make target{number % 16:02}", session_id=f"session-{number // 16}")
         return reply.decision == "deny" and f"RULE-{number % 16}" in reply.reason.split()
 
     with ThreadPoolExecutor(17) as pool:
@@ -146,6 +149,6 @@ def test_killed_at_random_it_misses_no_refusal_and_hangs_no_call(project, calls)
         finally:
             is_over.set()
         killer.result()
-    print(f"{len(dict(kills))} helpers were killed, which had answered {sum(dict(kills).values())} calls.")
+    print(f"{len(kills)} helpers were killed, which had answered at least {sum(kills.values())} calls.")
     assert missed == []
     assert kills
