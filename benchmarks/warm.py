@@ -68,6 +68,23 @@ def jobs_for(root, size):
     return jobs
 
 
+def semantic_jobs(root, download_environment):
+    """A prompt at 1,000 entries, after `jit semantic on`."""
+    corpus.write_tree(root, 1000)
+    subprocess.run([JIT, "semantic", "on", "--base", root], env=download_environment, check=True, capture_output=True)
+    payloads = [corpus.named_events(root)["quiet prompt"][0] | {"prompt": prompt} for prompt in corpus.prompts()[::40]]
+    return {"warm": warm_hook(payloads), "cold": hook(payloads)}
+
+
+def measure_semantic(scratch, rounds, download_environment):
+    jobs = semantic_jobs(scratch / "semantic", download_environment)
+    bare = bare_python()
+    interleave([bare, *jobs.values()], rounds)
+    print()
+    for name, job in jobs.items():
+        print(f"A prompt with the semantic judge, {name}: {job.mean_of_inputs / bare.median:.2f}")
+
+
 def measure_speed(scratch, sizes, rounds):
     by_size = {}
     for size in sizes:
@@ -151,7 +168,11 @@ def main():
     parser.add_argument("--sizes", type=int, nargs="*", default=[100, 1000, 10_000, 100_000])
     parser.add_argument("--rounds", type=int, default=60)
     parser.add_argument("--events", type=int, default=100_000, help="for the memory; 0 leaves that out")
+    parser.add_argument("--semantic", action="store_true", help="also with that judge, whose model it downloads")
     options = parser.parse_args()
+    # A download needs the machine's proxy and certificates, and its cache of models.
+    outer = {"HF_HOME": str(Path.home() / ".cache/huggingface")}
+    outer |= {name: value for name, value in os.environ.items() if not name.startswith("XDG_")}
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         for variable in [key for key in os.environ if key not in ("PATH", "LANG")]:
@@ -164,6 +185,8 @@ def main():
                 measure_speed(scratch, options.sizes, options.rounds)
             if options.events:
                 measure_memory(scratch, options.events)
+            if options.semantic:
+                measure_semantic(scratch, options.rounds, outer | {"HOME": name})
         finally:
             helpers.stop_all()
 

@@ -15,12 +15,15 @@ from jit_context.runtime.stack import stack_for
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from jit_context.judge.semantic.models import Models
     from jit_context.match.scan import Scan
     from jit_context.model.event import Event
     from jit_context.runtime.stack import Stack
 
 
-def handle(event: "Event", via: str, payload: bytes, attempt: str = "") -> tuple[Verdict, bool]:
+def handle(
+    event: "Event", via: str, payload: bytes, attempt: str = "", models: "Models | None" = None
+) -> tuple[Verdict, bool]:
     """The verdict, and whether this is a twin. `via` names the registration that the event came through."""
     started = time.monotonic()
     stored = SessionFile(event.session, event.agent, attempt)
@@ -33,7 +36,7 @@ def handle(event: "Event", via: str, payload: bytes, attempt: str = "") -> tuple
         return _without_matching(event, stack, stored, started), False
 
     notices: list[str] = []
-    judge = ChosenJudge(stack.main, notices)
+    judge = ChosenJudge(stack.main, notices, models)
     prepare(stack, event, stored, notices)
     if event.abilities.needs_stand_ins:
         from jit_context.runtime import stand_ins

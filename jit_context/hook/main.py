@@ -13,6 +13,7 @@ from jit_context.model.verdict import SEND_BACK
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.hosts.protocol import GetEnv
+    from jit_context.judge.semantic.models import Models
     from jit_context.model.verdict import Verdict
 
 _JOB = "--job"
@@ -55,8 +56,13 @@ def _read_and_answer(arguments: list[str]) -> str:
         return _only_say(_failure(error))
 
 
-def answer(data: bytes, arguments: list[str], getenv: "GetEnv", may_raise: bool = False) -> str:
-    """What to print for one payload. A helper has a failure raised, so that a fresh process can try again."""
+def answer(
+    data: bytes, arguments: list[str], getenv: "GetEnv", may_raise: bool = False, models: "Models | None" = None
+) -> str:
+    """What to print for one payload.
+
+    A helper has a failure raised, so that a fresh process can try again. It gives the same `models` each time.
+    """
     unknown = [word for word in arguments if word not in PARTS and not word.startswith((_VIA, _ATTEMPT))]
     if unknown:
         return _only_say(f"`jit hook` takes prompt, path or tool, not {unknown[0]}. No rule was checked.")
@@ -77,8 +83,9 @@ def answer(data: bytes, arguments: list[str], getenv: "GetEnv", may_raise: bool 
         if event is None:
             return ""
         event.parts = tuple(word for word in arguments if word in PARTS) or PARTS
+        attempt = _value_of(_ATTEMPT, arguments)
         # A shell drops the line end of what it passes to a helper, and twins are known by their payload.
-        verdict, is_twin = handle(event, _registration(arguments), data.rstrip(), _value_of(_ATTEMPT, arguments))
+        verdict, is_twin = handle(event, _registration(arguments), data.rstrip(), attempt, models)
         if not is_twin and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
         return wire.write_reply(event, verdict)

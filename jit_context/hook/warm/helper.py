@@ -18,6 +18,7 @@ from jit_context.hook.warm.channel import Caller, Channel
 from jit_context.hook.warm.program import Program
 from jit_context.hook.warm.start import LAUNCHER
 from jit_context.hosts.protocol import GetEnv
+from jit_context.judge.semantic.models import Models
 from jit_context.runtime import helpers
 
 IDLE_SECONDS = 30 * 60
@@ -29,7 +30,7 @@ _MOST_ENVIRONMENTS = 16
 class Answer(Protocol):
     """The function by which an ordinary hook answers too."""
 
-    def __call__(self, data: bytes, arguments: list[str], getenv: GetEnv, may_raise: bool) -> str: ...
+    def __call__(self, data: bytes, arguments: list[str], getenv: GetEnv, may_raise: bool, models: Models) -> str: ...
 
 
 def serve(host: int, descriptor: int, answer: Answer) -> None:
@@ -51,6 +52,7 @@ class Helper:
         self._folder = folder
         self._answer = answer
         self._program = Program()
+        self._models = Models()
         self._channel = Channel(folder)
         self._status = folder.open(helpers.STATUS, os.O_WRONLY)
         self._answered = 0
@@ -91,7 +93,7 @@ class Helper:
         os.chdir(caller.folder)
         signal.alarm(_MOST_SECONDS_FOR_AN_EVENT)  # a host would kill an ordinary hook that hung
         arguments = [f"--via={caller.via}", f"--attempt={self._channel.attempt}"]
-        self._channel.reply(self._answer(payload, arguments, system.getenv, may_raise=True))
+        self._channel.reply(self._answer(payload, arguments, system.getenv, may_raise=True, models=self._models))
         signal.alarm(0)
         os.chdir("/")
         self._answered += 1
