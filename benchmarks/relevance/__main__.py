@@ -65,10 +65,10 @@ def print_shortlists(collections):
         print_row(collection.name, scores.context_used(tree, collection), *recalls)
 
 
-def print_speeds(collections, rounds):
-    print_headings(f"Among {speed.ENTRIES:,} entries, times the bare start", "Short prompt", "2 KB")
+def print_speeds(collections, rounds, entries):
+    print_headings(f"Among {entries:,} entries, times the bare start", "Short prompt", "2 KB")
     for collection in collections:
-        tree = write(collection.crowded(speed.ENTRIES))
+        tree = write(collection.crowded(entries))
         embed_entries(tree)
         print_row(collection.name, *speed.times_the_bare_start(tree, collection, rounds))
 
@@ -113,7 +113,7 @@ def main():
         if options.shortlist:
             print_shortlists(options.collections)
         if options.speed:
-            print_speeds(options.collections, options.speed)
+            print_speeds(options.collections, options.speed, 100 if options.semantic else 1000)
 
 
 if __name__ == "__main__":

@@ -1,16 +1,15 @@
-"""What a prompt costs among a thousand entries like a collection's."""
+"""What a prompt costs among many entries like a collection's."""
 
 import uuid
 
 from benchmarks.processes import bare_python, hook, interleave
 
-ENTRIES = 1000
 _PROMPTS = 20
 _SHORT, _LONG = 100, 2000
 
 
 def times_the_bare_start(tree, collection, rounds):
-    """For a short prompt and for 2 KB of the collection's prompts. Each run is in a session that has started."""
+    """For a short prompt and for 2 KB of the collection's prompts. Each prompt has been sent once before."""
     texts = [case["prompt"] for case in collection.prompts]
     spread = range(0, len(texts), max(1, len(texts) // _PROMPTS))
     prompts = [

@@ -6,7 +6,6 @@ from jit_context.judge.semantic.models import Models, describe_failure
 from jit_context.judge.semantic.settings import Choice, choice_for
 from jit_context.model import held, limits
 from jit_context.model.event import PROMPT
-from jit_context.model.fit import PLAIN_FIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,6 +22,7 @@ _SCORE_IF_UNRELATED = -1.17
 _SCORE_IF_RELATED = 0.86
 _CONFIRMING_FIT = 0.5
 _NOT_AT_WORK = "the semantic judge is not at work, so the words decide."
+_MOST_FROM_WORDS = 0.8  # towards that: the keyword is among them, and must not confirm itself
 _MOST_RANKED_BY_WORDS = 64
 _MOST_EMBEDDED_AT_ONCE = 16  # entries, while a host waits
 
@@ -64,8 +64,7 @@ class SemanticJudge(Judge):
             is_ambiguous = not (hit.sure or hit.fit or hit.files) and bool(hit.entry.keywords)
             scores, by_words = self._rankings.get(hit.tree.root, ({}, {}))
             if event.kind == PROMPT and is_ambiguous and hit.entry.id in scores and not (hit.held or hit.entry.confirm):
-                # The keyword is among the words, and must not confirm itself.
-                hit.fit = scores[hit.entry.id] + min(by_words.get(hit.entry.id, 0.0), PLAIN_FIT)
+                hit.fit = scores[hit.entry.id] + min(by_words.get(hit.entry.id, 0.0), _MOST_FROM_WORDS)
                 if hit.fit < _CONFIRMING_FIT:
                     hit.hold(held.OTHER_MEANING)
 
