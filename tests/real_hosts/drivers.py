@@ -5,9 +5,13 @@ steps that run a subagent to its end. `resume` holds the options that go on with
 """
 
 import json
+import os
 
 from tests.project import REPOSITORY
 from tests.real_hosts.rig import MODEL_URL, Host
+
+# Copilot CLI unpacks itself, which takes seconds. So the tests of one worker share the result.
+COPILOT_CACHE = REPOSITORY / ".hosts/copilot-cache" / os.getenv("PYTEST_XDIST_WORKER", "")
 
 
 def call(tool, **given):
@@ -182,7 +186,7 @@ class Copilot(Host):
             "COPILOT_PROVIDER_BASE_URL": f"{MODEL_URL}/v1",
             "COPILOT_PROVIDER_API_KEY": "dummy",
             "COPILOT_MODEL": "mock",
-            "COPILOT_CACHE_HOME": str(REPOSITORY / ".hosts/copilot-cache"),  # or it unpacks itself for each test
+            "COPILOT_CACHE_HOME": str(COPILOT_CACHE),
         }
         self.merge_json(".copilot/config.json", {"trustedFolders": [self.project.root]})
 
