@@ -61,14 +61,13 @@ def needs_of_plain(pattern: Pattern) -> list[list[str]]:
     if "command" not in pattern:
         literals = [word.partition("=")[0].rstrip("*") if word.startswith("-") else word for word in typed]
         return [[fold(text)] for text in literals if not _has_other_spellings(text)]
-    needs = []
+    needs = [[fold(setting.partition("=")[0])] for setting in pattern.get("settings", ())]
     for program, *words in pattern["command"] + pattern.get("fed_by", {}).get("command", []):
         needs.append(_spellings(program))
-        for before, word in zip([program, *words], words, strict=False):
-            # A path may come from a lister, and a flag's value may be joined to it.
-            may_differ = is_flag(word) or is_flag(before) or re.search(r"[/*{]", word)
+        for word in words:
+            may_differ = is_flag(word) or re.search(r"[/*{]", word.removesuffix("-*"))  # a lister may give a path
             if not may_differ and (word in typed or word in _other_spellings()):
-                needs.append(_spellings(word))
+                needs.append(_spellings(word.removesuffix("*")))
     return needs
 
 

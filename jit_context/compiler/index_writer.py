@@ -41,6 +41,11 @@ class IndexWriter:
         for one in pattern["any"] if pattern and "any" in pattern else [pattern]:
             self._patterns.append((kind, _choices(one), cells))
 
+    def add_checked_pattern(self, kind: str, pattern: Pattern | None, *cells: str) -> None:
+        """With a last cell for `index.table.holds_needs`, which dismisses most rows before their entry is loaded."""
+        needs = " ".join("|".join(words) for words in _needed_words(pattern))
+        self.add_pattern(kind, pattern, *cells, needs)
+
     def _file_patterns(self) -> None:
         """File each pattern under its rarest piece, so that a look-up finds few that then fail."""
         uses = Counter(
@@ -72,16 +77,27 @@ class IndexWriter:
 
 
 def can_be_filed(pattern: Pattern) -> bool:
-    """It has a literal to be looked up by. One that has none is tried on every call."""
-    return bool(_choices(pattern))
+    """It has a literal to be dismissed by. One that has none is tried on every call."""
+    return bool(_needed_words(pattern))
+
+
+def _needs(pattern: Pattern | None) -> list[list[str]]:
+    if pattern is None:
+        return []
+    return pattern["needs"] if "regex" in pattern else needs_of_plain(pattern)
+
+
+def _needed_words(pattern: Pattern | None) -> list[list[str]]:
+    """Each literal's longest word. A list is left out if one of those is a single character."""
+    choices = [
+        [max(_BREAKS.split(literal.replace("|", " ")), key=len) for literal in choice] for choice in _needs(pattern)
+    ]
+    return [words for words in choices if all(len(word) > 1 for word in words)]
 
 
 def _choices(pattern: Pattern | None) -> list[list[list[str]]]:
     """For each list of literals of which a match holds one, the pieces of each literal."""
-    if pattern is None:
-        return []
-    needs = pattern["needs"] if "regex" in pattern else needs_of_plain(pattern)
-    choices = [[_pieces(literal) for literal in choice] for choice in needs]
+    choices = [[_pieces(literal) for literal in choice] for choice in _needs(pattern)]
     return [choice for choice in choices if all(choice)]
 
 

@@ -43,6 +43,11 @@ def unescape(cell: str) -> str:
     return "\\".join(pieces)
 
 
+def holds_needs(text: str, needs: str) -> bool:
+    """`needs` has lists with spaces between, each of words with bars between. The text holds a word of each."""
+    return all(any(word in text for word in choice.split("|")) for choice in needs.split())
+
+
 class Table:
     """One dimension's index. Raises ValueError for a file that is damaged or of another version."""
 

@@ -1,7 +1,7 @@
 """Tool rules: from the subjects that a rule matches, through its conditions, to a hit."""
 
 from jit_context.index.pattern import fold
-from jit_context.index.table import unescape
+from jit_context.index.table import holds_needs, unescape
 from jit_context.match.names import covers
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK, REMIND
@@ -55,8 +55,9 @@ def candidates(call: "Call", fields: "Fields") -> list[str]:
     names = call.names | FILE_TOOLS if may_stand_for_file_tool else call.names
     ids = set()
     for field, text in texts.items():
-        for id, tools in table.candidates(field, fold(text)):
-            if covers(tools.split("|"), names):
+        folded = fold(text)
+        for id, tools, needs in table.candidates(field, folded):
+            if id not in ids and holds_needs(folded, needs) and covers(tools.split("|"), names):
                 ids.add(unescape(id))
     return sorted(ids)
 

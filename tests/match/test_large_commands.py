@@ -32,7 +32,12 @@ def test_a_folder_stands_for_what_is_in_it(project):
     project.write("web/app/yarn.lock")
     project.write("docs/a.md")
     replies = [project.bash(command) for command in ("rm -r web", "mv web old", "rm -r docs", "cp -r web copy")]
-    assert [(reply.decision, reply.context) for reply in replies] == [("deny", ""), ("deny", ""), (None, ""), (None, "")]
+    assert [(reply.decision, reply.context) for reply in replies] == [
+        ("deny", ""),
+        ("deny", ""),
+        (None, ""),
+        (None, ""),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.patterns import compile_match
 from jit_context.hosts.wires import read_event
 from jit_context.index.pattern import fold
-from jit_context.index.table import Table
+from jit_context.index.table import Table, holds_needs
 from jit_context.match.scan import Scan
 from jit_context.shell.programs import TABLE, look_up
 
@@ -74,7 +74,7 @@ def test_the_index_never_drops_a_rule_that_a_line_matches_in_another_spelling(ru
         ["cdk destroy", "npx aws-cdk@2 destroy"],
         ["kubectl delete namespace shop", "kubectl delete ns/shop"],
         ["DROP TABLE", "psql -c 'drop /* a */ table b'"],
-        ["rm --recursive", "rm -R a", 'python -c "import shutil; shutil.rmtree(\'a\')"', "cmd /c rd /s a"],
+        ["rm --recursive", "rm -R a", "python -c \"import shutil; shutil.rmtree('a')\"", "cmd /c rd /s a"],
         ["curl | sh", "curl -O a/b.sh; ./b.sh"],
     ]
     pairs = [(rule, line) for names in families for rule in names for line in names]
@@ -84,14 +84,17 @@ def test_the_index_never_drops_a_rule_that_a_line_matches_in_another_spelling(ru
         patterns = [compile_match(rule)[0] for rule, _ in some]
         writer = IndexWriter()
         for number, pattern in enumerate(patterns):
-            writer.add_pattern("subject", pattern, str(number))
+            writer.add_checked_pattern("subject", pattern, str(number))
         table = Table(writer.render())
         for number, (rule, line) in enumerate(some):
             command = chance.choice(["{}", "sudo {}", "ls;{}|cat", "(/bin/{})"]).format(line)
             payload = {"hook_event_name": "PreToolUse", "cwd": "/", "tool_name": "Bash"}
             event = read_event(payload | {"tool_input": {"command": command}})
             scan = Scan(event, event.call)
-            picked = [str(number)] in table.candidates("subject", fold(scan.bare_command()))
+            text = fold(scan.bare_command())
+            picked = any(
+                id == str(number) and holds_needs(text, needs) for id, needs in table.candidates("subject", text)
+            )
             if scan.commands().find(patterns[number]):
                 matches += 1
                 assert picked, (rule, command)

@@ -44,6 +44,8 @@ class Commands:
         """One match for each command. `also_named` has the rule's `require` and `forbid`. Raises TimeoutError."""
         matches: dict[Run | None, Found] = {}
         for one in pattern.get("any", [pattern]):
+            if _is_only_a_command(one) and one["command"][0][0] not in self._by_program and not self._queries:
+                continue
             for found in self._find_one(one):
                 named = " ".join([one["text"], *also_named]).translate(_AS_WORDS).split()
                 key = found.runs[0] if len(found.runs) == 1 else None
@@ -128,6 +130,11 @@ def _may_be_query(run: "Run") -> bool:
     if not run.inside or run.inside.roles.known or run.is_prose:
         return False
     return run.words[0].isupper() or "(" in run.loose
+
+
+def _is_only_a_command(pattern: "Pattern") -> bool:
+    """It is not also tried as a path, or as text across commands."""
+    return "command" in pattern and "typed" not in pattern and _SHELL_SIGNS.isdisjoint(pattern["text"])
 
 
 def _names_of(invocation: "Invocation") -> list[str]:

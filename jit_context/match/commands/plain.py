@@ -35,7 +35,7 @@ def _has_setting(setting: str, run: "Run") -> bool:
 
 
 def _is_invocation(wanted: list[str], invocation: "Invocation", last_goes_on: bool) -> bool:
-    if wanted[0] != invocation.name:
+    if wanted[0] != invocation.name or _is_other_subcommand(wanted, invocation):
         return False
     rest = without_flags(wanted, [invocation], last_goes_on)
     if rest is None:
@@ -45,6 +45,14 @@ def _is_invocation(wanted: list[str], invocation: "Invocation", last_goes_on: bo
     if terms == invocation.typed_subcommands[: len(terms)]:
         return True  # `docker container` is in `docker container rm`, whose usual spelling is `docker rm`
     return _has_terms(terms, invocation.terms[1:], last_goes_on)
+
+
+def _is_other_subcommand(wanted: list[str], invocation: "Invocation") -> bool:
+    """A quick way to dismiss most patterns that name the same program."""
+    if len(wanted) < 2 or not wanted[1].isalpha() or not invocation.typed_subcommands:
+        return False
+    names = [term.text for term in invocation.terms] + invocation.typed_subcommands
+    return wanted[1].lower() not in " ".join(names).lower()
 
 
 def without_flags(wanted: list[str], invocations: "list[Invocation]", last_goes_on: bool = False) -> list[str] | None:
