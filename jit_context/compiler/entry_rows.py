@@ -12,7 +12,7 @@ def add_entry(writer: IndexWriter, entry: Entry) -> None:
     writer.add_record("entry", entry.id, record)
     if entry.tools:
         for pattern in _patterns_to_file(entry):
-            writer.add_pattern(entry.field, pattern, entry.id, "|".join(entry.tools))
+            writer.add_checked_pattern(entry.field, pattern, entry.id, "|".join(entry.tools))
         if entry.scope == PRINTED:
             writer.meta["printed"] = True
         if entry.field == "subject" and covers(entry.tools, FILE_TOOLS):

@@ -11,7 +11,7 @@ from jit_context.index.table import Table, holds_needs
 from jit_context.match.scan import Scan
 from jit_context.shell.programs import TABLE, look_up
 
-ROWS = [name for name in re.findall(r"(?:^| )\[([^\[\]*]+)\]", TABLE, re.M)]
+ROWS = re.findall(r"(?:^| )\[([^\[\]*]+)\]", TABLE, re.M)
 
 
 @pytest.mark.parametrize(
