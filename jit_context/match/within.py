@@ -48,7 +48,7 @@ def hold_if_elsewhere(hit: Hit, search: "Search") -> None:
     place = describe(entry.within)
     if session.get(_entered_key(search, place)) or _is_folder_within(entry, search.event.cwd, search):
         return
-    is_certain = hit.sure or hit.plain_fit
+    is_certain = hit.plain_fit or not (hit.may_fit or entry.judged)  # a mere suggestion is not kept for later
     if is_certain and _is_named(entry, search.event.text):
         return
     hit.hold(held.ELSEWHERE, place)

@@ -213,3 +213,10 @@ def test_replaying_commits_counts_what_the_hooks_really_add(shop):
     commit(shop, "Adopt")
     assert shop.json("replay", "--commits", 2)["commits"][1] == row
     assert "Tidy up" in shop.jit("replay", "--commits", 2)
+
+
+def test_a_nested_topic_that_fits_the_prompt_comes_once_the_work_is_in_its_folder(shop):
+    shop.jit("adopt")
+    assert not shop.prompt("Add storybook stories for each widget variant").context
+    assert not shop.read("a.py").context
+    assert "widget variant" in shop.read("web/a.ts").context

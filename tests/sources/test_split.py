@@ -106,6 +106,7 @@ def test_duties_in_another_language_do_not_wait_for_keywords(project):
     text = f"## Pagos del cliente\n\nNunca guardes tarjetas.\n\nLos pagos que pasan por aquí. {FILLER * 5}\n"
     split(project, text)
     assert "Nunca guardes" in project.start().context
+    assert not project.prompt("dime que pasa del lunes por favor").context
 
 
 def test_another_tools_rule_keeps_its_scope_and_replaces_its_whole_entry(project):
