@@ -94,6 +94,8 @@ def _listing_of(run: Run) -> Listing | None:
         return _found(run)
     if run.tool == "fd":
         return _found_by_fd(run, files or ["."])
+    if path[1:2] == ["get"] and len(path) == 3 and roles.last.values.get("--output") == ["name"]:
+        return Listing([f"{path[2]}/{SOME}"])  # `kubectl get pvc -o name`
     if run.tool == "ls":
         lists_folders = "-d" not in roles.flags
         return Listing([f"{file}/*" if lists_folders and _is_folder(file, run) else file for file in files] or ["*"])

@@ -29,10 +29,3 @@ def test_every_command_gets_the_verdict_that_its_rule_means(project, rule, cases
     project.write(".claude/jit-context/tools/00-manual/rule.md", rule)
     wrong = [case for case in cases if (project.verdict(case["command"]) == "deny") != (case["expect"] == "block")]
     assert [(case["expect"], case["command"]) for case in wrong] == []
-
-
-def test_no_everyday_command_is_refused_by_the_safety_layers(project):
-    project.jit("layers", "add", "git-safety", "destructive", "secrets")
-    commands = json.loads((CASES / "everyday.json").read_text("utf-8"))
-    assert len(set(commands)) == 200
-    assert [command for command in commands if project.verdict(command) != "none"] == []

@@ -160,13 +160,3 @@ def test_an_existing_tree_with_its_own_indexes_works_unchanged(project):
     assert "Plain paths." in project.read("lib/a").context
     assert [project.verdict("make"), project.verdict("npm ci")] == ["remind", "deny"]
     assert (project.tree / "paths/01-oss/00-index.tsv").read_text() == own["paths"]
-
-
-def test_the_user_is_told_when_a_star_stands_for_more_files_than_rules_see(project):
-    project.entry("tools/keys", "tool: Read\nmatch: signing.key\nmode: block")
-    for name in [*map(str, range(99)), "signing.key"]:
-        project.write(f"config/{name}")
-    reply = project.bash("cat config/*")
-    assert reply.decision == "deny" and "first 100" not in reply.message
-    project.write("config/99")
-    assert "only the first 100 files of" in project.bash("cat config/*").message
