@@ -3,13 +3,14 @@ from typing import Annotated, Any
 import typer
 
 from jit_context.cli import commit_costs, summaries
-from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
+from jit_context.cli.output import Base, Json, find_stack, plural, print_json, say
 from jit_context.cli.summaries import MOST_ROWS, Since, Transcripts
 from jit_context.errors import JitError
 from jit_context.hosts.setups import TRANSCRIPT_FORMATS
+from jit_context.index.tree import Tree
 from jit_context.insight.commit_replay import replay_commits
 from jit_context.insight.replay import replay
-from jit_context.insight.snapshot import Snapshot
+from jit_context.insight.snapshot import Snapshots
 
 _COMMITS = "Replay the last N commits instead, and show what each costs in context."
 
@@ -23,14 +24,14 @@ def command(
     json: Json = False,
 ) -> None:
     """Try today's entries on past sessions. Nothing is sent, logged or remembered."""
-    tree = Snapshot(locate_tree(base).root)
+    project = Snapshots(find_stack(base))
     if commits:
         if paths or entry or since:
             raise JitError("--commits replays git's history, so it takes no transcripts, --entry or --since.")
-        _replay_commits(tree, commits, json)
+        _replay_commits(project.main, commits, json)
         return
-    with summaries.open_history(tree.root, paths, since) as history:
-        result = replay(tree, history, entry, samples=10 if entry else 3)
+    with summaries.open_history(project.main.project, paths, since) as history:
+        result = replay(project, history, entry, samples=10 if entry else 3)
     message = "" if result["sessions"] else summaries.no_transcripts(paths, since)
     if json:
         print_json(result | {"message": message, "hosts_read": list(TRANSCRIPT_FORMATS)})
@@ -43,7 +44,7 @@ def command(
     summaries.print_skipped(result["skipped"])
 
 
-def _replay_commits(tree: Snapshot, count: int, json: bool) -> None:
+def _replay_commits(tree: Tree, count: int, json: bool) -> None:
     result = replay_commits(tree, count)
     if json:
         print_json(result)

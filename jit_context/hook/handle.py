@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
     from jit_context.match.scan import Scan
     from jit_context.model.event import Event
+    from jit_context.model.session import Session
     from jit_context.runtime.stack import Stack
 
 
@@ -69,10 +70,8 @@ def handle(
     session.update(verdict.session_changes)
     if allowance and not is_twin:
         allowance.note_refusal(verdict)
-    if event.kind == TOOL and scan and verdict.decision != DENY and news.may_disarm(scan.call, event.cwd):
-        from jit_context.runtime.disarming.notices import announce
-
-        announce(stack.trees, scan, session, notices)
+    if event.kind == TOOL and scan and verdict.decision != DENY:
+        _announce_disarming(stack, scan, session, notices)
     note_edits_to_trees(event, session)
     for notice in notices:
         verdict.tell_user(notice)
@@ -90,6 +89,15 @@ def handle(
             shadow.start(stack.main, event, verdict)
         log.write(stack.main, event, verdict, scan, time.monotonic() - started)
     return verdict, is_twin
+
+
+def _announce_disarming(stack: "Stack", scan: "Scan", session: "Session", notices: list[str]) -> None:
+    from jit_context.runtime.disarming.signs import may_disarm
+
+    if may_disarm(scan.call, scan.event.cwd):
+        from jit_context.runtime.disarming.notices import announce
+
+        announce(stack.trees, scan, session, notices)
 
 
 def _without_trees(event: "Event", scan: "Scan | None", stack: "Stack", stored: SessionFile) -> Verdict:

@@ -9,13 +9,12 @@
 The sieve has one character per slot, and rules out nearly every absent key without a search.
 """
 
-import mmap
-
 from jit_context import system
 from jit_context.version import VERSION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import mmap
     from collections.abc import Iterable
     from typing import Any
 
@@ -25,6 +24,7 @@ EMPTY, CROWDED = b" !"
 FIRST_MARK, MARKS = 35, 89
 GRAMS = (6, 3)  # the lengths of the pieces of a literal that a pattern can be filed under
 _SCANNED_BYTES = 1024  # it is faster to scan this many than to go on halving
+_LEAST_BYTES_TO_MAP = 200_000  # a smaller index is read sooner than `mmap` is imported
 _ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
 
 
@@ -65,8 +65,11 @@ class Table:
 
     @classmethod
     def map(cls, descriptor: int) -> "Table":
-        if system.WINDOWS:  # where a mapped file cannot be replaced
-            return cls(system.os.read(descriptor, system.os.fstat(descriptor).st_size))
+        size = system.os.fstat(descriptor).st_size
+        if size < _LEAST_BYTES_TO_MAP or system.WINDOWS:  # where a mapped file cannot be replaced
+            return cls(system.os.read(descriptor, size))
+        import mmap
+
         return cls(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
 
     def count(self, kind: str) -> int:

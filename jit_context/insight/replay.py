@@ -6,8 +6,9 @@ from typing import Any
 
 from jit_context.engine import pipeline
 from jit_context.errors import JitError
-from jit_context.index.tree import Tree
+from jit_context.index.tree import Tree, label_of
 from jit_context.insight.figures import all_entries, local_time
+from jit_context.insight.snapshot import Snapshots
 from jit_context.insight.transcripts.history import History
 from jit_context.insight.transcripts.lines import ODD_SHAPE
 from jit_context.insight.trial import problems_of
@@ -16,6 +17,7 @@ from jit_context.judge.judge import Judge
 from jit_context.match.scan import Scan
 from jit_context.match.touch import Touch
 from jit_context.model import held
+from jit_context.model.entry import GUARDING_DIMENSIONS
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
 from jit_context.model.naming import is_named
@@ -38,11 +40,11 @@ class _Tally:
     samples: dict[tuple[str, int], dict[str, str]] = field(default_factory=dict)
 
 
-def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> dict[str, Any]:
+def replay(project: Snapshots, history: History, name: str = "", samples: int = 3) -> dict[str, Any]:
     """Every entry takes part even when one is named, because entries compete for room and in groups."""
-    wanted = _named(tree, name)
-    tools, replies = tree.table("tools"), tree.table("replies")
-    history.wants_results = bool(tools.count("output") or tools.count("after") or replies.count("after"))
+    wanted = _named(project.trees, name)
+    tables = [tree.table(dimension) for tree in project.trees for dimension in GUARDING_DIMENSIONS]
+    history.wants_results = any(table.count("waits") for table in tables)
     tallies = {file: _Tally() for file in wanted}
     events: Counter[str] = Counter()
     notices: set[str] = set()
@@ -51,7 +53,7 @@ def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> di
         session, before = Session(), events.total()
         for when, event in moments:
             try:
-                verdict = _run(tree, event, session)
+                verdict = _run(project, event, session)
             except ODD_SHAPE:
                 history.skipped["broken_lines"] += 1
                 continue
@@ -64,12 +66,12 @@ def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> di
                 outcome = (
                     "for Jev" if hit.held == held.NEEDS_JEV else "listed" if hit.outcome == "named" else hit.outcome
                 )
-                if outcome != "held" and (tally := tallies.get(hit.entry.file)):
+                if outcome != "held" and (tally := tallies.get(label_of(hit.tree.prefix) + hit.entry.file)):
                     tally.outcomes[outcome] += 1
                     tally.sessions += tally.last_session is not session
                     tally.last_session, tally.shadow = session, hit.shadow
                     if tally.outcomes[outcome] <= _TRIES_PER_SAMPLE * samples:
-                        _sample(tree, tally, outcome, hit, event, when, samples)
+                        _sample(project.main, tally, outcome, hit, event, when, samples)
         sessions += events.total() > before
     fired = [_row(file, tally, samples) for file, tally in tallies.items() if tally.outcomes]
     return {
@@ -79,25 +81,25 @@ def replay(tree: Tree, history: History, name: str = "", samples: int = 3) -> di
         "events": dict(events),
         "entries": sorted(fired, key=lambda row: [-row["outcomes"].get(outcome, 0) for outcome in OUTCOMES]),
         "never_fired": [file for file, tally in tallies.items() if tally.outcomes.keys() <= {"suggested"}],
-        "not_in_force": problems_of(tree),
+        "not_in_force": [problem for tree in project.trees for problem in problems_of(tree)],
         "notices": [redact(notice, 500) for notice in sorted(notices)],
         "skipped": dict(history.skipped),
     }
 
 
-def _run(tree: Tree, event: Event, session: Session) -> Verdict:
+def _run(project: Snapshots, event: Event, session: Session) -> Verdict:
     session.agent = event.agent
     if event.forgets:
         session.forget()
-    scan = Scan(event, event.call, tree.exists) if event.call else None
-    verdict = pipeline.run([tree], event, session, Judge(), scan)
+    scan = Scan(event, event.call, project.main.exists) if event.call else None
+    verdict = pipeline.run(project.for_event(event, scan), event, session, Judge(), scan)
     session.update(verdict.session_changes)
     return verdict
 
 
-def _named(tree: Tree, name: str) -> list[str]:
+def _named(trees: list[Tree], name: str) -> list[str]:
     part = name.replace("\\", "/").rpartition(".claude/jit-context/")[2]
-    files = [file for file in all_entries(tree) if is_named(file, part)]
+    files = [tree.label + file for tree in trees for file in all_entries(tree) if is_named(file, part)]
     if name and not files:
         raise JitError(f'No entry in force is called "{name}". `jit list` shows them, and those that are not.')
     return files

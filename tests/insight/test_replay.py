@@ -90,8 +90,9 @@ def test_worktrees_count_and_other_projects_do_not(project, tmp_path):
     project.git("init")
     project.git("commit", "--allow-empty", "-m", "Start")
     project.git("worktree", "add", tmp_path / "fix")
-    project.write("vendor/lib/.claude/jit-context/config.env")
-    for cwd in (tmp_path / "fix", tmp_path / "shop-two", project.root / "vendor/lib"):
+    project.write("clone/.claude/jit-context/config.env")
+    project.git("init", "clone")
+    for cwd in (tmp_path / "fix", tmp_path / "shop-two", project.root / "clone"):
         write_session(cwd, call("Read", file_path=f"{cwd}/src/app.py"))
     result = project.json("replay")
     assert (result["sessions"], result["entries"][0]["samples"][0]["text"]) == (1, "src/app.py")
@@ -171,3 +172,14 @@ def test_the_tree_kept_in_memory_answers_as_the_hooks_does(project):
     expected = [try_event([plain], event) for event in events]
     assert [try_event([kept], event) for event in events] == expected
     assert any(result["hits"] for result in expected)
+
+
+def test_personal_and_nested_trees_take_part_where_they_apply(project, home):
+    type(project)(home).entry("tools/force", FORCE)
+    type(project)(project.root / "api").entry("tools/make", "tool: Bash\nmatch: make\nmode: block")
+    commands = ("make", "cd api && make", "git push --force")
+    write_session(project.root, *(call("Bash", command=command) for command in commands))
+    assert {row["entry"]: row["outcomes"] for row in project.json("replay")["entries"]} == {
+        "~/.claude/jit-context/tools/00-manual/force.md": {"refused": 1},
+        "api/.claude/jit-context/tools/00-manual/make.md": {"refused": 1},
+    }

@@ -7,7 +7,7 @@ import pytest
 from jit_context.hosts.calls import read_call
 from jit_context.hosts.setups import SETUPS
 from jit_context.install.commands import LAUNCHER
-from jit_context.runtime.news import may_disarm
+from jit_context.runtime.disarming.signs import may_disarm
 
 LOCAL = ".claude/settings.local.json"
 RULE = ".claude/jit-context/tools/00-manual/no-deploy.md"

@@ -10,7 +10,7 @@ from jit_context import system
 from jit_context.errors import JitError
 from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.index.checkout import project_of
-from jit_context.runtime import trees
+from jit_context.runtime.stack import stack_at
 
 _WORKTREES = "|".join(re.escape(one.WORKTREES) for one in TRANSCRIPT_FORMATS.values() if one.WORKTREES)
 
@@ -43,8 +43,8 @@ class Checkouts:
     def _top_of(self, cwd: str) -> str:
         """The top of the project, or of its worktree, that holds a folder. "" if it is another project's."""
         folder = system.absolute(cwd)
-        nearest = trees.nearest(folder)
-        if nearest and project_of(nearest.root) != self._project:
+        its_trees = stack_at(folder).project_trees
+        if its_trees and project_of(its_trees[0].root) != self._project:
             return ""
         while folder and project_of(folder) != self._project:
             folder = system.parent(folder)

@@ -1,0 +1,46 @@
+"""A quick look at a call, which decides whether it is worth a closer one. Nearly all calls end here."""
+
+from jit_context.model.call import WRITES
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.model.call import ToolCall
+
+_TELLING_TEXT = ("jit-context", "jit_context", "settings.json", "settings.local", "hooks.json", "config.toml")
+_TELLING_WORDS = frozenset(["jit", "jit.exe", "uninstall", "uninstall-all", "plugin", "plugins"])
+_CHANGING_WORDS = frozenset(
+    """
+    > rm rmdir unlink trash shred -delete mv cp ln tee sed chmod truncate restore checkout remove-item move-item del
+    """.split()  # noqa: SIM905
+)
+_SETTINGS_ENDINGS = (".json", ".jsonc", ".toml")
+_AS_WORDS = str.maketrans("/\\'\"`;&|(),", " " * 11)
+
+
+def may_disarm(call: "ToolCall", cwd: str) -> bool:
+    """Whether a call might change a rule, the hooks' settings or the installation."""
+    if not call.is_shell:
+        return any(_may_be_ours(file.path) for file in call.files if file.action == WRITES)
+    text = call.command.replace("2>", " ").replace(">", " > ").lower()
+    words = set(text.translate(_AS_WORDS).split())
+    if any(sign in text for sign in _TELLING_TEXT) or not words.isdisjoint(_TELLING_WORDS):
+        return True
+    if "git" in words and ("clean" in words or "stash" in words):
+        return any(word.startswith("-") and ("x" in word or "a" in word) for word in words)
+    if words.isdisjoint(_CHANGING_WORDS) and "rmtree" not in text and "rmsync" not in text:
+        return False
+    # Settings are kept in hidden folders, and the installation is likely to be in a virtual environment.
+    names = [*words, cwd.rpartition("/")[2]]
+    return "jit-context" in cwd or any(_is_hidden(name) or name.endswith("env") for name in names)
+
+
+def _may_be_ours(path: str) -> bool:
+    names = path.lower().replace("\\", "/").split("/")
+    if "jit-context" in path or "jit_context" in path or names[-1] == "jit" or _is_hidden(names[-1]):
+        return True
+    is_named_for_settings = "settings" in names[-1] or "hooks" in names[-1] or "config" in names[-1]
+    return path.endswith(_SETTINGS_ENDINGS) and (is_named_for_settings or any(map(_is_hidden, names)))
+
+
+def _is_hidden(name: str) -> bool:
+    return name.startswith(".") and name not in (".", "..")
