@@ -89,7 +89,9 @@ class CodexReader:
         given = json.loads(item["arguments"]) if "arguments" in item else {"command": item["input"]}
         if name in _SHELLS:
             cwd = system.absolute(given.get("workdir") or ".", self.cwd)
-            return _shell_call(given.get("cmd") or given["command"], cwd)
+            call = _shell_call(given.get("cmd") or given["command"], cwd)
+            is_patch = str(given.get("cmd")).lstrip().startswith("apply_patch")  # which its hook is told of as one
+            return call | {"tool_name": "apply_patch"} if is_patch else call
         prefix = f"{space.rstrip('_')}__" if space.startswith("mcp__") else space * (space == "collaboration")
         return {"tool_name": prefix + name, "tool_input": given}
 
@@ -114,13 +116,12 @@ class CodexReader:
             yield from self._stop(self._reply)
             self._sent_back = True
         elif kind in ("CommandExecution", "FileChange"):
-            asked = self._calls.pop(item["id"], {})
+            self._calls.pop(item["id"], None)
             if kind == "FileChange":
                 call = {"tool_name": "apply_patch", "tool_input": {"command": _patch(item["changes"])}}
             else:
                 call = _shell_call(item["command"], _path_of(item["cwd"]))
-            is_patch_in_shell = kind == "FileChange" and asked.get("tool_name") == "Bash"
-            if item["id"].startswith("exec-") or is_patch_in_shell:
+            if item["id"].startswith("exec-"):
                 yield {"hook_event_name": "PreToolUse", **call}
             output = item.get("aggregated_output") or item.get("stdout") or item.get("stderr") or ""
             yield _result(call, output, failed=item["status"] != "completed")
