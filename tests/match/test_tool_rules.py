@@ -71,7 +71,7 @@ def test_each_tool_has_its_subject(project, rule, tool, given, expected):
         ("match: npm install", "cat > a.sh <<E\nnpm install\nE\nsh a.sh", "cat > a.sh <<E\nnpm install\nE\nsh -n a.sh"),
         ("match: npm install", "if a; then c='npm install'; else c=ls; fi; $c", "c='npm install'; c=ls; $c"),
         ("match: git push --force", 'f() { git push "$@"; }; f --force', "f() { git push; }; f --force"),
-        ("match: git push --force", 'python -c \'run(["git", "push", "--force"])\'', "ssh a 'git push; rm --force b'"),
+        ("match: git push --force", 'php -r \'run(["git", "push", "--force"])\'', "ssh a 'git push; rm --force b'"),
         ("match: make deploy", "make ENV=prod deploy", "echo make deploy | pbcopy"),
         ("match: curl\nforbid: -k", "curl -fsSLOk x", "curl -insecure-k x -token"),
         ("match: system prune", "awk 'BEGIN { system(\"system prune\") }'", "awk '/system prune/' log"),
