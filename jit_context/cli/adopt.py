@@ -21,7 +21,10 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Move every instruction file, such as AGENTS.md, into entries, and show what that saves. Git can undo it."""
+    """Move AGENTS.md and its kin into entries, and show what that saves.
+
+    It takes every AGENTS.md, CLAUDE.md and GEMINI.md that git tracks. Commit them first, so that git can undo it.
+    """
     tree = Tree(project_root(base))
     plan = make_plan(tree, Repository(tree.root))
     report = proof = None
@@ -81,7 +84,7 @@ def _print_plan(plan: Plan, dry_run: bool) -> None:
         say(f"{plural(len(plan.rules), 'rule')} drafted from duties, in shadow mode, which only logs:", bold=True)
         for file, title in plan.rules.items():
             say(f"  {title} ({file})")
-        say("`jit report` shows what they would have done. To enforce one, take `shadow` out of its mode.")
+        say("`jit stats` shows how often they would have refused. To enforce one, take `shadow` out of its mode.")
     if plan.moves:
         say()
 

@@ -6,7 +6,10 @@ from jit_context.runtime import allowance, log
 
 
 def command(base: Base = None) -> None:
-    """Show the call that was last refused in this project, and let exactly that through, once, within ten minutes."""
+    """Let the call that was just refused through, once.
+
+    It shows the call that was last refused in this project, and allows exactly that one for ten minutes.
+    """
     stack = find_stack(base)
     refusal = allowance.last_refusal(stack.top)
     if refusal is None:

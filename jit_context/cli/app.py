@@ -7,17 +7,21 @@ from typing import Annotated, Any
 
 import typer
 
+from jit_context.cli.examples import epilog
 from jit_context.cli.output import fail
 from jit_context.errors import JitError
 from jit_context.version import VERSION
 
 # Each is the `command` of the module of its name: a function, or a Typer with subcommands.
 COMMANDS = {
-    "Set up": ("init", "doctor", "uninstall", "jev", "semantic"),
-    "Write entries": ("adopt", "new", "layers", "generate", "import", "export", "rebuild", "check"),
-    "See what they do": ("list", "search", "dry-run", "replay", "watch", "stats", "misses", "report"),
+    "Set up": ("adopt", "init", "doctor", "uninstall"),
+    "Write entries": ("new", "generate", "import", "layers"),
+    "Find and try entries": ("list", "search", "dry-run", "rebuild"),
+    "See what they do in sessions": ("watch", "stats", "replay", "misses"),
     "When a rule is in the way": ("allow", "off", "on"),
-    "Run": ("hook", "route"),
+    "Share with a team": ("check", "export"),
+    "Let a model judge (optional)": ("report", "route", "semantic", "jev"),
+    "Connect a coding agent by hand": ("hook",),
 }
 
 
@@ -30,7 +34,11 @@ def _version(asked: bool) -> None:
 def _options(
     version: Annotated[bool, typer.Option("--version", callback=_version, help="Show the version.")] = False,
 ) -> None:
-    """Hand a coding agent what your team knows, at the moment it applies."""
+    """Hand a coding agent what your team knows, at the moment it applies.
+
+    You write it as *entries*: small Markdown files in `.claude/jit-context/`, which is called the project's *tree*.
+    A *rule* is an entry about a tool call, which it can refuse. A *layer* is a folder of entries from one source.
+    """
 
 
 def make_app(only: str = "") -> typer.Typer:
@@ -40,7 +48,7 @@ def make_app(only: str = "") -> typer.Typer:
     )
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
     for name in [only] if only in panels else panels:
-        module = name.replace("-", "_") + "_" * (name in ("import", "list"))
+        module = f"{name}_" if name in ("import", "list") else name.replace("-", "_")
         command = importlib.import_module(f"jit_context.cli.{module}").command
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, rich_help_panel=panels[name])
@@ -49,13 +57,14 @@ def make_app(only: str = "") -> typer.Typer:
     return app
 
 
-def _show_switches_bare(command: Any) -> None:
-    """Typer's help writes `<bool>` after a switch, as if it took a value."""
+def _finish_help(command: Any, typed: str) -> None:
+    """Add the examples to the help of the command that is run as `typed`, and of its subcommands."""
+    command.epilog = epilog(typed)
     for parameter in command.get_params(typer.Context(command)):
         if getattr(parameter, "is_flag", False):
-            parameter.metavar = ""
-    for subcommand in getattr(command, "commands", {}).values():
-        _show_switches_bare(subcommand)
+            parameter.metavar = ""  # Typer writes `<bool>` after a switch, as if it took a value
+    for name, subcommand in getattr(command, "commands", {}).items():
+        _finish_help(subcommand, f"{typed} {name}")
 
 
 def run(arguments: list[str]) -> None:
@@ -63,7 +72,7 @@ def run(arguments: list[str]) -> None:
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         command = typer.main.get_command(make_app("".join(arguments[:1])))
-        _show_switches_bare(command)
+        _finish_help(command, "jit")
         command(arguments, prog_name="jit")
     except JitError as error:
         fail(str(error))

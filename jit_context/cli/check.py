@@ -20,7 +20,10 @@ Chosen = Annotated[Format | None, typer.Option("--format", help="By default gith
 
 
 def command(base: Base = None, strict: Strict = False, json: Json = False, format: Chosen = None) -> None:
-    """Check every tree of the checkout, for CI. It writes nothing. Exits 1 if an entry or an example is broken."""
+    """Find broken and outdated entries in a checkout, for CI.
+
+    It writes nothing, and exits 1 if an entry is broken or one of its examples fails.
+    """
     report = check(str(base) if base else None)
     errors, warnings = report.count(ERROR), report.count(WARNING)
     failed = bool(errors or (strict and warnings))

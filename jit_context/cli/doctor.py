@@ -10,7 +10,10 @@ _CHECKS_OF_FORCE = {"hooks", "round trip"}  # after a warning from these, some c
 
 
 def command(base: Base = None, json: Json = False) -> None:
-    """Find out why nothing fired. Run it where you start the agent. Exits 1 if a rule is not in force."""
+    """Check that every rule is in force, or find out why nothing fired.
+
+    Run it where you start the agent. It exits 1 if a rule is not in force.
+    """
     tree = find_stack(base).main
     tree.check_every_file()
     start = system.absolute(str(base or "."))
@@ -24,14 +27,14 @@ def command(base: Base = None, json: Json = False) -> None:
         for finding in findings:
             say(f"{finding.level:9}{finding.check}: {finding.message}", _COLOURS[finding.level])
             if finding.mend:
-                say(f"{'':9}Mend: {finding.mend}")
+                say(f"{'':9}Fix: {finding.mend}")
         say(_conclusion(findings, start), bold=True)
     raise typer.Exit(has_errors)
 
 
 def _conclusion(findings: list[Finding], start: str) -> str:
     if errors := sum(finding.level == "error" for finding in findings):
-        return f"{plural(errors, 'thing')} to mend."
+        return f"{plural(errors, 'thing')} to fix."
     warned = {finding.check for finding in findings if finding.level == "warning"}
     if warned & _CHECKS_OF_FORCE:
         return "Nothing is broken, but see the warnings: some calls may go unchecked."

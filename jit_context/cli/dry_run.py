@@ -24,6 +24,7 @@ _COLOURS = {
     "suggested": "cyan",
     "ok": "green",
     "failed": "red",
+    "broken": "red",
 }
 _VERDICTS = {"deny": "refused", "ask": "the user is asked", "send back": "sent back", "remind": "context is added"}
 
@@ -45,7 +46,10 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Show what a prompt, path, call or reply would fire. Alone, check every entry and run its examples."""
+    """Show what a prompt, path, call or reply would fire.
+
+    With nothing to try, it checks every entry and runs its examples. It changes no session.
+    """
     folder = project_folder(str(base or "."))
     if base:
         folder = nearest_root(folder) or folder  # where a relative path starts
@@ -95,13 +99,14 @@ def _check_all(stack: Stack, strict: bool, json: bool) -> bool:
         print_json(report)
     else:
         for verdict in report["verdicts"]:
-            examples = f" ({plural(len(verdict['examples']), 'example')})" * bool(verdict["examples"])
-            say(f"{verdict['verdict']:8}{verdict['entry']}{examples}", _COLOURS[verdict["verdict"]])
+            state = "broken" if verdict["verdict"] == "refused" else verdict["verdict"]  # the JSON's released word
+            examples = f" ({plural(len(verdict['examples']), 'example')})" if verdict["examples"] else ""
+            say(f"{state:8}{verdict['entry']}{examples}", _COLOURS[state])
             for one in verdict["examples"]:
                 if not one["passed"]:
                     say(f"        line {one['line']}: {one['key']}: {one['example']}: {one['found']}")
         building.print_problems(report)
-        say(f"Checked {plural(len(report['verdicts']), 'entry')}: {failed or 'none'} to mend.", bold=True)
+        say(f"Checked {plural(len(report['verdicts']), 'entry')}: {failed or 'none'} to fix.", bold=True)
     return bool(failed) or building.has_failed(report, strict)
 
 
@@ -134,10 +139,12 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
     for answer in trial.get("why", []):
         say(f"{'why':10}{answer['tree']}{answer['entry']}: {answer['reason']}")
     verdict = _VERDICTS.get(trial["verdict"])
-    say(
-        f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes." if verdict else "Verdict: nothing fires.",
-        bold=True,
-    )
+    if verdict:
+        say(f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes.", bold=True)
+    elif any(hit["shadow"] and not hit["held_by"] for hit in trial["hits"]):
+        say("Verdict: nothing happens. An entry in shadow is only logged.", bold=True)
+    else:
+        say("Verdict: nothing fires.", bold=True)
     if show and verdict:
         say()
         say_block("\n\n".join(filter(None, [trial["reason"], trial["context"]])))

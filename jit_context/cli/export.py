@@ -11,7 +11,10 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Write an index of the entries into a marked block of AGENTS.md, for agents that have no hooks."""
+    """List the entries in AGENTS.md, for agents that have no hooks.
+
+    The list goes into a marked block, and the rest of the file is kept.
+    """
     tree = find_tree(base)
     exports = export(tree, dry_run)
     if json:

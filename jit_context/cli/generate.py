@@ -16,7 +16,10 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Write entries from the project's READMEs, docstrings, decision records, glossary or skills."""
+    """Write entries from the project's READMEs and other documents.
+
+    It reads READMEs, package docstrings, decision records and the glossary, and skills if you name them.
+    """
     tree = find_tree(base)
     batches = generate(tree, names or [], remove)
     report = building.rebuild(tree)

@@ -21,7 +21,10 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Convert the rules of Claude Code, Cursor, Copilot, Kiro, OpenHands and hookify. The originals stay."""
+    """Convert other tools' rules, or split a Markdown file into entries.
+
+    It reads the rules of Claude Code, Cursor, Copilot, Kiro, OpenHands and hookify. The originals stay.
+    """
     tree = find_tree(base)
     resident = None
     if remove:

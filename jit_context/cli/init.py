@@ -30,7 +30,10 @@ def command(
     team: Annotated[bool, typer.Option(help="Add a committed line that tells teammates how to get the hooks.")] = True,
     warm: Annotated[bool | None, typer.Option(help=_WARM_HELP, show_default=False)] = None,
 ) -> None:
-    """Make this project's tree and register the hooks. Running it again changes nothing."""
+    """Register the hooks that deliver entries to your coding agent.
+
+    It also makes the folder for the entries, `.claude/jit-context/`. Running it again changes nothing.
+    """
     root = project_root(base)
     setups = [SETUPS[name] for name in dict.fromkeys(host or [DEFAULT.name])]
     has_project = not (user and root == system.home())
@@ -78,6 +81,7 @@ def _name_other_hosts(root: str) -> None:
 def _say_what_is_next(setups: list[Setup]) -> None:
     say()
     say("Next, write an entry, or start from what is already there:", bold=True)
+    say("  jit adopt                    entries from AGENTS.md, CLAUDE.md or GEMINI.md")
     say("  jit new vocabulary billing --keywords 'billing, invoice'")
     say("  jit layers add git-safety    ready-made rules")
     say("  jit generate                 entries from your READMEs and decision records")

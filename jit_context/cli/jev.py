@@ -15,9 +15,7 @@ from jit_context.judge.jev.place import config_path
 from jit_context.judge.jev.status import read_status
 from jit_context.runtime import trees
 
-command = typer.Typer(
-    help="Switch Jev, the hosted yes/no model that confirms doubtful hits, on and off.", no_args_is_help=True
-)
+command = typer.Typer(help="Let Jev, a hosted yes/no model, confirm doubtful matches.", no_args_is_help=True)
 
 _WHAT_LEAVES = """When a hit is in doubt, this will leave the machine for {url}:
   - the prompt or the edited path; for a rule with `confirm`, the command, the text being written or the reply

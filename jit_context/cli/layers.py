@@ -26,7 +26,10 @@ Name = Annotated[str, typer.Option("--name", metavar="NAME", help="What to call 
 
 @command.callback(invoke_without_command=True)
 def show(context: typer.Context, base: Base = None, json: Json = False) -> None:
-    """List, add, update and remove ready-made and shared layers."""
+    """List, add, update and remove ready-made or shared sets of entries.
+
+    Each set is a *layer*: a folder of ordinary entries, which you can edit and commit.
+    """
     context.obj = base
     if context.invoked_subcommand:
         return

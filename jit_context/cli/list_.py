@@ -10,7 +10,7 @@ _LEAST_ROOM = 12
 
 
 def command(base: Base = None, json: Json = False) -> None:
-    """List the entries that are in force here, where each comes from, and those that are not in force."""
+    """List the entries that apply here, and any that are off or broken."""
     stack = find_stack(base)
     listing = list_entries(stack)
     if json:

@@ -28,7 +28,7 @@ def _option(help: str) -> object:
 
 
 def command(
-    dimension: Dimension,
+    dimension: Annotated[Dimension, typer.Argument(help="What fires it: a prompt, a path, a tool call or a reply.")],
     name: Annotated[str, typer.Argument(help="The file's name, such as no-force-push.")],
     keywords: Annotated[str, _option("Words and phrases, with commas between. The default is the name.")] = "",
     match: Annotated[str, _option("A regex. For tools, a substring, or a regex after ~.")] = "",
@@ -42,14 +42,15 @@ def command(
     until: Annotated[str, _option("Commands, joined by |. One that succeeds puts it back to sleep.")] = "",
     title: Annotated[str, _option("What the entry is called.")] = "",
     description: Annotated[str, _option("When it applies.")] = "",
-    user: Annotated[
-        bool, typer.Option("--user", help="Write it in your own tree, which applies in every project.")
-    ] = False,
+    user: Annotated[bool, typer.Option("--user", help="Make it a personal entry, for every project of yours.")] = False,
     base: Base = None,
 ) -> None:
-    """Write an entry into 00-manual. Its body comes from stdin, or from your editor."""
+    """Write an entry. Its body comes from stdin, or from your editor.
+
+    It goes into `00-manual`, the folder for entries that you write yourself.
+    """
     if user and base:
-        raise JitError("--user and --base each name a tree. Give one of them.")
+        raise JitError("--user and --base each say where the entry goes. Give one of them.")
     tree = Tree(system.home()) if user else find_tree(base)
     file = manual.new_file(tree, dimension, name)
     words = file.rpartition("/")[2][:-3].replace("-", " ").replace("_", " ")

@@ -10,7 +10,10 @@ Strict = Annotated[bool, typer.Option("--strict", help="Fail on doubtful rules a
 
 
 def command(base: Base = None, strict: Strict = False, json: Json = False) -> None:
-    """Compile every layer into the indexes. Exits 1 if an entry is broken; the rest are still indexed."""
+    """Index the entries, and report those that are broken.
+
+    It exits 1 if one is broken. The rest are still indexed. The hooks also rebuild by themselves after an edit.
+    """
     report = building.rebuild(locate_tree(base))
     if json:
         print_json(report)

@@ -12,7 +12,7 @@ from jit_context.insight.report import FATES, LIST_PRICE, TOP_BAND, make_report
 
 _NOT_ASKED = "Jev has not been asked yet. Run `jit layers add hazards` and `jit jev shadow`, then work with your agent."
 _UNJOINED = {
-    "judged_without_outcome": "judged, with no word from the host",
+    "judged_without_outcome": "scored, with no word from the host",
     "outcome_without_call": "run or denied, with no record of the call",
     "without_id": "with no tool-use id",
 }
@@ -23,7 +23,7 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Compare what Jev would have done with what the host did."""
+    """Compare what Jev would have done with what really happened."""
     if log is None:
         tree = find_tree(base)
         source, labels = Log.of(tree), [entry.label for entry in tree.entries("tools")]
@@ -67,7 +67,7 @@ def _print_calls(report: dict[str, Any]) -> None:
             ),
         )
     say()
-    say(f"Over-refusals: {_share(report['over_refusals'])} of judged calls that ran")
+    say(f"Over-refusals: {_share(report['over_refusals'])} of scored calls that ran")
     say(f"Top band accuracy: {_share(report['top_band_accuracy'])} of calls that reached {TOP_BAND} were denied")
     say(f"Routine but denied: {_share(report['routine_denied'])} of routine calls")
     say(f"Unmapped labels: {_counts(report['unmapped_labels']) or 'none'}")

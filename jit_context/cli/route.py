@@ -18,7 +18,10 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Start your cheap agent for work that Jev is sure is mechanical and low-risk, and your usual one otherwise."""
+    """Start a cheap agent for a task that Jev finds simple and safe.
+
+    For any other task, and whenever Jev is not enforced or fails, it starts your usual agent.
+    """
     folder = system.absolute(str(base or "."))
     route = choose(trees.nearest(folder) or Tree(folder), task, print_, DEFAULT.program)
     if json:

@@ -19,7 +19,7 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Find the entries that fit some words best, in every dimension."""
+    """Find the entries that best fit some words."""
     text = " ".join(words)
     if not text.strip():
         raise JitError("Give some words to search for: jit search invoice numbers.")

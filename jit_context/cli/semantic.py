@@ -12,9 +12,7 @@ from jit_context.judge.semantic import settings
 from jit_context.judge.semantic.models import require_libraries
 from jit_context.runtime import trees
 
-command = typer.Typer(
-    help="Switch on a small model that runs here, and judges what a prompt means.", no_args_is_help=True
-)
+command = typer.Typer(help="Let a small model on this machine match prompts by their meaning.", no_args_is_help=True)
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 Everywhere = Annotated[bool, typer.Option("--everywhere", help="For all projects, not just this one.")]

@@ -19,7 +19,7 @@ def command(
     user: Annotated[bool, typer.Option("--user", help="Remove the hooks that `jit init --user` added.")] = False,
     mine: Annotated[bool, typer.Option("--mine", help="Leave the files that the team shares as they are.")] = False,
 ) -> None:
-    """Remove our hooks. Entries and other people's hooks stay."""
+    """Remove jit's hooks. Entries and other hooks stay."""
     root = project_root(base)
     setups = [SETUPS[name] for name in dict.fromkeys(host or SETUPS)]
     removals = unregister(root, setups, user, keep_shared=mine)

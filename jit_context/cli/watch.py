@@ -20,7 +20,10 @@ def command(
     ] = "",
     base: Base = None,
 ) -> None:
-    """Watch entries reach a session, live. Ctrl-C ends it. In a pipe, it prints the pane once."""
+    """Watch entries reach a session, live.
+
+    Ctrl-C ends it. In a pipe, it prints the pane once.
+    """
     watch, console = Watch(find_tree(base), session), Console()
     watch.poll()
     if not sys.stdout.isatty():

@@ -77,10 +77,10 @@ def _stage(root: str) -> Tree:
 def _why_dead(stage: Tree, entry: Entry, examples: list[Example]) -> str:
     given = [scene_for(entry, example.scene) for example in examples if example.fires]
     if given:
-        return _why_none_is_refused(stage, entry, given, "Mend the rule or its examples.")
+        return _why_none_is_refused(stage, entry, given, "Fix the rule or its examples.")
     for pattern in entry.match.get("any", [entry.match]) if entry.match else [None]:
         part = Entry(vars(entry) | {"match": pattern})
-        mend = "Mend it, or show what it is for with a `fires` example."
+        mend = "Fix it, or show what it is for with a `fires` example."
         if message := _why_none_is_refused(stage, part, own_examples.scenes(part, stage.root), mend):
             return message
     return ""

@@ -81,7 +81,7 @@ def handle(
 
     if stored.trouble and verdict.hits:
         unsaved = f"{sessions_folder()} cannot be written ({stored.trouble}), so `once` and `after` do not work."
-        verdict.tell_user(f"{unsaved} Mend it, or set XDG_STATE_HOME.")
+        verdict.tell_user(f"{unsaved} Fix it, or set XDG_STATE_HOME.")
     if not is_twin:
         if verdict.to_observe:
             from jit_context.runtime import shadow

@@ -90,7 +90,7 @@ class GroupedHooks:
 
 def read_settings(path: str) -> Json:
     """The object in a JSON file, which is empty if there is no file. Raises JitError."""
-    advice = "Mend it and try again. It was left as it is."
+    advice = "Fix it and try again. It was left as it is."
     try:
         text = Path(path).read_text("utf-8-sig")
         data = json.loads(text.rstrip() or "{}", object_pairs_hook=_without_repeats)

@@ -50,7 +50,7 @@ def test_the_user_gets_the_servers_reason_and_the_log_only_its_kind(guarded, jev
     jev.faults = [failing(status, body)]
     message = guarded.bash("psql", env={"TYPESAFE_API_KEY": "dummy-key"}).message
     assert said in message and len(message) < 500
-    assert ("refused the key" in message) == cause.startswith("bad key")
+    assert ("rejected the key" in message) == cause.startswith("bad key")
     assert (guarded.log()[0]["jev"]["error"], len(jev.requests)) == (cause, 1)
     assert said not in json.dumps(guarded.log())
 

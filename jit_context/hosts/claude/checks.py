@@ -81,7 +81,7 @@ def _wrong_types(registration: Registration, settings: dict[str, Json]) -> Itera
                 value = value.get(key) if isinstance(value, dict) else None
             if value is not None and not isinstance(value, wanted):
                 message = f'Claude Code skips {path} with its hooks, because "{name}" is not {_TYPE_NAMES[wanted]}.'
-                yield Finding("error", "settings", message, f'Mend "{name}".')
+                yield Finding("error", "settings", message, f'Fix "{name}".')
 
 
 def _variables() -> Iterator[Finding]:

@@ -98,7 +98,7 @@ class CitationCheck:
     def _advice(self, path: str, former: str | None) -> str:
         if former and self._former[former]:
             return f'Git saw it renamed to "{self._former[former].removeprefix(self._prefix)}".'
-        return f"Mend the text, or if that is as meant, add the line `# check-ignore: {path}` to the frontmatter."
+        return f"Fix the text, or if that is as meant, add the line `# check-ignore: {path}` to the frontmatter."
 
 
 def _is_a_name(citation: Citation) -> bool:

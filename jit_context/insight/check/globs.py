@@ -37,7 +37,7 @@ class GlobCheck:
             if key != "match" and self._is_never_in_a_clone(glob):
                 continue
             advice = self._rename_advice(key, text, patterns)
-            advice = advice or f"Mend it, or if that is as meant, add the line `# check-ignore: {text}`."
+            advice = advice or f"Fix it, or if that is as meant, add the line `# check-ignore: {text}`."
             yield subject.line_of(key, text), f'{key}: "{text}" matches no file. {advice}'
 
     def _matches_a_file(self, patterns: list[Pattern]) -> bool:

@@ -75,12 +75,12 @@ class Config:
         except FileNotFoundError:
             text = ""
         except (OSError, UnicodeDecodeError) as error:
-            raise JitError(f"{path} cannot be read as UTF-8 ({error}). Mend it or delete it.") from error
+            raise JitError(f"{path} cannot be read as UTF-8 ({error}). Fix it or delete it.") from error
         bindings = list(parse_stream(io.StringIO(text)))
         if broken := next((binding for binding in bindings if binding.error), None):
             typed = broken.original.string
             blank_lines_before = typed[: len(typed) - len(typed.lstrip())].count("\n")
-            raise JitError(f"{path}:{broken.original.line + blank_lines_before}: this line is not NAME=value. Mend it.")
+            raise JitError(f"{path}:{broken.original.line + blank_lines_before}: this line is not NAME=value. Fix it.")
         return cls({binding.key: binding.value for binding in bindings if binding.key and binding.value})
 
     def misspelt(self) -> list[str]:
@@ -97,7 +97,7 @@ class Config:
     def _choice(self, name: str, options: tuple[str, ...]) -> str:
         value = self.values.get(name, options[0]).lower()
         if value not in options:
-            raise JitError(f"{config_path()}: {name} must be {' or '.join(options)}. Mend it.")
+            raise JitError(f"{config_path()}: {name} must be {' or '.join(options)}. Fix it.")
         return value
 
     def projects(self) -> dict[str, str]:

@@ -26,15 +26,13 @@ def explain(status: int, body: Any, key: str) -> JevError:
     if status == 200:
         return JevError("bad reply", "its reply was not a JSON object")
     if status == 403 and body is None:
-        return JevError(
-            "firewall 403", "its firewall refused to pass this text on (403), as it does with some risky commands"
-        )
+        return JevError("firewall 403", "its firewall rejected this text (403), as it does with some risky commands")
     message = _message(body)
     said = _quote(message, key)
     if status == 403 and _ABOUT_MODERATION.search(message):
-        return JevError("moderation 403", f"its moderation refused to pass this text on (403){said}")
+        return JevError("moderation 403", f"its moderation rejected this text (403){said}")
     if status == 401 or (status == 403 and (not message or _ABOUT_THE_KEY.search(message))):
-        return JevError(f"bad key {status}", f"it refused the key ({status}){said}. Run `jit jev key`")
+        return JevError(f"bad key {status}", f"it rejected the key ({status}){said}. Run `jit jev key`")
     cause = _CAUSES.get(status) or _CAUSES_BY_HUNDRED.get(status // 100, "status")
     return JevError(f"{cause} {status}", f"it answered {status} ({cause}){said}")
 

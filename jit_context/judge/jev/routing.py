@@ -54,7 +54,7 @@ def _command(config: Config, agent: str) -> list[str]:
     try:
         return shlex.split(os.environ.get(name) or config.values.get(name, ""))
     except ValueError as error:
-        raise JitError(f"{name}: {error}. Mend its quotes.") from error
+        raise JitError(f"{name}: {error}. Fix its quotes.") from error
 
 
 def _judge(tree: Tree, config: Config, task: str) -> tuple[str, str]:

@@ -41,7 +41,7 @@ def find_index(text: str) -> tuple[int, int] | None:
     if not markers:
         return None
     if [marker[1] for marker in markers] != ["begin", "end"]:
-        raise Broken(f"It needs one `{INDEX_START}` line, and then one `{INDEX_END}`. Mend them, or delete the block.")
+        raise Broken(f"It needs one `{INDEX_START}` line, and then one `{INDEX_END}`. Fix them, or delete the block.")
     return markers[0].start(), markers[1].end()
 
 

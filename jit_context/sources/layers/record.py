@@ -62,7 +62,7 @@ def recorded(tree: Tree) -> dict[str, Layer]:
         cause = f"line {error.lineno} is not JSON, perhaps after a merge conflict"
     except (ValueError, TypeError, AttributeError, RecursionError):
         cause = "it is not a record of layers that this release can read"
-    raise JitError(f"{tree.folder}/{FILE}: {cause}. Mend it, or restore it from git.")
+    raise JitError(f"{tree.folder}/{FILE}: {cause}. Fix it, or restore it from git.")
 
 
 def _is_sound(layer: Layer) -> bool:
