@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 _WORK_PER_COMMAND = 200
 _WORK_PER_WORD = 4
 _DECLARERS = ("export", "declare", "local", "readonly", "typeset")
+_READ_LANGUAGES = ("python", "node", "perl", "ruby", "powershell", "cmd")
 _TO_FILE = (">", ">>", ">|", "1>", "&>")
 _RUN_AS_CODE = ("program", "script", "shell", "source", "code")
 _MAY_BE_A_FILE = ("read", "program", "shell", "source", "queries", "patch")
@@ -287,7 +288,7 @@ class Line:
         roles = run.roles
         language = roles.last.trait("language")[0]
         has_code = "code" in roles.of or run.stdin or self.files or language in ("powershell", "cmd")
-        if not has_code or roles.last.has("inert"):
+        if not has_code or language not in _READ_LANGUAGES or roles.last.has("inert"):
             return None
         from jit_context.shell.embedded import translate
 
