@@ -16,8 +16,10 @@ class _Hooks(FlatHooks):
     def definition(self, command: str, in_background: bool) -> Json:
         """On Windows the command goes to PowerShell, and one that it could not read would refuse every call."""
         via = next(via for via in _VIAS if f"via={via}" in command)
-        notice = json.dumps({"systemMessage": f"jit-context: {commands.CANNOT_RUN}"})
-        powershell = f"try {{ jit hook --via={via}; if ($LASTEXITCODE) {{ throw }} }} catch {{ '{notice}' }}; exit 0"
+        message = f"jit-context: {commands.CANNOT_RUN}"
+        progress = json.dumps({"type": "progress", "message": message})
+        notice = f"if ($env:COPILOT_CLI) {{ '{progress}' }}; '{json.dumps({'systemMessage': message})}'"
+        powershell = f"try {{ jit hook --via={via}; if ($LASTEXITCODE) {{ throw }} }} catch {{ {notice} }}; exit 0"
         return {"type": "command", "command": command, "powershell": powershell}
 
 
