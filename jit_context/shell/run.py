@@ -1,5 +1,6 @@
 """One command that a line would run, with its words unquoted and explained."""
 
+from jit_context.shell.flags import is_assignment
 from jit_context.shell.programs import base_name
 from jit_context.shell.roles import Roles
 
@@ -51,6 +52,13 @@ class Run:
         self.heredocs: list[Word] = []
         self.fed_by: dict[int, list[Run]] = {}  # whose output is in a word, or in its input
         self.pieces: list[Run] = []  # what was cut from it
+        self._assignments: list[str] | None = None
+
+    def assignments(self) -> list[str]:
+        """Also among an unknown wrapper's arguments. They are found once, however many commands start there."""
+        if self._assignments is None:
+            self._assignments = [word for word in self.words if is_assignment(word)]
+        return self._assignments
 
     def hands_on(self, at: int) -> bool:
         """This assignment's value goes to a program that may act on it, as git does on its own variables."""

@@ -18,7 +18,11 @@ class Found:
         self.runs = runs
         self.invocations = invocations or []  # the one that matched, and those that it wraps
         self.is_operand = is_operand  # of a program that does not run it
-        self.text = text or str(runs[0])
+        self._text = text
+
+    @property
+    def text(self) -> str:
+        return self._text or str(self.runs[0])
 
     def has(self, wanted: str, required: bool) -> bool:
         """A flag compares whole and in any spelling, and anything else as a substring."""

@@ -1,6 +1,6 @@
 """A plain `match` that names a program of the table. Each of its words counts in any spelling."""
 
-from jit_context.shell.flags import is_assignment, is_flag, read_flags
+from jit_context.shell.flags import is_flag, read_flags
 from jit_context.shell.programs import any_program
 
 TYPE_CHECKING = False
@@ -30,7 +30,7 @@ def command_in(pattern: "Pattern", run: "Run", chain: "list[Invocation]") -> int
 
 def _has_setting(setting: str, run: "Run") -> bool:
     """`SKIP=` stands for any value."""
-    given = [word for word in run.words if is_assignment(word)]
+    given = run.assignments()
     return any(word.startswith(setting) if setting.endswith("=") else word == setting for word in given)
 
 
