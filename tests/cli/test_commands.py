@@ -134,8 +134,8 @@ def test_dry_run_exits_1_for_a_failed_example_or_a_refused_entry_and_2_without_a
         "tools/force", "tool: Bash\nmatch: git push\nforbid: -f\nfires: [git push -f]\nquiet: [git push]"
     )
     assert project.json("dry-run", "--base", project.tree)["verdicts"][0]["verdict"] == "ok"
-    entry.write_text(entry.read_text().replace("[git push -f]", "[git push --force]"))
-    assert "line 5: fires: git push --force: it is let through" in project.jit("dry-run", status=1)
+    entry.write_text(entry.read_text().replace("[git push -f]", "[git push --tags]"))
+    assert "line 5: fires: git push --tags: it is let through" in project.jit("dry-run", status=1)
     project.entry("paths/broken", "match: (")
     assert "broken.md:2" in project.jit("dry-run", "--prompt", "hello", status=1)
     assert "Run `jit init`" in project.jit("dry-run", cwd=home, status=2)

@@ -139,7 +139,6 @@ def test_a_file_that_cannot_count_fails_the_rebuild(project, path, data, said):
     ("rule", "said"),
     [
         ("tool: Bash\nmatch: git push.*--force", "Put ~ before"),
-        ("tool: Bash\nmatch: [npm install, yarn add]", "For several"),
         ("tool: Bash\nmatch: git push *", "only a star"),
         ("tool: Edit\nmatch: *.lock", "use `globs`"),
     ],

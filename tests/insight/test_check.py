@@ -40,6 +40,7 @@ def test_a_broken_entry_or_example_fails(repository):
     problems = repository.json("check", status=1)["problems"]
     assert [(one["level"], one["kind"], one["line"]) for one in problems] == [
         ("error", "entry", 2),
+        ("warning", "entry", 3),  # that the rule fires on none of its examples
         ("error", "example", 5),
     ]
 
