@@ -1,7 +1,8 @@
 """A scripted model that speaks every host's API, and records what it is sent.
 
 A step is one reply: `{"text": ...}`, or `{"tool": ..., "input": ...}` for a call. A string as input makes a freeform
-call. `"tokens"` is the size of prompt to report, and a large one makes a host compact its conversation.
+call. `"tokens"` is the size of prompt to report, and a large one makes a host compact its conversation. For Claude
+Code and Codex, `{"calls": [...]}` is one reply with several calls.
 """
 
 import json
@@ -24,20 +25,21 @@ def _unnamed(data):
 def _messages_api(step, tokens):
     message = {"id": _new_id("msg"), "type": "message", "role": "assistant", "model": "mock", "content": []}
     yield _named("message_start", {"message": message | {"usage": {"input_tokens": tokens, "output_tokens": 1}}})
-    if "tool" in step:
-        block = {"type": "tool_use", "id": _new_id("toolu"), "name": step["tool"], "input": {}}
-        delta = {"type": "input_json_delta", "partial_json": json.dumps(step["input"])}
-    else:
-        block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": step["text"]}
-    yield _named("content_block_start", {"index": 0, "content_block": block})
-    yield _named("content_block_delta", {"index": 0, "delta": delta})
-    yield _named("content_block_stop", {"index": 0})
-    stop = "tool_use" if "tool" in step else "end_turn"
+    for index, part in enumerate(step.get("calls", [step])):
+        if "tool" in part:
+            block = {"type": "tool_use", "id": _new_id("toolu"), "name": part["tool"], "input": {}}
+            delta = {"type": "input_json_delta", "partial_json": json.dumps(part["input"])}
+        else:
+            block, delta = {"type": "text", "text": ""}, {"type": "text_delta", "text": part["text"]}
+        yield _named("content_block_start", {"index": index, "content_block": block})
+        yield _named("content_block_delta", {"index": index, "delta": delta})
+        yield _named("content_block_stop", {"index": index})
+    stop = "end_turn" if "text" in step else "tool_use"
     yield _named("message_delta", {"delta": {"stop_reason": stop}, "usage": {"output_tokens": 1}})
     yield _named("message_stop", {})
 
 
-def _responses_api(step, tokens):
+def _response_item(step):
     call = {"call_id": _new_id("call"), "name": step.get("tool")}
     if "namespace" in step:
         call["namespace"] = step["namespace"]
@@ -47,10 +49,15 @@ def _responses_api(step, tokens):
         item = call | {"type": "custom_tool_call", "input": step["input"]}
     else:
         item = call | {"type": "function_call", "arguments": json.dumps(step["input"])}
+    return item
+
+
+def _responses_api(step, tokens):
     response = {"id": _new_id("resp")}
     usage = {"input_tokens": tokens, "output_tokens": 1, "total_tokens": tokens + 1}
     yield _named("response.created", {"response": response})
-    yield _named("response.output_item.done", {"item": item})
+    for part in step.get("calls", [step]):
+        yield _named("response.output_item.done", {"item": _response_item(part)})
     yield _named("response.completed", {"response": response | {"usage": usage}})
 
 
