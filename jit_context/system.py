@@ -16,6 +16,7 @@ else:
     import posix as os
 
 WINDOWS = sys.platform == "win32"
+IGNORES_CASE = sys.platform in ("win32", "darwin")  # in file names, as their disks do unless set up otherwise
 _OPEN = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # never wait on a pipe posing as a file
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
 _KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000
@@ -48,13 +49,47 @@ def is_absolute(path: str) -> bool:
 
 def absolute(path: str, cwd: str = "") -> str:
     """Join `path` to `cwd` and fold `.` and `..`, without asking the disk."""
+    if WINDOWS:
+        return windows_absolute(path, cwd or os.getcwd())
     if not is_absolute(path):
         path = f"{cwd or os.getcwd()}/{path}"
     if "/." not in path and "//" not in path and "\\" not in path and path[-1] != "/":
         return path
-    drive, *names = path.replace("\\", "/").split("/")
+    drive, _, rest = path.replace("\\", "/").partition("/")
+    return _folded(drive, rest)
+
+
+def windows_absolute(path: str, cwd: str) -> str:
+    """One spelling for each place: `C:/shop`, or `//server/share/shop`."""
+    drive, rest = windows_drive(path)
+    if not drive:
+        drive, folder = windows_drive(cwd)
+        if not is_absolute(path):
+            rest = f"{folder}/{rest}"
+        elif rest.startswith(("/dev/", "/tmp/")):
+            drive = ""  # Git Bash has these on no drive
+    return _folded(drive, rest)
+
+
+def windows_drive(path: str) -> tuple[str, str]:
+    """A path's drive or share, if it names one, and the rest. Git Bash and Cygwin write a drive as a folder."""
+    path = path.replace("\\", "/")
+    if path.startswith(("//?/", "//./")):  # the long forms
+        path = f"//{path[8:]}" if path[4:8].upper() == "UNC/" else path[4:]
+    if path.startswith("//"):
+        names = path[2:].split("/")
+        return "//" + "/".join(names[:2]), "/".join(names[2:])
+    if path[:1].isalpha() and path[1:3] in (":", ":/"):
+        return path[:2].upper(), path[2:]
+    letter, _, rest = path.removeprefix("/cygdrive")[1:].partition("/")
+    if path.startswith("/") and letter[:1].isalpha() and letter[1:] in ("", ":"):
+        return f"{letter[0].upper()}:", rest
+    return "", path
+
+
+def _folded(drive: str, rest: str) -> str:
     kept: list[str] = []
-    for name in names:
+    for name in rest.split("/"):
         if name == "..":
             del kept[-1:]
         elif name not in ("", "."):
@@ -84,14 +119,16 @@ def real(path: str, links: int = 40) -> str:
 
 def parent(path: str) -> str:
     """The folder above, or "" at the top."""
-    return path.rpartition("/")[0]
+    above = path.rpartition("/")[0]
+    is_only_a_server = above.startswith("//") and "/" not in above[2:]
+    return "" if is_only_a_server else above
 
 
 def relative(path: str, folder: str) -> str | None:
     """`path` as seen from `folder`, or None if it is not inside."""
     prefix = folder.rstrip("/") + "/"
     head = (path + "/")[: len(prefix)]
-    inside = head.lower() == prefix.lower() if WINDOWS else head == prefix
+    inside = head.lower() == prefix.lower() if IGNORES_CASE else head == prefix
     return path[len(prefix) :] if inside else None
 
 
@@ -119,7 +156,13 @@ def signature(path: str | int) -> str:
         status = os.stat(path)
     except (OSError, ValueError):
         return ""
-    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+    return signature_of(status, WINDOWS)
+
+
+def signature_of(status: "os.stat_result", on_windows: bool) -> str:
+    """Windows gives one `st_ctime` for a path and another for its open file, so there it is left out."""
+    changed = 0 if on_windows else status.st_ctime_ns
+    return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {changed}"
 
 
 def open_file(path: str, flags: int = os.O_RDONLY) -> int:
@@ -186,6 +229,16 @@ def lock(descriptor: int, wait: bool = True) -> None:
         msvcrt.locking(descriptor, msvcrt.LK_LOCK if wait else msvcrt.LK_NBLCK, 1)
     else:
         os.lockf(descriptor, os.F_LOCK if wait else os.F_TLOCK, 0)
+
+
+def run_in_child(work: "Callable[[], None]") -> None:
+    """For a process that is about to end, and work that may be left undone. Windows cannot fork, and leaves it."""
+    if sys.platform != "win32" and os.fork() == 0:
+        try:
+            os.closerange(0, 3)  # a host waits until the hook's output is closed
+            work()
+        finally:
+            os._exit(0)
 
 
 def cached(name: str, key: str, make: "Callable[[], Any]") -> "Any":

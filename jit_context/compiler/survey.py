@@ -14,6 +14,7 @@ from jit_context.model import limits
 from jit_context.model.entry import MANUAL
 
 _WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call
+_WATCHED_RULES = 100  # and so many more of the manual tool rules, which people edit most. A sweep sees the rest.
 _DEEPEST = limits.FOLDER_DEPTH.most
 _NEARLY_ENTRIES = (".markdown", ".mdc", ".mdx", ".md.txt")
 _SET_ASIDE = ("~", ".bak", ".old", ".orig", ".rej", ".tmp", ".off", ".disabled", ".example", ".sample", ".template")
@@ -84,8 +85,7 @@ class _Walk:
 
     def layer(self, layer: str, folder: str, depth: int = 0, linked: bool = False) -> None:
         manual = layer.endswith("/" + MANUAL)
-        must = layer == f"tools/{MANUAL}"
-        self.note(folder, 0 if must or not depth else 1 if manual else 3)
+        self.note(folder, 0 if not depth else 1 if manual else 3)
         files = self.survey.layers.setdefault(layer, [])
         for item in self.listing(folder):
             path = f"{folder}/{item.name}"
@@ -100,14 +100,14 @@ class _Walk:
                 else:
                     self.complain(path, f"It is over {_DEEPEST} folders deep. Move it up. It is not in force.")
             elif item.name.lower().endswith(".md"):
-                self.note(path, 0 if must else 2 if manual else 4)
+                self.note(path, 2 if manual else 4)
                 files.append(path)
                 if linked or item.is_symlink():
                     self.survey.linked.add(path)
             elif item.name == stamp.INDEX and not depth:
                 self.note(path, 0)
             elif not item.name.lower().endswith(_SET_ASIDE):
-                self.note(path, 0 if must else 2 if manual else 4)
+                self.note(path, 2 if manual else 4)
                 if item.name.lower().endswith(_NEARLY_ENTRIES) or _reads_like_entry(item):
                     self.complain(path, "An entry's name ends in .md. Rename it. It is not in force.")
 
@@ -159,6 +159,7 @@ def survey(tree: Tree, dimension: str) -> Survey:
     result.signatures = [walk.seen[path][1] for path in result.paths]
     must = sum(rank == 0 for rank, _ in walk.seen.values())
     likely = sum(rank < 4 for rank, _ in walk.seen.values())  # all but the files of generated layers
-    is_small = len(result.paths) <= must + _WATCHED_EXTRA
-    result.watched = len(result.paths) if is_small else min(likely, must + _WATCHED_EXTRA)
+    manual_rules = sum(path.startswith(f"tools/{MANUAL}/") for path in result.paths)
+    most = must + _WATCHED_EXTRA + min(manual_rules, _WATCHED_RULES)
+    result.watched = len(result.paths) if len(result.paths) <= most else min(likely, most)
     return result

@@ -4,7 +4,7 @@ import time
 
 from jit_context import system
 from jit_context.engine import pipeline
-from jit_context.hook.prepare import note_edits_to_trees, prepare, starting_folder
+from jit_context.hook.prepare import note_edits_to_trees, note_turn, prepare, starting_folder
 from jit_context.judge.chosen import ChosenJudge
 from jit_context.judge.judge import Judge
 from jit_context.model.event import DENIED, TOOL, UNKNOWN
@@ -31,6 +31,7 @@ def handle(
     session = stored.session
     scan = pipeline.scan_of(event)
     stack = stack_for(event, scan, starting_folder(event, session))
+    note_turn(stack, event, session)
     if not stack.trees:
         return _without_trees(event, scan, stack, stored), False
     if event.kind in (DENIED, UNKNOWN):
@@ -38,7 +39,7 @@ def handle(
 
     notices: list[str] = []
     judge = ChosenJudge(stack.main, notices, models)
-    prepare(stack, event, stored, notices)
+    unswept = prepare(stack, event, stored, notices)
     if event.abilities.needs_stand_ins:
         from jit_context.runtime import stand_ins
 
@@ -46,6 +47,14 @@ def handle(
             stored.save()
             return Verdict(), False
     verdict = trees.with_fresh_indexes(lambda: pipeline.match(stack.trees, event, session, judge, scan), notices)
+    verdict.to_sweep = unswept
+    unread = None
+    if event.call and any(hit.stops and hit.entry.once for hit in verdict.hits):
+        from jit_context.runtime.unread import Unread
+
+        stored.lock()
+        unread = Unread(event, event.call, session, via)
+        unread.keep_refusing(verdict)
     is_twin = False
     if verdict.hits:
         from jit_context.runtime import twins
@@ -68,6 +77,8 @@ def handle(
     verdict.for_user += news.of_stack(stack, event, session)
     pipeline.decide(verdict, event, session)
     session.update(verdict.session_changes)
+    if unread:
+        unread.note_refusals(verdict)
     if allowance and not is_twin:
         allowance.note_refusal(verdict)
     if event.kind == TOOL and scan and verdict.decision != DENY:

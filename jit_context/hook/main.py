@@ -12,9 +12,13 @@ from jit_context.model.verdict import SEND_BACK
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from jit_context.hosts.protocol import GetEnv
     from jit_context.judge.semantic.models import Models
     from jit_context.model.verdict import Verdict
+
+    Chores = list[Callable[[], None]]  # work that can wait until the reply is out
 
 _JOB = "--job"
 _HELPER = "--helper"
@@ -24,10 +28,13 @@ _MOST_PICKS_NAMED = 8
 
 
 def main(arguments: list[str]) -> None:
+    chores: Chores = []
     try:
         with open(1, "wb", closefd=False) as output:
-            output.write(_read_and_answer(arguments).encode(errors="replace"))
+            output.write(_read_and_answer(arguments, chores).encode(errors="replace"))
         # Only now that the reply is out, so that nothing which goes wrong here can cost it.
+        for chore in chores:
+            system.run_in_child(chore)
         if system.getenv("JIT_WARM_HOST") and _JOB not in arguments and _HELPER not in arguments:
             from jit_context.hook.warm.start import start_helper
 
@@ -36,7 +43,7 @@ def main(arguments: list[str]) -> None:
         system.os._exit(0)  # tidying up would take longer than the work, and a stalled request is not waited for
 
 
-def _read_and_answer(arguments: list[str]) -> str:
+def _read_and_answer(arguments: list[str], chores: "Chores") -> str:
     try:
         if system.os.isatty(0):
             return _only_say("`jit hook` reads a host's JSON from stdin. To try an entry, use `jit dry-run`.")
@@ -51,17 +58,23 @@ def _read_and_answer(arguments: list[str]) -> str:
 
             do_job(system.from_json(data.decode()))
             return ""
-        return answer(data, arguments, system.getenv)
+        return answer(data, arguments, system.getenv, chores=chores)
     except BaseException as error:
         return _only_say(_failure(error))
 
 
 def answer(
-    data: bytes, arguments: list[str], getenv: "GetEnv", may_raise: bool = False, models: "Models | None" = None
+    data: bytes,
+    arguments: list[str],
+    getenv: "GetEnv",
+    may_raise: bool = False,
+    models: "Models | None" = None,
+    chores: "Chores | None" = None,
 ) -> str:
     """What to print for one payload.
 
     A helper has a failure raised, so that a fresh process can try again. It gives the same `models` each time.
+    Work that can wait is added to `chores`. If nobody does it, the next event does.
     """
     unknown = [word for word in arguments if word not in PARTS and not word.startswith((_VIA, _ATTEMPT))]
     if unknown:
@@ -86,6 +99,10 @@ def answer(
         attempt = _value_of(_ATTEMPT, arguments)
         # A shell drops the line end of what it passes to a helper, and twins are known by their payload.
         verdict, is_twin = handle(event, _registration(arguments), data.rstrip(), attempt, models)
+        if verdict.to_sweep and chores is not None:
+            from jit_context.runtime.sweep import sweep_afterwards
+
+            chores.append(lambda: sweep_afterwards(verdict.to_sweep, event.session))
         if not is_twin and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
         return wire.write_reply(event, verdict)

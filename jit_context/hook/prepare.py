@@ -1,10 +1,13 @@
 """Before a live event is matched: bring the session up to date, and decide how closely each tree is checked."""
 
+import time
+
 from jit_context import system
 from jit_context.index import places
 from jit_context.index.tree import DIMENSIONS
 from jit_context.model import tools
-from jit_context.model.event import RESULT, TOOL
+from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL
+from jit_context.model.session import PROMPT_KEY, REPLY_KEY
 from jit_context.runtime import trees
 
 TYPE_CHECKING = False
@@ -23,7 +26,15 @@ def starting_folder(event: "Event", session: "Session") -> str:
     return session.get(_STARTING_FOLDER_KEY) or event.starting_folder
 
 
-def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list[str]) -> None:
+def note_turn(stack: "Stack", event: "Event", session: "Session") -> None:
+    """A session that has never met a tree is not stored."""
+    key = {PROMPT: PROMPT_KEY, REPLY: REPLY_KEY}.get(event.kind)
+    if key and not event.agent and (stack.trees or session.get(_STARTING_FOLDER_KEY)):
+        session.set(key, str(time.time_ns()))
+
+
+def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list[str]) -> list[str]:
+    """Returns the roots of the trees that are to be swept once the answer is out."""
     session = stored.session
     if stack.project_trees and not session.get(_STARTING_FOLDER_KEY):
         session.set(_STARTING_FOLDER_KEY, stack.starting_folder or event.cwd)
@@ -34,6 +45,7 @@ def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list
     may_be_edited = event.kind != RESULT and bool(session.get(_recheck_key(event)))
     if may_be_edited:
         session.set(_recheck_key(event), "")
+    unswept = []
     for tree in stack.trees:
         if event.starts_session and system.exists(places.cache_path(tree.root, "skills")):
             from jit_context.sources.generators.skills import keep_fresh
@@ -41,8 +53,16 @@ def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list
             notices += keep_fresh(tree)
         if event.starts_session or may_be_edited:
             tree.check_every_file()
+        if session.is_sweep_due(tree.root):
+            from jit_context.runtime import sweep
+
+            if event.kind == PROMPT and sweep.is_large(tree):
+                unswept.append(tree.root)
+            else:
+                sweep.sweep(tree, session)
         if session.first_time(f"met {tree.root}") or tree.checks_every_file:
             _open_all(tree, notices)
+    return unswept
 
 
 def _open_all(tree: "Tree", notices: list[str]) -> None:
@@ -61,5 +81,6 @@ def note_edits_to_trees(event: "Event", session: "Session") -> None:
     if event.kind != TOOL or call is None or tools.READ in call.names or call.names & tools.SEARCHING_TOOLS:
         return
     for text in (event.cwd, call.command, *(file.path for file in call.files)):
+        text = text.lower()
         if ".claude" in text and ("jit-context" in text or "jev-" in text or ".codebase-info" in text):
             session.set(_recheck_key(event), "1")

@@ -91,8 +91,16 @@ def _files(call: ToolCall, given: "Json") -> list[FileUse]:
 def _searched(call: ToolCall, given: "Json", paths: list[str]) -> list[FileUse]:
     files = [FileUse(path, NAMES) for path in paths]
     glob = given.get("pattern" if tools.GLOB in call.names else "glob")
-    if isinstance(glob, str) and glob and not glob.startswith("!"):
-        pattern = FileUse(glob if system.is_absolute(glob) else f"{paths[0]}/{glob}", NAMES)
-        pattern.is_pattern = True
-        files.append(pattern)
+    if not isinstance(glob, str):
+        return files
+    for one in [glob] if tools.GLOB in call.names else _listed_globs(glob):
+        if one and not one.startswith("!"):
+            pattern = FileUse(one if system.is_absolute(one) else f"{paths[0]}/{one}", NAMES)
+            pattern.is_pattern = True
+            files.append(pattern)
     return files
+
+
+def _listed_globs(text: str) -> list[str]:
+    """A search takes several, parted by spaces, or by commas outside braces."""
+    return [glob for word in text.split() for glob in ([word] if "{" in word else word.split(","))]

@@ -44,6 +44,7 @@ def read_outline(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, 
     event.host = host
     event.session = texts.get("session_id", "")
     event.agent = texts.get("agent_id", "")
+    event.turn = texts.get("prompt_id") or texts.get("turn_id", "")
     event.transcript = texts.get("transcript_path", "")
     event.cwd = system.absolute(texts.get("cwd") or ".")
     event.home = system.home(getenv)

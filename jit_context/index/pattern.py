@@ -24,7 +24,9 @@ def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
         return any(search(one, text, any_case) for one in pattern["any"])
     if "regex" not in pattern:
         return fold(pattern["text"]) in fold(text) if any_case else pattern["text"] in text
-    if "simple" in pattern and not any_case:
+    if "simple" in pattern and any_case:
+        return any(has_pieces([fold(piece) for piece in pieces], fold(text)) for pieces in pattern["simple"])
+    if "simple" in pattern:
         return any(has_pieces(pieces, text) for pieces in pattern["simple"])
     if not could_match(pattern, text):
         return False

@@ -79,6 +79,12 @@ def open_index(root: str, dimension: str, every_file: bool) -> tuple[Table | Non
     return stale, False
 
 
+def count_sources(root: str, dimension: str) -> int:
+    """The files and folders that an index was last built from."""
+    in_tree, in_cache = files_in_tree(root, dimension)[1], files_in_cache(root, dimension)[1]
+    return Stamp(in_tree).whole_count or Stamp(in_cache).whole_count
+
+
 def _has_sources(root: str, dimension: str) -> bool:
     names = (dimension, *_READ_BESIDE.get(dimension, ()))
     return any(system.exists(system.absolute(name, tree_folder(root))) for name in names)

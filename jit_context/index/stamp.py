@@ -63,7 +63,7 @@ class Stamp:
             cells = ["", "", "", "", "0", "0"]
         self.program, self.index, self._watched_digest, self._whole_digest = cells[:4]
         self._watched_count = int(cells[4])
-        self._whole_count = int(cells[5])
+        self.whole_count = int(cells[5])
 
     @staticmethod
     def render(index: str, paths: list[str], signatures: list[str], watched: int) -> bytes:
@@ -76,7 +76,7 @@ class Stamp:
         return self.program == PROGRAM and self.index == index_signature
 
     def holds(self, folder: str, every_file: bool) -> bool:
-        count = self._whole_count if every_file else self._watched_count
+        count = self.whole_count if every_file else self._watched_count
         expected = self._whole_digest if every_file else self._watched_digest
         lines = self._listed.split("\n", count)
         if len(lines) <= count:

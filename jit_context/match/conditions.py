@@ -2,7 +2,7 @@
 
 from jit_context import system
 from jit_context.index.pattern import describe, first_found
-from jit_context.model import held
+from jit_context.model import held, limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -78,13 +78,15 @@ class Conditions:
             if touch.inside is None or not system.exists(touch.path) or system.is_folder(touch.path):
                 continue
             try:
-                text = self._call.tree.read_in_project(touch.path).decode(errors="replace")
+                data = self._call.tree.read_in_project(touch.path)
             except (OSError, ValueError) as error:
                 why = f"could not read {touch.shown} ({getattr(error, 'strerror', error)})"
                 self._call.search.verdict.tell_user(f"{self._entry.file}: contains: {why}, so it was not checked.")
                 continue
-            if first_found(self._entry.contains, [text]):
+            if first_found(self._entry.contains, [data.decode(errors="replace")]):
                 return True
+            if len(data) > limits.FILE_READ.most:
+                self._call.search.verdict.tell_user(limits.FILE_READ.notice(touch.shown))
         return False
 
     def _is_on_branch(self, subject: "Subject") -> bool:

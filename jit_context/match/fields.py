@@ -1,7 +1,7 @@
 """The texts of a call beside its subject: what it writes, publishes or prints, and what Jev is shown."""
 
 from jit_context.match.subject import Subject
-from jit_context.model import tools
+from jit_context.model import limits, tools
 from jit_context.model.call import WRITES
 
 TYPE_CHECKING = False
@@ -47,9 +47,13 @@ def _published_by(run: "Run", call: "Call", written: set[str]) -> list[str]:
     unread = [] if found.whole else ["a part that is only made when the command runs"]
     for path in found.files:
         try:
-            texts.append(call.tree.read_in_project(path).decode(errors="replace"))
+            data = call.tree.read_in_project(path)
         except (OSError, ValueError) as error:
             unread.append(f"{path} ({getattr(error, 'strerror', error)})")
+            continue
+        texts.append(data.decode(errors="replace"))
+        if len(data) > limits.FILE_READ.most:
+            call.search.verdict.tell_user(limits.FILE_READ.notice(path))
     if unread and (run.name != "git" or found.files):  # `git commit -m "Build $(date)"` is no news
         mend = "Give the text inline, or in a file of the project."
         call.search.verdict.tell_user(f"Rules on published text could not check {unread[-1]}. {mend}")

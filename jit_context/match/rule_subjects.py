@@ -85,6 +85,6 @@ def _files(entry: "Entry", call: "Call") -> list[Subject]:
         if call.is_shell and touch.action == WRITES and pattern and not entry.paths and search(pattern, ""):
             continue
         forms = touch.resolved_forms()
-        if not pattern or any(search(pattern, form, system.WINDOWS) for form in forms):
+        if not pattern or any(search(pattern, form, system.IGNORES_CASE) for form in forms):
             subjects.append(Subject(forms, touch=touch))
     return subjects

@@ -111,7 +111,7 @@ def first_match(patterns: "list[Pattern]", forms: list[str]) -> "Pattern | None"
     """The pattern that takes the path in. As in .gitignore, the last one to match decides."""
     for pattern in reversed(patterns):
         tried = _forms_for_glob(pattern, forms) if "glob" in pattern else forms
-        if any(search(pattern, form, system.WINDOWS) for form in tried):
+        if any(search(pattern, form, system.IGNORES_CASE) for form in tried):
             return None if pattern.get("exclude") else pattern
     return None
 

@@ -2,7 +2,7 @@
 
 from jit_context import system
 from jit_context.index import places
-from jit_context.model import held
+from jit_context.model import held, limits
 from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL
 from jit_context.model.hit import Hit
 from jit_context.model.tools import WRITING_TOOLS
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from jit_context.match.search import Search
 
 _INDEX_HEAD_BYTES = 1024
-_MOST_ALWAYS_LOADED = 200  # more than one event could deliver or list. The rest come with later events.
 
 
 def match(search: "Search", scan: "Scan | None") -> list[Hit]:
@@ -82,8 +81,11 @@ def _always(search: "Search") -> list[Hit]:
     ids = tree.listed("vocabulary", "always")
     if search.event.kind != START:
         ids = [id for id in ids if not search.was_given(id)]
-    search.verdict.left_out += len(ids[_MOST_ALWAYS_LOADED:])
-    return [Hit(tree, tree.entry(id), "always") for id in ids[:_MOST_ALWAYS_LOADED]]
+    most = limits.ALWAYS_ENTRIES.most  # more than one event could deliver or list
+    if len(ids) > most:
+        search.verdict.left_out += len(ids) - most
+        search.verdict.tell_user(limits.ALWAYS_ENTRIES.notice())
+    return [Hit(tree, tree.entry(id), "always") for id in ids[:most]]
 
 
 def _touched(search: "Search", call: "Call") -> list[Hit]:

@@ -2,6 +2,7 @@
 
 from jit_context.index.table import unescape
 from jit_context.index.text import MOST_WORDS, base_forms, mark
+from jit_context.model import limits
 from jit_context.model.entry import precedence
 from jit_context.model.hit import Hit
 
@@ -10,7 +11,7 @@ if TYPE_CHECKING:
     from jit_context.index.table import Table
     from jit_context.match.search import Search
 
-MOST_HITS = 120  # more than a reply could deliver or even list
+MOST_HITS = limits.KEYWORD_ENTRIES.most  # more than a reply could deliver or even list
 
 
 def match_keywords(search: "Search", text: str) -> list[Hit]:
@@ -26,7 +27,9 @@ def match_keywords(search: "Search", text: str) -> list[Hit]:
     ranked = sorted(evidence, key=lambda id: (precedence(id), id not in sure, -len(evidence[id]), id))
     if len(ranked) > MOST_HITS:
         ranked = [id for id in ranked if not search.was_given(id)]
-        search.verdict.left_out += len(ranked[MOST_HITS:])
+    if len(ranked) > MOST_HITS:
+        search.verdict.left_out += len(ranked) - MOST_HITS
+        search.verdict.tell_user(limits.KEYWORD_ENTRIES.notice())
     hits = []
     for id in ranked[:MOST_HITS]:
         hit = Hit(tree, tree.entry(id), ", ".join(map(unescape, sorted(evidence[id])[:3])))

@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from jit_context.model.entry import Entry
     from jit_context.shell.run import Run
 
-_PROMPT_READ = 4000
 _BETWEEN_NAMES = str.maketrans("/`'\"()[],:;!?", " " * 13)
 
 
@@ -59,9 +58,10 @@ def hold_if_elsewhere(hit: Hit, search: "Search") -> None:
 
 def _is_named(entry: "Entry", prompt: str) -> bool:
     """The prompt has the folder's name as a word, or as a part of a path. "worker" names `workers/`."""
-    names = {name.rstrip(".") for name in fold(prompt[:_PROMPT_READ]).translate(_BETWEEN_NAMES).split()}
+    text = fold(prompt)
     folders = [fold(pattern["text"]).rstrip("/*").rpartition("/")[2] for pattern in entry.within]
-    return any(folder in names or folder.removesuffix("s") in names for folder in folders if folder)
+    wanted = {name for folder in folders for name in (folder, folder.removesuffix("s")) if name and name in text}
+    return bool(wanted) and any(name.rstrip(".") in wanted for name in text.translate(_BETWEEN_NAMES).split())
 
 
 def on_entering(call: "Call") -> list[Hit]:

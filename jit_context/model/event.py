@@ -56,6 +56,7 @@ class Event:
 
     session = ""
     agent = ""  # a subagent's id, or "" for the main agent
+    turn = ""  # the host's id for the work that one prompt started
     transcript = ""
     cwd = ""
     home = "/"
@@ -74,6 +75,9 @@ class Event:
     # For hosts that tell these only in their transcript. The number is how far it has been read.
     find_compaction: "Callable[[str, int], tuple[bool, int]] | None" = None
     read_reply: "Callable[[str], str | None] | None" = None
+
+    # Whether this call came in the same reply of the model as the earlier one with that id. None if it is not known.
+    shares_reply: "Callable[[Event, str], bool | None] | None" = None
 
     call: "ToolCall | None" = None
     call_id = ""

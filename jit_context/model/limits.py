@@ -33,6 +33,10 @@ PLUGIN_TIME = Limit("A plugin's wait for the hook", 10, "seconds", "Past it, no 
 REPLY_TIME = Limit(
     "The wait for a reply to reach the transcript", 3, "seconds", "Past it, no `replies` entry is tried on its text."
 )
+FILE_READ = Limit("A file that a rule looks into", MOST_BYTES, "bytes", "Rules do not see the rest of its text.")
+_MAY_COME_LATER = "The rest are left out of this event, and may come with a later prompt."
+ALWAYS_ENTRIES = Limit("One event", 200, "`always` entries from a tree", _MAY_COME_LATER)
+KEYWORD_ENTRIES = Limit("One event", 120, "entries found by keyword in a tree", _MAY_COME_LATER)
 
 _AS_TEXT = "Past it, the line is matched as text, and the files that it touches are only guessed."
 COMMAND = Limit("A command line", 8_000_000, "characters", _AS_TEXT)

@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from jit_context.model.entry import Entry
 
 CONTEXT_KEY = "context "  # and an agent's id: how often that agent has lost its context
+PROMPT_KEY = "prompt"  # its value is new with each of the user's prompts
+REPLY_KEY = "reply"  # and this one's with each of the agent's final replies
 OWN_KEY = "own "  # starts each key that holds for one context of one agent
 
 
@@ -51,6 +53,13 @@ class Session:
         key = CONTEXT_KEY + self.agent
         losses = self.get(key)
         self.set(key, str(int(losses) + 1) if losses.isdecimal() else "1")
+
+    def is_sweep_due(self, root: str) -> bool:
+        """The rules of this tree have not been compared with their files since the last prompt."""
+        return self.get(f"swept {root}") != self.get(PROMPT_KEY)
+
+    def note_swept(self, root: str) -> None:
+        self.set(f"swept {root}", self.get(PROMPT_KEY))
 
     def versions_given(self, entry_id: str) -> list[str]:
         """The digests of the entries of this name that the agent has. Two trees may each have one."""

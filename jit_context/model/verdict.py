@@ -26,6 +26,7 @@ class Verdict:
         # What is left to the caller, because the engine changes nothing.
         self.session_changes: dict[str, str] = {}
         self.to_observe: list[Hit] = []  # for the judge to be asked about in the background
+        self.to_sweep: list[str] = []  # the roots of trees whose rules are still to be compared with their files
 
     def tell_user(self, notice: str) -> None:
         if notice not in self.for_user:

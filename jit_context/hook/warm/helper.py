@@ -10,6 +10,7 @@ import signal
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
@@ -30,7 +31,15 @@ _MOST_ENVIRONMENTS = 16
 class Answer(Protocol):
     """The function by which an ordinary hook answers too."""
 
-    def __call__(self, data: bytes, arguments: list[str], getenv: GetEnv, may_raise: bool, models: Models) -> str: ...
+    def __call__(
+        self,
+        data: bytes,
+        arguments: list[str],
+        getenv: GetEnv,
+        may_raise: bool,
+        models: Models,
+        chores: list[Callable[[], None]],
+    ) -> str: ...
 
 
 def serve(host: int, descriptor: int, answer: Answer) -> None:
@@ -93,7 +102,11 @@ class Helper:
         os.chdir(caller.folder)
         signal.alarm(_MOST_SECONDS_FOR_AN_EVENT)  # a host would kill an ordinary hook that hung
         arguments = [f"--via={caller.via}", f"--attempt={self._channel.attempt}"]
-        self._channel.reply(self._answer(payload, arguments, system.getenv, may_raise=True, models=self._models))
+        chores: list[Callable[[], None]] = []
+        reply = self._answer(payload, arguments, system.getenv, may_raise=True, models=self._models, chores=chores)
+        self._channel.reply(reply)
+        for chore in chores:
+            chore()
         signal.alarm(0)
         os.chdir("/")
         self._answered += 1

@@ -29,7 +29,14 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
         event.starting_folder = system.absolute(getenv("CLAUDE_PROJECT_DIR"))
     if event.kind == RESULT:
         _read_result(event, payload)
+    event.shares_reply = _shares_reply
     return event
+
+
+def _shares_reply(event: "Event", earlier_id: str) -> bool | None:
+    from jit_context.hosts.claude.replies import shares_reply
+
+    return shares_reply(event, earlier_id)
 
 
 def _read_result(event: "Event", payload: "Json") -> None:

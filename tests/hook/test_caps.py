@@ -1,0 +1,52 @@
+"""Much of something is checked whole, or the user is told."""
+
+from jit_context.model import limits
+from jit_context.runtime import twins
+from jit_context.runtime.compaction import without_dead_lines
+
+FILLER = "just a line of text\n" * 55_000
+
+
+def test_the_end_of_a_heredoc_of_over_a_megabyte_is_checked(project):
+    project.entry("tools/rule", "tool: Edit|Write\nfield: content\nmatch: debugger\nmode: block")
+    assert project.bash(f"cat > a.js <<'EOF'\n{FILLER}debugger\nEOF").decision == "deny"
+
+
+def test_a_file_too_long_to_look_into_is_told(project):
+    project.entry("tools/marked", "tool: Edit\ncontains: DO NOT EDIT\nmode: block")
+    project.entry("tools/published", "tool: Bash\nfield: published\nmatch: DO NOT EDIT\nmode: block")
+    project.write("long.txt", FILLER + "DO NOT EDIT")
+    for reply in (project.edit("long.txt"), project.bash("gh pr create --body-file long.txt")):
+        assert limits.FILE_READ.notice("long.txt") in reply.message
+
+
+def test_every_file_of_a_long_patch_is_shown_to_jev(project, jev):
+    project.entry("vocabulary/money", "description: Rounding money in invoices")
+    jev.scores = {"Rounding money": 0.95}
+    files = [f"src/file{number}.py" for number in range(40)] + ["src/invoices.py"]
+    patch = "".join(f"*** Add File: {file}\n+x\n" for file in files)
+    reply = project.call("apply_patch", {"command": f"*** Begin Patch\n{patch}*** End Patch"}, turn_id="t")
+    assert "MONEY" in reply.context
+    assert all(file.encode() in b"".join(jev.bodies) for file in files)
+
+
+def test_too_many_always_entries_are_told_and_all_come_in_the_end(project):
+    for number in range(201):
+        project.entry(f"vocabulary/e{number:03}", "always: true")
+    start = project.start()
+    assert limits.ALWAYS_ENTRIES.notice() in start.message
+    given = start.context + "".join(project.prompt("go on").context for _ in range(4))
+    assert [given.count(f"E{number:03}") for number in range(201)] == [1] * 201
+
+
+def test_too_many_keyword_hits_are_told(project):
+    for number in range(121):
+        project.entry(f"vocabulary/e{number}", f"keywords: word{number}")
+    reply = project.prompt(" ".join(f"word{number}" for number in range(121)))
+    assert limits.KEYWORD_ENTRIES.notice() in reply.message
+
+
+def test_a_burst_of_events_leaves_a_small_session():
+    claims = "".join(f"\n{twins.CLAIM_KEY}{number} tool\t99999999999 via" for number in range(5000))
+    kept = without_dead_lines(f"\nstart\t/shop{claims}\n".encode(), "attempt")
+    assert len(kept) < 10_000 and b"start\t/shop" in kept and b" 4999 tool" in kept
