@@ -1,4 +1,8 @@
-"""A `markdown PATH` block is saved in the tree, and a `console` block is run and must print what it shows."""
+"""The manual's examples do what it shows.
+
+A `markdown PATH` block is saved in the tree, or in the project if PATH starts with `./`. A `console` block is run and
+must print what it shows, where a line of `...` stands for any lines.
+"""
 
 import os
 import re
@@ -12,7 +16,9 @@ from jit_context.cli.app import COMMANDS
 from jit_context.compiler.keys import KEYS
 from tests.project import JIT, REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", *sorted((REPOSITORY / "docs").glob("*.md"))]
+PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
+PROJECT_AS_SHOWN = "/home/you/shop"
+GIT_SETTINGS = "[user]\nname = Test\nemail = test@example.com\n"
 
 
 def blocks(page):
@@ -23,19 +29,26 @@ def has_examples(page):
     return any(path or kind == "console" for kind, path, _ in blocks(page))
 
 
+def is_as_shown(printed, shown):
+    lines = [r"(?:.*\n)+" if line == "...\n" else re.escape(line) for line in shown.splitlines(keepends=True)]
+    return re.fullmatch("".join(lines), printed) is not None
+
+
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
-def test_examples_do_what_the_page_shows(project, page):
+def test_examples_do_what_the_page_shows(project, home, page):
+    (home / ".gitconfig").write_text(GIT_SETTINGS)
     environment = os.environ | {"PATH": f"{Path(JIT).parent}{os.pathsep}{os.environ['PATH']}"}
     for kind, path, text in blocks(page):
         if path:
-            project.write(project.tree / path, text)
+            project.write(path if path.startswith("./") else project.tree / path, text)
         elif kind == "python":
             subprocess.run([sys.executable, "-c", text], cwd=project.root, check=True)
         for command, shown in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M) if kind == "console" else ():
             done = subprocess.run(
                 command, shell=True, cwd=project.root, env=environment, capture_output=True, text=True
             )
-            assert done.stdout + done.stderr == shown, command
+            printed = (done.stdout + done.stderr).replace(str(project.root), PROJECT_AS_SHOWN)
+            assert is_as_shown(printed, shown), f"$ {command}\n{printed}"
     report = project.json("dry-run", "--strict")
     assert report["problems"] == []
     if page.name == "cookbook.md":
@@ -48,8 +61,19 @@ def test_the_manual_names_every_command_and_key():
     assert [key for keys in KEYS.values() for key in keys if f"`{key}`" not in text["entries"] + text["jev"]] == []
 
 
+def test_the_picture_shows_what_the_hook_says():
+    drawn = subprocess.run([sys.executable, REPOSITORY / "scripts/draw-session"], capture_output=True, check=True)
+    assert drawn.stdout == (REPOSITORY / "docs/session.svg").read_bytes(), "Run scripts/draw-session again."
+
+
+def test_the_readme_lists_every_page():
+    readme = (REPOSITORY / "README.md").read_text("utf-8")
+    others = [page.relative_to(REPOSITORY).as_posix() for page in PAGES if page.name != "README.md"]
+    assert [page for page in others if f"({page})" not in readme.partition("## Manual")[2]] == []
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
     for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         headings = re.findall(r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.M)
-        assert not anchor or anchor in [heading.lower().replace(" ", "-") for heading in headings]
+        assert not anchor or anchor in [re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in headings]

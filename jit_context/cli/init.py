@@ -49,9 +49,12 @@ def command(
         helpers.stop_all()
     elif warm:
         say("The hooks are warm: a helper starts with a session's second call, and ends with the coding agent.")
+    has_entries = False
     if has_project:
         tree = make_tree(root)
-        building.print_problems(building.rebuild(tree), ("error",))
+        report = building.rebuild(tree)
+        has_entries = any(report["entries"].values())
+        building.print_problems(report, ("error",))
         say(f"Entries go in {tree.folder}")
         if rule := rule_that_ignores_entries(tree.folder):
             say(f"Git ignores them, because of {rule}. {UNIGNORE_ADVICE}", "yellow")
@@ -59,7 +62,7 @@ def command(
         _warn_of_limits(root, setup, user)
     if not host:
         _name_other_hosts(root)
-    _say_what_is_next(setups)
+    _say_what_is_next(setups, has_entries)
 
 
 def _warn_of_limits(root: str, setup: Setup, user: bool) -> None:
@@ -78,13 +81,16 @@ def _name_other_hosts(root: str) -> None:
             say(f"There are signs of {setup.title} too. Register with it by `jit init --host {setup.name}`.")
 
 
-def _say_what_is_next(setups: list[Setup]) -> None:
+def _say_what_is_next(setups: list[Setup], has_entries: bool) -> None:
+    titles = " or ".join(setup.title for setup in setups)
     say()
+    if has_entries:
+        say(f"Next, run `jit doctor` to check the set-up, and start a new {titles} session.", bold=True)
+        return
     say("Next, write an entry, or start from what is already there:", bold=True)
     say("  jit adopt                    entries from AGENTS.md, CLAUDE.md or GEMINI.md")
     say("  jit new vocabulary billing --keywords 'billing, invoice'")
     say("  jit layers add git-safety    ready-made rules")
     say("  jit generate                 entries from your READMEs and decision records")
     say("  jit import                   entries from other tools' rules")
-    titles = " or ".join(setup.title for setup in setups)
     say(f"Then try it with `jit dry-run --prompt 'fix billing'`, and start a new {titles} session.")

@@ -52,3 +52,10 @@ def test_dry_run_calls_an_entry_broken_and_its_json_keeps_the_released_word(proj
 def test_dry_run_says_that_a_rule_in_shadow_is_only_logged(project):
     project.entry("tools/trial", "tool: Bash\nmatch: make\nmode: block, shadow")
     assert "only logged" in project.jit("dry-run", "--command", "make")
+
+
+def test_init_suggests_entries_only_to_a_project_that_has_none(project):
+    assert "jit adopt" in project.jit("init")
+    project.entry("vocabulary/billing", "keywords: billing")
+    shown = project.jit("init")
+    assert "jit adopt" not in shown and "jit doctor" in shown
