@@ -59,7 +59,7 @@ def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list
             if event.kind == PROMPT and sweep.is_large(tree):
                 unswept.append(tree.root)
             else:
-                sweep.sweep(tree, session)
+                sweep.sweep(tree, session, notices)
         if session.first_time(f"met {tree.root}") or tree.checks_every_file:
             _open_all(tree, notices)
     return unswept

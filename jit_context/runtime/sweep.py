@@ -5,24 +5,31 @@ call that finds a tree not yet swept does it itself, so no rule depends on that 
 """
 
 from jit_context.index import places
+from jit_context.index.tree import Tree
 from jit_context.model.entry import GUARDING_DIMENSIONS
+from jit_context.runtime import trees
 from jit_context.runtime.session_file import SessionFile
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
     from jit_context.model.session import Session
 
 _MOST_FILES_AT_PROMPT = 200  # more would take longer than leaving them to another process
 
 
-def sweep(tree: "Tree", session: "Session") -> None:
-    if not tree.checks_every_file and not _is_unchanged(tree.root):
-        tree.check_every_file()
+def sweep(tree: Tree, session: "Session", notices: list[str]) -> None:
+    """The other dimensions are left as they are, because they may be far larger."""
+    if not tree.checks_every_file:
+        thorough = Tree(tree.root)
+        thorough.prefix = tree.prefix
+        thorough.check_every_file()
+        for dimension in GUARDING_DIMENSIONS:
+            trees.refresh(thorough, dimension, notices)
+        tree.tables.update(thorough.tables)
     session.note_swept(tree.root)
 
 
-def is_large(tree: "Tree") -> bool:
+def is_large(tree: Tree) -> bool:
     return sum(places.count_sources(tree.root, dimension) for dimension in GUARDING_DIMENSIONS) > _MOST_FILES_AT_PROMPT
 
 
