@@ -37,7 +37,7 @@ def _effect_of_jit(trees: "list[Tree]", words: list[str]) -> str:
         needs_jev = any(tree.table(dimension).count("asks") for tree in trees for dimension in ("tools", "replies"))
         return "switch off the rules that need Jev" if needs_jev else ""
     if arguments[:2] == ("layers", "add") and "--shadow" in arguments:
-        return "set a layer's rules only to observe"
+        return "put a layer's rules in shadow, where they only log"
     return _EFFECTS.get(arguments[:1]) or _EFFECTS.get(arguments[:2], "")
 
 

@@ -53,7 +53,7 @@ def _add(batch: Batch, form: Form, body: str, folder: str, names: set[str]) -> N
         return
     description = " ".join(f"{form.text('description')} {form.text('when_to_use')}".split())
     if not description:
-        raise Broken("It has no description to be judged by. Add one to its frontmatter.")
+        raise Broken("It has no description to match prompts against. Add one to its frontmatter.")
     fields = {"title": f"Skill: {name}", "description": description, "group": "skills", "threshold": "0.7"}
     words = " ".join(telling_words(body[:_MOST_RANKED_CHARACTERS])) or name
     advice = f'The skill "{name}" ({_inert(form.file)}) may fit this request. If it does, use it.'
