@@ -23,6 +23,7 @@ class Reply:
         self.raw = json.loads(process.stdout or "{}")
         specific = self.raw.get("hookSpecificOutput", {})
         assert set(self.raw) <= {"systemMessage", "hookSpecificOutput", "decision", "reason"}
+        self.input = specific.pop("updatedInput", None)
         assert set(specific) <= {"hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason"}
         self.message = self.raw.get("systemMessage", "")
         self.context = specific.get("additionalContext", "")

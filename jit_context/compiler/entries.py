@@ -52,7 +52,10 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     else:
         fields |= _sleep(form) | (_tools(form) if dimension == "tools" else _replies(form))
     if (size := len(body.encode())) > CONTEXT_BYTES - _ROOM_FOR_HEADING and action == "remind":
-        too_long = f"{size:,} bytes is too long to deliver, so the agent is only told to read the file. Split it."
+        too_long = (
+            f"{size:,} bytes is too long for one event, so the agent gets its opening, the sections that fit best, "
+            "and a list of its other headings. Split it to have it all delivered."
+        )
         form.say("warning", "body", too_long)
     elif not body and action == "remind" and not (fields.get("require") or fields.get("forbid")):
         form.say("warning", "body", "is empty. Write what the agent should know under the frontmatter.")

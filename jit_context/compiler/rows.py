@@ -10,6 +10,7 @@ from jit_context.compiler.entry_rows import add_entry
 from jit_context.compiler.examples import Example
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.layers import read_layers
+from jit_context.compiler.overflow import warn_of_overflow
 from jit_context.compiler.problems import Problem
 from jit_context.compiler.settings import Settings, read_settings
 from jit_context.compiler.survey import Survey
@@ -36,12 +37,15 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     if dimension == "vocabulary":
         shared = keywords.add_keywords(writer, reading, settings)
         _add_call_triggers(writer, reading.entries)
+        reading.problems += warn_of_overflow(tree, reading.entries, settings)
     if dimension == "tools":
         announce_dead_rules(tree, reading)
     if dimension == "paths":
         reading.problems += settings.problems
         writer.meta["vocabulary"] = settings.vocabulary_on_paths
         writer.meta["within"] = any(entry.within for entry in reading.entries)
+    if dimension in ("vocabulary", "paths"):
+        writer.meta["backlog"] = settings.backlog_bytes
     add_weights(writer, reading.entries, reading.ranked_texts)
     for entry in reading.entries:
         add_entry(writer, entry)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 FILE = "config.env"
 LEAST_VERSION, INSTALL_COMMAND = "JIT_MIN_VERSION", "JIT_INSTALL_COMMAND"
+BACKLOG = "JIT_BACKLOG_KB"
 _LONGEST_COMMAND = 280  # so that a notice can show it whole
 _SWITCH = {"1": True, "true": True, "yes": True, "on": True, "0": False, "false": False, "no": False, "off": False}
 
@@ -30,6 +31,7 @@ class Settings:
     )
     vocabulary_on_paths: bool = False
     module_prefix: str = "src/"
+    backlog_bytes: int = limits.BACKLOG.most  # 0 for no limit
     least_version: str = ""
     least_version_line: int = 1
     install_command: str = ""  # only ever shown
@@ -90,6 +92,13 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
         settings.vocabulary_on_paths = _SWITCH.get(value.lower(), False)
     elif name == "DYNAMIC_RULES_MODULE_PREFIX":
         settings.module_prefix = value
+    elif name == BACKLOG:
+        size = re.fullmatch(r"([0-9]{1,9})\s*(?:kb?)?", value.strip(), re.IGNORECASE)
+        if value and not size:
+            raise Broken(
+                f'{name}: "{shorten(value)}" is not a whole number of kilobytes. Write 100, or 0 for no limit.'
+            )
+        settings.backlog_bytes = int(size[1]) * 1000 if size else limits.BACKLOG.most
     elif name == LEAST_VERSION:
         version = re.fullmatch(r"(?:>=)?\s*[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})\+?", value.strip())
         if value and not version:
@@ -103,5 +112,6 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
     elif any(word in name for word in ("JEV", "TYPESAFE", "API_KEY")):
         settings.complain("warning", line, f"{name} is ignored: a repository cannot set up Jev. Use `jit jev`.")
     else:
-        known = f"{LEAST_VERSION}, {INSTALL_COMMAND}, DYNAMIC_RULES_KEYWORD_BLACKLIST, _VOCAB_PATHS and _MODULE_PREFIX"
+        matching = "DYNAMIC_RULES_KEYWORD_BLACKLIST, _VOCAB_PATHS and _MODULE_PREFIX"
+        known = f"{BACKLOG}, {LEAST_VERSION}, {INSTALL_COMMAND}, {matching}"
         settings.complain("warning", line, f"{shorten(name)} is not a setting. The settings are {known}.")

@@ -1,11 +1,12 @@
 """Fit notices and entries into the context that a host takes with one event. What does not fit is listed."""
 
 from jit_context.engine.wording import clip, heading, size_of
-from jit_context.model.hit import LISTED, NAMED
+from jit_context.model.hit import LISTED
 from jit_context.system import printable
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from jit_context.model.event import Event
     from jit_context.model.hit import Hit
     from jit_context.model.verdict import Verdict
 
@@ -13,11 +14,15 @@ _GAP = "\n\n"
 _NOTICE_BYTES = 2500
 _LIST_BYTES = 2000  # kept for naming what does not fit
 _LAST_LINE_BYTES = 80
+_LINE_BYTES = 260  # the most that an entry usually takes in that list
+_SUGGESTION_BYTES = 600
+_LEAST_EXCERPT_BYTES = 3000
 _LIST_HEAD = "[jit-context] These entries may also apply, and are not given here in full. Read any that you need:"
 
 
-def fill_context(verdict: "Verdict", hits: "list[Hit]", most_bytes: int) -> None:
+def fill_context(verdict: "Verdict", hits: "list[Hit]", event: "Event") -> None:
     """The hits come best first."""
+    most_bytes = event.abilities.context_bytes
     blocks = []
     if verdict.for_agent:
         blocks.append(clip("[jit-context] " + "\n".join(verdict.for_agent), _NOTICE_BYTES))
@@ -26,21 +31,48 @@ def fill_context(verdict: "Verdict", hits: "list[Hit]", most_bytes: int) -> None
     sizes = {hit: size_of(text + _GAP) for hit, text in texts.items()}
     needs_list = len(texts) < len(hits) or verdict.left_out > 0 or sum(sizes.values()) > room
 
-    listed = []
-    for hit in hits:
+    too_long = {hit for hit, size in sizes.items() if size > most_bytes - _LAST_LINE_BYTES}
+
+    listed: list[Hit] = []
+    for place, hit in enumerate(hits):
         # The list gives way to the first entry, or a long one could never be delivered.
-        list_bytes = _LIST_BYTES if blocks else _LAST_LINE_BYTES
+        others = len(listed) + len(hits) - place - 1 + verdict.left_out
+        list_bytes = _room_for_list(others) if blocks else _LAST_LINE_BYTES
+        if hit in too_long:
+            later = [sizes[other] for other in hits[place + 1 :] if other in sizes]
+            excerpt_bytes = _room_for_excerpt(room - _room_for_list(others) - _SUGGESTION_BYTES, later)
+            if excerpt_bytes >= _LEAST_EXCERPT_BYTES:
+                from jit_context.engine.excerpt import excerpt
+
+                texts[hit] = excerpt(hit, event, excerpt_bytes - len(_GAP))
+                sizes[hit] = size_of(texts[hit] + _GAP)
+                hit.in_part = True
+                list_bytes = 0  # which has been allowed for
         if hit in texts and sizes[hit] <= (room - list_bytes if needs_list else room):
             blocks.append(texts[hit])
             room -= sizes[hit]
             hit.size = size_of(texts[hit])
         else:
-            is_too_long = hit in texts and sizes[hit] > most_bytes - _LAST_LINE_BYTES
-            hit.outcome = NAMED if is_too_long else LISTED
+            hit.outcome = LISTED
             listed.append(hit)
     if listed or verdict.left_out:
         blocks.append(_list(listed, verdict.left_out, room))
     verdict.context = _GAP.join(blocks)
+
+
+def _room_for_list(entries: int) -> int:
+    if not entries:
+        return 0
+    return min(_LIST_BYTES, len(_LIST_HEAD) + _LAST_LINE_BYTES + entries * _LINE_BYTES)
+
+
+def _room_for_excerpt(room: int, later_sizes: list[int]) -> int:
+    """A long entry leaves up to half of the room to the short ones that come after it."""
+    left_to_others = 0
+    for size in later_sizes:
+        if left_to_others + size <= min(room // 2, room - _LEAST_EXCERPT_BYTES):
+            left_to_others += size
+    return room - left_to_others
 
 
 def _list(hits: "list[Hit]", left_out: int, room: int) -> str:
@@ -53,8 +85,8 @@ def _list(hits: "list[Hit]", left_out: int, room: int) -> str:
         if size_of(line) < room:
             lines.append(line)
             room -= size_of(line + "\n")
+            hit.has_line = True
         else:
-            hit.outcome = LISTED  # even a long one has not been named yet
             left_out += 1
     if not lines:
         return f"[jit-context] {left_out} more entries apply, but did not fit."

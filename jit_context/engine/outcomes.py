@@ -1,6 +1,6 @@
 """Give each hit its outcome, and the event its decision. The strictest wins, and every refusing rule is named."""
 
-from jit_context.engine import wording
+from jit_context.engine import backlog, wording
 from jit_context.engine.context import fill_context
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK, precedence
@@ -18,12 +18,13 @@ if TYPE_CHECKING:
 _DECISIONS = {REFUSED: DENY, ASKED: ASK_USER, SENT_BACK: SEND_BACK}  # the strictest first
 
 
-def settle(verdict: "Verdict", event: "Event") -> None:
+def settle(verdict: "Verdict", event: "Event", session: "Session") -> None:
     for hit in verdict.hits:
         if not hit.held and not hit.stops and hit.body() is None:
             hit.hold(held.FILE_IS_GONE)  # since an index that is still being rebuilt was made
     ranked = sorted((hit for hit in verdict.hits if not hit.held), key=_rank)
     _keep_one_of_each_group([hit for hit in ranked if not hit.only_suggested])
+    backlog.cut_off([hit for hit in ranked if not hit.held], verdict, session)
     for hit in verdict.hits:
         hit.outcome = _outcome(hit, event)
     acting = [hit for hit in ranked if not (hit.held or hit.shadow)]
@@ -37,7 +38,11 @@ def settle(verdict: "Verdict", event: "Event") -> None:
         verdict.tell_user(f"Jev has doubts about this call: {', '.join(doubted)}")
     if event.kind != REPLY:
         reminders = [hit for hit in acting if hit.outcome not in (*_DECISIONS, SUGGESTED)]
-        fill_context(verdict, reminders, event.abilities.context_bytes)
+        if len(reminders) > 1:
+            from jit_context.engine.order import most_specific_first
+
+            reminders = most_specific_first(reminders, event)
+        fill_context(verdict, reminders, event)
     suggested = [hit for hit in acting if hit.outcome == SUGGESTED]
     if suggested:
         from jit_context.engine.suggestions import add_suggestions
@@ -45,8 +50,9 @@ def settle(verdict: "Verdict", event: "Event") -> None:
         add_suggestions(verdict, suggested, event.abilities.context_bytes)
 
 
-def remember(hits: "list[Hit]", session: "Session") -> None:
-    for hit in hits:
+def remember(verdict: "Verdict", session: "Session") -> None:
+    backlog.remember(verdict, session)
+    for hit in verdict.hits:
         if hit.outcome == SUGGESTED:
             session.suggest(hit.entry)
         elif hit.entry.once and hit.outcome not in (HELD, LISTED) and not hit.violation:

@@ -82,8 +82,9 @@ def decide(verdict: Verdict, event: "Event", session: "Session") -> None:
 
         # A parallel hook may have given a reminder since matching. A refusal holds for each of the parallel calls.
         _hold_given([hit for hit in verdict.hits if not hit.stops], session)
-        outcomes.settle(verdict, event)
-        outcomes.remember(verdict.hits, session.draft(verdict.session_changes))
+        draft = session.draft(verdict.session_changes)
+        outcomes.settle(verdict, event, draft)
+        outcomes.remember(verdict, draft)
     if verdict.users_command:
         from jit_context.engine.overrides import refuse_users_command
 

@@ -8,6 +8,7 @@ from jit_context.hook.prepare import note_edits_to_trees, note_turn, prepare, st
 from jit_context.judge.chosen import ChosenJudge
 from jit_context.judge.judge import Judge
 from jit_context.model.event import DENIED, TOOL, UNKNOWN
+from jit_context.model.session import BRIEFS_KEY
 from jit_context.model.verdict import DENY, Verdict
 from jit_context.runtime import log, news, trees
 from jit_context.runtime.session_file import SessionFile, sessions_folder
@@ -29,6 +30,10 @@ def handle(
     started = time.monotonic()
     stored = SessionFile(event.session, event.agent, attempt)
     session = stored.session
+    if event.agent and session.get(BRIEFS_KEY):
+        from jit_context.hook.subagents import trace_to_task
+
+        trace_to_task(event, session)
     scan = pipeline.scan_of(event)
     stack = stack_for(event, scan, starting_folder(event, session))
     note_turn(stack, event, session)
@@ -90,6 +95,10 @@ def handle(
         stand_ins.after_deciding(event, verdict, session)
     stored.save()
 
+    if event.task and verdict.decision != DENY and "tool" in event.parts:
+        from jit_context.hook.subagents import brief
+
+        brief(event, verdict, stored, starting_folder(event, session), via, models)
     if stored.trouble and verdict.hits:
         unsaved = f"{sessions_folder()} cannot be written ({stored.trouble}), so `once` and `after` do not work."
         verdict.tell_user(f"{unsaved} Fix it, or set XDG_STATE_HOME.")

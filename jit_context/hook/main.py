@@ -7,7 +7,7 @@ from jit_context.hook.handle import handle
 from jit_context.hosts import wires
 from jit_context.model import limits
 from jit_context.model.event import PARTS
-from jit_context.model.hit import DELIVERED, NAMED, SENT_BACK
+from jit_context.model.hit import DELIVERED, SENT_BACK
 from jit_context.model.verdict import SEND_BACK
 
 TYPE_CHECKING = False
@@ -127,7 +127,8 @@ def _registration(arguments: list[str]) -> str:
 
 def _picks(verdict: "Verdict") -> list[str]:
     """A line that tells the user what the agent was given."""
-    given = [hit for hit in verdict.hits if hit.outcome in (DELIVERED, NAMED, SENT_BACK) and not hit.shadow]
+    hits = verdict.hits + verdict.for_subagent
+    given = [hit for hit in hits if hit.outcome in (DELIVERED, SENT_BACK) and not hit.shadow]
     if not given:
         return []
     names = []

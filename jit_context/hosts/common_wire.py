@@ -86,13 +86,14 @@ def write_notices(notices: list[str]) -> str:
     return as_output(system_message(notices))
 
 
-def write_reply(event: Event, verdict: "Verdict") -> str:
+def write_reply(event: Event, verdict: "Verdict", more: "Json | None" = None) -> str:
+    """`more` holds what only one host takes beside the context."""
     reply = system_message(verdict.for_user)
     if event.kind == REPLY:
         if verdict.decision:
             reply |= {"decision": "block", "reason": verdict.reason}
         return as_output(reply)
-    specific = {}
+    specific = dict(more or {})
     if verdict.context:
         specific["additionalContext"] = verdict.context
     if verdict.decision:

@@ -100,6 +100,18 @@ class Tree:
         """As the file is now, or None if it cannot be read."""
         return self._read_entry(entry)[1]
 
+    def first_body_line(self, entry: Entry) -> int:
+        try:
+            lines = self.read(entry.file).decode().replace("\r\n", "\n").replace("\r", "\n").rstrip().count("\n")
+        except (OSError, ValueError):
+            return 1
+        return max(1, lines - (self.body(entry) or "").count("\n") + 1)
+
+    def backlog_bytes(self, entry: Entry) -> int:
+        """The tree's setting, from the index that this entry came from. 0 where there is no limit."""
+        table = self.tables.get(entry.dimension)
+        return int(table.meta.get("backlog", 0)) if table else 0
+
     def has_changed(self, entry: Entry) -> bool:
         """Its file is no longer what was indexed."""
         return self._read_entry(entry)[0] != entry.digest

@@ -63,9 +63,7 @@ def replay(project: Snapshots, history: History, name: str = "", samples: int = 
             if len(notices) < _MOST_NOTICES:
                 notices.update(verdict.for_user)
             for hit in verdict.hits:
-                outcome = (
-                    "for Jev" if hit.held == held.NEEDS_JEV else "listed" if hit.outcome == "named" else hit.outcome
-                )
+                outcome = "for Jev" if hit.held == held.NEEDS_JEV else hit.outcome
                 if outcome != "held" and (tally := tallies.get(label_of(hit.tree.prefix) + hit.entry.file)):
                     tally.outcomes[outcome] += 1
                     tally.sessions += tally.last_session is not session

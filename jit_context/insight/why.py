@@ -14,7 +14,7 @@ from jit_context.model import tools
 from jit_context.model.entry import Entry, project_path
 from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL, Event
 from jit_context.model.fit import PLAIN_FIT
-from jit_context.model.hit import HELD, LISTED, NAMED, SUGGESTED, Hit
+from jit_context.model.hit import HELD, LISTED, SUGGESTED, Hit
 
 _MOST_RANKED = 1000
 _MOST_NAMED = 8
@@ -56,8 +56,8 @@ class Inquest:
             return "It fired, but it is in shadow mode, so that is only logged."
         if hit.outcome == LISTED:
             return "It fired, but the context was full, so it is only listed."
-        if hit.outcome == NAMED:
-            return "It fired, but it is too long to deliver, so the agent is told to read it."
+        if hit.in_part:
+            return f"It fired, on {hit.why}. It is too long for one event, so only some of its sections are given."
         return f"It fired, on {hit.why}."
 
     def _of_trigger(self, tree: Tree, entry: Entry) -> str:

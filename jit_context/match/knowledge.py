@@ -18,7 +18,7 @@ def on_prompt(search: "Search") -> "list[Hit]":
         about = {"request": event.text}
         for hit in hits:
             hit.about = about
-    if "path" in event.parts and "@" in event.text:
+    if "path" in event.parts and (event.agent or "@" in event.text):
         from jit_context.match.mentioned import mentioned_paths
         from jit_context.match.touch import Touch
 

@@ -1,4 +1,4 @@
-"""The paths that a prompt mentions, as `@path` or `@"a path"`."""
+"""The paths that a prompt mentions, as `@path` or `@"a path"`. A model that writes a subagent's task uses no `@`."""
 
 from jit_context import system
 
@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from jit_context.model.event import Event
 
 _LONGEST_PATH = 1024
+_TASK_READ = 20_000  # characters
+_AROUND_PATHS = str.maketrans("`'\"()[]<>,;*", " " * 12)
 
 
 def mentioned_paths(event: "Event") -> list[str]:
@@ -17,7 +19,24 @@ def mentioned_paths(event: "Event") -> list[str]:
         path = system.absolute(event.home + word[1:] if word.startswith("~/") else word, event.cwd)
         if "/" in word or system.exists(path):
             paths.append(path)
+    if event.agent:
+        paths += _plain_paths(event)
     return list(dict.fromkeys(paths))
+
+
+def _plain_paths(event: "Event") -> list[str]:
+    """Words that name what exists, or that can only be paths. "and/or" is neither."""
+    paths = []
+    for token in dict.fromkeys(event.text[:_TASK_READ].translate(_AROUND_PATHS).split()):
+        # `a.py:12` and `a.py#L12` name a line, and a colon in second place is a drive's.
+        word = (token[:2] + token[2:].partition(":")[0]).partition("#")[0].rstrip(".!?")
+        if "://" in token or word.startswith("@") or not ("/" in word or "." in word) or not word.strip("./"):
+            continue
+        path = system.absolute(event.home + word[1:] if word.startswith("~/") else word, event.cwd)
+        has_extension = "." in word.rpartition("/")[2]
+        if ("/" in word and (has_extension or word.endswith("/"))) or system.exists(path):
+            paths.append(path)
+    return paths
 
 
 def _word_at_start(text: str) -> str:

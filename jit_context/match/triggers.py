@@ -4,7 +4,7 @@ from jit_context import system
 from jit_context.index import places
 from jit_context.model import held, limits
 from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL
-from jit_context.model.hit import Hit
+from jit_context.model.hit import ALWAYS, LISTED, Hit
 from jit_context.model.tools import WRITING_TOOLS
 
 TYPE_CHECKING = False
@@ -53,7 +53,8 @@ def match(search: "Search", scan: "Scan | None") -> list[Hit]:
 def _knowledge(search: "Search", call: "Call | None") -> list[Hit]:
     event = search.event
     hits = []
-    if "prompt" in event.parts and event.kind in (START, PROMPT):
+    brings_always = _carries_backlog(search) if call else "prompt" in event.parts and event.kind in (START, PROMPT)
+    if brings_always:
         hits += _always(search)
     if event.kind == PROMPT:
         from jit_context.match.knowledge import on_prompt
@@ -75,17 +76,29 @@ def _knowledge(search: "Search", call: "Call | None") -> list[Hit]:
     return hits
 
 
+def _carries_backlog(search: "Search") -> bool:
+    """Where a call takes no context before it runs, its result is matched twice, and once is enough."""
+    event = search.event
+    if not search.session.owes_always(search.tree.root):
+        return False
+    return "path" in event.parts and (event.kind == RESULT or event.abilities.takes_context_before_call)
+
+
 def _always(search: "Search") -> list[Hit]:
-    """On a prompt too: the entry may be new, or may not have fitted at the start."""
-    tree = search.tree
+    """On a prompt too, for an entry may be new. On a call, only while some have not fitted."""
+    tree, session = search.tree, search.session
     ids = tree.listed("vocabulary", "always")
     if search.event.kind != START:
-        ids = [id for id in ids if not search.was_given(id)]
+        fates = {id: session.fate_of(tree.root, id) for id in ids if not search.was_given(id)}
+        repeats = search.event.kind == PROMPT
+        ids = [id for id, fate in fates.items() if not fate or (repeats and fate != LISTED)]
+        if not ids:
+            session.set_owes_always(tree.root, False)
     most = limits.ALWAYS_ENTRIES.most  # more than one event could deliver or list
     if len(ids) > most:
         search.verdict.left_out += len(ids) - most
         search.verdict.tell_user(limits.ALWAYS_ENTRIES.notice())
-    return [Hit(tree, tree.entry(id), "always") for id in ids[:most]]
+    return [Hit(tree, tree.entry(id), ALWAYS) for id in ids[:most]]
 
 
 def _touched(search: "Search", call: "Call") -> list[Hit]:

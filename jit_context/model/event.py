@@ -79,6 +79,13 @@ class Event:
     # Whether this call came in the same reply of the model as the earlier one with that id. None if it is not known.
     shares_reply: "Callable[[Event, str], bool | None] | None" = None
 
+    # For hosts where a subagent's task reaches no hook as a prompt.
+    task = ""  # of the subagent that this call starts
+    task_input: dict[str, object] = {}  # the call's input as the host gave it, for the adapter to hand back
+    task_name = ""  # if the host cannot change a task, but lets a subagent's start be traced to its call by a name
+    read_task_name: "Callable[[Event], str] | None" = None  # that name, for the subagent that starts
+    read_task: "Callable[[Event], str] | None" = None  # the task of the subagent that this event is from
+
     call: "ToolCall | None" = None
     call_id = ""
     failed = False  # the call did not surely succeed

@@ -6,6 +6,7 @@ LOST_IN_GROUP = "another entry of the group {} won"
 REPLACED = "replaced by {}"
 ALLOWED = "the user allowed this call"
 SWITCHED_OFF = "the user has switched it off"
+PAST_BACKLOG = "it matches everything, and has been listed since the backlog reached its limit"
 TOO_SLOW = "its pattern took too long"
 
 UNLESS = "unless: {}"

@@ -18,17 +18,22 @@ if TYPE_CHECKING:
 
         def body(self, entry: Entry) -> str | None: ...
 
+        def first_body_line(self, entry: Entry) -> int: ...
+
+        def backlog_bytes(self, entry: Entry) -> int: ...
+
 
 # The outcomes, as the log and `--json` spell them.
 DELIVERED = "delivered"
 LISTED = "listed"  # it did not fit, and may come later
-NAMED = "named"  # it is too long ever to be delivered
 SUGGESTED = "suggested"  # it may fit, so it gets a line
 REFUSED = "refused"
 ASKED = "asked"
 WARNED = "warned"
 SENT_BACK = "sent back"
 HELD = "held"
+
+ALWAYS = "always"  # as what a hit fired on
 
 
 class Hit:
@@ -57,6 +62,9 @@ class Hit:
     # From deciding.
     outcome = ""
     size = 0
+    in_part = False  # it is too long for one event, so an excerpt was delivered
+    has_line = False  # in the list of what did not fit
+    past_backlog = False  # it matches everything, and the agent has been given its fill
 
     def __init__(self, tree: "Source", entry: "Entry", why: str) -> None:
         self.tree = tree

@@ -13,6 +13,10 @@ class Limit:
         self.unit = unit
         self.past_it = past_it
 
+    def set_to(self, most: int) -> "Limit":
+        """For a limit that a setting can change."""
+        return Limit(self.what, most, self.unit, self.past_it)
+
     def notice(self, where: str = "") -> str:
         text = f"{self.what} has a limit of {self.most:,} {self.unit}. {self.past_it}"
         return f"{where}: {text}" if where else text
@@ -20,6 +24,13 @@ class Limit:
 
 PAYLOAD = Limit("A host's message", 32_000_000, "bytes", "Past it, no rule is checked.")
 PROMPT = Limit("A prompt", 2_000_000, "characters", "Past it, only its start and its end are searched.")
+BACKLOG = Limit(
+    "What an agent is given between compactions",
+    100_000,
+    "bytes",
+    "Past it, entries that match everything are only listed. "
+    "Narrow their triggers, or raise JIT_BACKLOG_KB in config.env.",
+)
 PATTERN_TIME = Limit(
     "A pattern's search",
     250,

@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 CONTEXT_KEY = "context "  # and an agent's id: how often that agent has lost its context
 PROMPT_KEY = "prompt"  # its value is new with each of the user's prompts
 REPLY_KEY = "reply"  # and this one's with each of the agent's final replies
+BRIEFS_KEY = "briefs"  # set once a subagent's task has been kept, or added to
 OWN_KEY = "own "  # starts each key that holds for one context of one agent
 
 
@@ -76,6 +77,21 @@ class Session:
 
     def _suggestion_key(self, entry: "Entry") -> str:
         return self.own(f"suggested {entry.id} {entry.digest}")
+
+    def owes_always(self, root: str) -> bool:
+        """Some `always` entries of this tree have not fitted yet."""
+        return bool(self.get(self.own(f"owed {root}")))
+
+    def set_owes_always(self, root: str, owes: bool) -> None:
+        if owes != self.owes_always(root):
+            self.set(self.own(f"owed {root}"), "1" if owes else "")
+
+    def fate_of(self, root: str, entry_id: str) -> str:
+        """The outcome that took an entry out of the backlog, where `was_given` does not tell."""
+        return self.get(self.own(f"fate {root} {entry_id}"))
+
+    def set_fate(self, root: str, entry_id: str, outcome: str) -> None:
+        self.set(self.own(f"fate {root} {entry_id}"), outcome)
 
     def give(self, entry: "Entry") -> None:
         versions = self.versions_given(entry.id)

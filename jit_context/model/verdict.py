@@ -14,6 +14,8 @@ class Verdict:
     decision = ""  # one of the above, or none
     reason = ""  # for the agent, beside a decision
     context = ""  # what is added to the agent's context
+    task = ""  # a subagent's, with its briefing added
+    for_subagent: "list[Hit]" = []  # the hits of that briefing
     users_command = ""  # `allow` or `off`, if the agent is calling that subcommand of ours
     left_out = 0  # hits that were too many even to load
     time_outs = 0  # patterns that took too long

@@ -49,7 +49,7 @@ def _places_of(event: "Event", scan: "Scan | None") -> tuple[list[str], list[str
         paths = [file.path for file in scan.files]
         folders = [run.cwd for run in scan.known_line.runs] if scan.known_line else []
         return [folder for folder in dict.fromkeys(folders) if folder != event.cwd], paths
-    if event.kind == PROMPT and "@" in event.text:
+    if event.kind == PROMPT and (event.agent or "@" in event.text):
         from jit_context.match.mentioned import mentioned_paths
 
         return [], mentioned_paths(event)

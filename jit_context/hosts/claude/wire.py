@@ -2,15 +2,16 @@
 
 from jit_context import system
 from jit_context.hosts import common_wire
+from jit_context.model import tools
 from jit_context.model.event import PROMPT, RESULT, TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.hosts.protocol import GetEnv, Json
     from jit_context.model.event import Event
+    from jit_context.model.verdict import Verdict
 
 NAME = "claude"
-write_reply = common_wire.write_reply
 write_notices = common_wire.write_notices
 
 _KINDS = common_wire.KINDS | {"PreSkillShellCommand": TOOL}
@@ -30,7 +31,24 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     if event.kind == RESULT:
         _read_result(event, payload)
     event.shares_reply = _shares_reply
+    if event.name == "PreToolUse" and event.call and tools.AGENT in event.call.names:
+        event.task_input = common_wire.object_at(payload, "tool_input")
+        event.task = common_wire.text_at(event.task_input, "prompt")
+    if event.agent:
+        event.read_task = _read_task
     return event
+
+
+def write_reply(event: "Event", verdict: "Verdict") -> str:
+    """A changed input needs no decision, so the user is asked about the call just as before."""
+    more = {"updatedInput": event.task_input | {"prompt": verdict.task}} if verdict.task else {}
+    return common_wire.write_reply(event, verdict, more)
+
+
+def _read_task(event: "Event") -> str:
+    from jit_context.hosts.claude.subagents import read_task
+
+    return read_task(event)
 
 
 def _shares_reply(event: "Event", earlier_id: str) -> bool | None:

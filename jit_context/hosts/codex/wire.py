@@ -1,7 +1,8 @@
 """Codex's payloads and replies."""
 
 from jit_context.hosts import common_wire
-from jit_context.model.event import RESULT, Abilities
+from jit_context.model import tools
+from jit_context.model.event import RESULT, TOOL, Abilities
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,6 +23,12 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
         return None
     event.abilities = ABILITIES
     event.shares_reply = _shares_reply
+    if event.kind == TOOL and event.call and tools.AGENT in event.call.names:
+        _read_named_task(event, common_wire.object_at(payload, "tool_input"))
+    if event.name == "SubagentStart":
+        from jit_context.hosts.codex.subagents import read_task_name
+
+        event.read_task_name = read_task_name
     if event.kind == RESULT:
         from jit_context.hosts.calls import strings
         from jit_context.hosts.codex.outcomes import has_failed
@@ -29,6 +36,13 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
         event.text = "\n".join(filter(None, strings([payload.get("error"), payload.get("tool_response")])))
         event.failed = event.name == "PostToolUseFailure" or has_failed(event)
     return event
+
+
+def _read_named_task(event: "Event", given: "Json") -> None:
+    """A subagent with a name gets no prompt. The name's words count too, for its message may be encrypted."""
+    event.task_name = common_wire.text_at(given, "task_name")
+    if event.task_name:
+        event.task = f"{event.task_name.replace('_', ' ')}\n{common_wire.text_at(given, 'message')}"
 
 
 def _shares_reply(event: "Event", earlier_id: str) -> bool | None:

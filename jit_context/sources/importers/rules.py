@@ -50,7 +50,7 @@ class Rule:
         about = {"title": title, "description": " ".join(self.form.text("description").split())}
         self.batch.add(dimension, self.name + suffix, {**about, **fields}, self.body)
         if len(self.body.encode()) > CONTEXT_BYTES:
-            self.note("too long", f"The agent is only told to read it. Split it with `jit import {self.form.file}`.")
+            self.note("too long", f"Only its best sections are given. Split it with `jit import {self.form.file}`.")
 
     def on_paths(self, globs: list[str]) -> None:
         self.write("paths", {"globs": [in_folder(glob, self.folder) for glob in globs]})

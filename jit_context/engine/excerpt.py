@@ -1,0 +1,109 @@
+"""What is given of an entry too long for one event: its opening, the sections that fit best, and its other headings."""
+
+from jit_context.engine.outline import Part, open_fence, parts_of
+from jit_context.engine.wording import clip, heading, size_of
+from jit_context.index.sections import rank_sections
+from jit_context.model.event import PROMPT
+from jit_context.system import printable
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from jit_context.model.event import Event
+    from jit_context.model.hit import Hit
+
+_GAP = "\n\n"
+_CONTENTS_HEAD = "[jit-context] This entry is too long to give whole. Read what else you need, by its lines in {}:"
+_LONGEST_HEADING = 90
+_LAST_LINES_BYTES = 80
+_WORTH_GIVING = 0.3  # of the best section's score
+
+
+def excerpt(hit: "Hit", event: "Event", most_bytes: int) -> str:
+    parts = parts_of(hit.body() or "", hit.tree.first_body_line(hit.entry))
+    top, contents_head = heading(hit), printable(_CONTENTS_HEAD.format(hit.path))
+    room = most_bytes - size_of(top + contents_head + _GAP * 2)
+    contents_bytes = min(sum(size_of(_contents_line([part])) + 1 for part in parts) + _LAST_LINES_BYTES, room // 2)
+    room -= contents_bytes
+
+    texts = {parts[0]: _shortened(parts[0], room // 2)}
+    room -= size_of(texts[parts[0]] + _GAP)
+    for place, part in enumerate(_best_first(parts, hit, event)):
+        text = _whole(part) if place else _shortened(part, room - len(_GAP))
+        if size_of(text + _GAP) <= room:
+            texts[part] = text
+            room -= size_of(text + _GAP)
+    others = [part for part in parts if texts.get(part) != _whole(part)]
+    given = _GAP.join(texts[part] for part in parts if part in texts)
+    return f"{top}\n{given}{_GAP}{contents_head}\n{_contents(others, contents_bytes + room)}"
+
+
+def _best_first(parts: list[Part], hit: "Hit", event: "Event") -> list[Part]:
+    """All but the opening. A call says little of what is wanted, so the room that is left goes to the first parts."""
+    rest = parts[1:]
+    ranked = rank_sections([_whole(part) for part in rest], _subject(hit, event))
+    best = [rest[place] for place, score in ranked if score >= ranked[0][1] * _WORTH_GIVING]
+    if best and event.kind == PROMPT:
+        return best
+    return list(dict.fromkeys([*best, *rest]))
+
+
+def _subject(hit: "Hit", event: "Event") -> str:
+    if event.call is None:
+        return event.text
+    written = [file.content or "" for file in event.call.files]
+    paths = [path.removeprefix(hit.tree.project) for path in hit.files]
+    return "\n".join([*paths, event.call.command, *written])
+
+
+def _whole(part: Part) -> str:
+    if part.level or not part.heading:
+        return _closed(part.text)
+    return _closed(f"{clip(part.heading, _LONGEST_HEADING)} (from line {part.first_line})\n{part.text}")
+
+
+def _shortened(part: Part, most_bytes: int) -> str:
+    text = _whole(part)
+    if size_of(text) <= most_bytes:
+        return text
+    start = clip(text, max(most_bytes - _LAST_LINES_BYTES, _LAST_LINES_BYTES))
+    whole_lines = start.rpartition("\n")[0]
+    return _closed(f"{whole_lines}\n…" if len(whole_lines) > len(start) // 2 else start)
+
+
+def _closed(text: str) -> str:
+    """Or what follows would read as code."""
+    fence = open_fence(text)
+    return f"{text}\n{fence[:10]}" if fence else text
+
+
+def _contents(parts: list[Part], most_bytes: int) -> str:
+    """If there are too many headings, the deepest are counted as part of the section above them."""
+    lines: list[str] = []
+    for deepest in range(6, 1, -1):
+        lines = [_contents_line(run) for run in _runs(parts, deepest)]
+        if size_of("\n".join(lines)) <= most_bytes:
+            return "\n".join(lines)
+    kept = []
+    room = most_bytes - _LAST_LINES_BYTES
+    for line in lines:
+        room -= size_of(line) + 1
+        if room < 0:
+            break
+        kept.append(line)
+    return "\n".join([*kept, f"- and {len(lines) - len(kept)} more, up to line {parts[-1].last_line}"])
+
+
+def _runs(parts: list[Part], deepest: int) -> list[list[Part]]:
+    runs: list[list[Part]] = []
+    for part in parts:
+        goes_on = runs and runs[-1][-1].last_line + 1 == part.first_line
+        if goes_on and not 0 < part.level <= deepest:
+            runs[-1].append(part)
+        else:
+            runs.append([part])
+    return runs
+
+
+def _contents_line(run: list[Part]) -> str:
+    title = clip(run[0].heading.strip("# \t"), _LONGEST_HEADING) or "(no heading)"
+    return printable(f"- {title}: lines {run[0].first_line}-{run[-1].last_line}")
