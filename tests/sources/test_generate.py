@@ -20,7 +20,9 @@ def entries(project, layer="*"):
 
 
 def context_for(project, prompt):
-    return project.evaluate("UserPromptSubmit", prompt=prompt)["context"]
+    """What the prompt fires, without what is only suggested."""
+    context = project.evaluate("UserPromptSubmit", prompt=prompt)["context"]
+    return context.partition("[jit-context] These entries may fit")[0]
 
 
 def context_at(project, path):
