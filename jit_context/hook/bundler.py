@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from types import CodeType
 
-_Module = tuple[str, int, int, CodeType]  # its source's path, time and size, and its code
+_Module = tuple[str, int, int, CodeType]  # its source's path, its witness's time and size, and its code
 
 
 class _WithoutTypes(ast.NodeTransformer):
@@ -27,11 +27,11 @@ class _WithoutTypes(ast.NodeTransformer):
         return node
 
 
-def add_group(path: str, site: str, sources: dict[str, str]) -> None:
+def add_group(path: str, site: str, sources: dict[str, str], common_witness: str) -> None:
     """`sources` has each module's file. If the bundle cannot be written, the hook is only slower."""
     scratch = f"{path}.{os.getpid()}"
     try:
-        modules = {name: _compile(site, source) for name, source in sources.items()}
+        modules = {name: _compile(site, source, common_witness or source) for name, source in sources.items()}
         kept = [{name: module for name, module in group.items() if name not in modules} for group in _read(path)]
         with open(scratch, "wb") as file:
             file.write(_render([group for group in kept if group] + [modules]))
@@ -41,9 +41,9 @@ def add_group(path: str, site: str, sources: dict[str, str]) -> None:
             os.unlink(scratch)
 
 
-def _compile(site: str, source: str) -> _Module:
+def _compile(site: str, source: str, witness: str) -> _Module:
+    status = os.stat(witness)  # before reading, so that an edit meanwhile is seen next time
     with open(source, "rb") as file:
-        status = os.fstat(file.fileno())
         syntax = _WithoutTypes().visit(ast.parse(file.read(), source))
     code = compile(syntax, source, "exec", optimize=2)  # which drops docstrings
     return source.removeprefix(site), status.st_mtime_ns, status.st_size, code

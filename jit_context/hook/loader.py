@@ -19,6 +19,8 @@ else:
     os = __import__("nt" if sys.platform == "win32" else "posix")
 
 SITE = __file__[: -len("/jit_context/hook/loader.py")]
+# In a checkout, any file may be edited. An installer writes them all at once, so there one file stands witness for all.
+_COMMON_WITNESS = "" if os.access(f"{SITE}/pyproject.toml", os.F_OK) else f"{SITE}/jit_context/version.py"
 _DAMAGED = (EOFError, ValueError, TypeError)
 _usual_import = builtins.__import__
 _loading: list[str] = []  # the modules whose code is running, the outermost first
@@ -33,9 +35,10 @@ class Bundle:
 
     def __init__(self) -> None:
         self.path = f"{SITE}/jit_context/hook/__pycache__/bundle-{sys.implementation.name}-{sys.hexversion:x}"
-        # For each module: its source's path, time and size, and where its group starts and ends.
+        # For each module: its source's path, its witness's time and size, and where its group starts and ends.
         self._contents: dict[str, tuple[str, int, int, int, int]] = {}
         self._codes: dict[int, dict[str, CodeType]] = {}  # the groups that have been read, by their start
+        self._statuses: dict[str, os.stat_result] = {}
         try:
             self._file = os.open(self.path, getattr(os, "O_BINARY", 0))
             size = int.from_bytes(os.read(self._file, 4))
@@ -48,7 +51,10 @@ class Bundle:
         """The module's source and its code, unless the source has changed."""
         try:
             source, modified, size, start, end = self._contents[name]
-            status = os.stat(SITE + source)
+            witness = _COMMON_WITNESS or SITE + source
+            if witness not in self._statuses:
+                self._statuses[witness] = os.stat(witness)
+            status = self._statuses[witness]
             if status.st_mtime_ns != modified or status.st_size != size:
                 return None
             if start not in self._codes:
@@ -72,7 +78,7 @@ def _add_missed_to_bundle() -> None:
     if os.access(_bundle.path.rpartition("/")[0], os.W_OK):
         bundler: dict[str, Any] = {"__name__": "bundler"}
         exec(_usual_code(f"{SITE}/jit_context/hook/bundler.py"), bundler)
-        bundler["add_group"](_bundle.path, SITE, _missed)
+        bundler["add_group"](_bundle.path, SITE, _missed, _COMMON_WITNESS)
     _missed.clear()
 
 

@@ -17,18 +17,16 @@ _FIRST_READ_BYTES = 1 << 16
 
 
 def fingerprint_program() -> str:
-    """Changes whenever the program is installed anew, or the code that shapes an index is edited."""
+    """Changes whenever the program is installed anew, or in a checkout, when code that shapes an index is edited."""
     top = __file__[: -len("/index/stamp.py")]
-    facts: list[object] = [top, VERSION]
-    for package in _SHAPING_PACKAGES:
-        for name in sorted(system.os.listdir(f"{top}/{package}")):
-            if name.endswith((".py", ".txt")):
-                status = system.os.stat(f"{top}/{package}/{name}")
-                facts += (status.st_size, status.st_mtime_ns)
-    for name in _SHAPING_FILES:
-        status = system.os.stat(f"{top}/{name}")
-        facts += (status.st_size, status.st_mtime_ns)
-    return system.digest(repr(facts))
+    files = ["version.py"]
+    if system.exists(f"{top}/../pyproject.toml"):
+        files += _SHAPING_FILES
+        for package in _SHAPING_PACKAGES:
+            names = sorted(system.os.listdir(f"{top}/{package}"))
+            files += [f"{package}/{name}" for name in names if name.endswith((".py", ".txt"))]
+    statuses = [system.os.stat(f"{top}/{file}") for file in files]
+    return system.digest(repr([top, VERSION, *((status.st_size, status.st_mtime_ns) for status in statuses)]))
 
 
 PROGRAM = fingerprint_program()

@@ -154,6 +154,7 @@ def test_a_part_of_the_hook_does_only_its_third(shop):
 
 def test_a_half_uninstalled_hook_says_so_and_lets_the_call_through(shop, tmp_path):
     package = shutil.copytree(Path(jit_context.__file__).parent, tmp_path / "site/jit_context")
+    (package.parent / "pyproject.toml").touch()  # so that each file is looked at
     command = commands.direct_command(sys.executable, str(package / "hook/launch.py"))
     payload = json.dumps(shop.payload("PreToolUse", tool_name="Bash", tool_input={"command": "git push --force"}))
     for gone, said in (

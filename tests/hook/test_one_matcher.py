@@ -160,7 +160,21 @@ def copy(tmp_path):
     return shutil.copytree(Path(jit_context.__file__).parent, tmp_path / "site/jit_context", ignore=ignore)
 
 
-def test_an_index_made_by_other_code_is_rebuilt(project, copy):
+@pytest.fixture(params=["installed", "checkout"])
+def change(request, copy):
+    """Edits a file of the copy, as a developer would in a checkout, or as an installer would with all the others."""
+    if request.param == "checkout":
+        (copy.parent / "pyproject.toml").touch()
+
+    def change(name, old, new):
+        (copy / name).write_text((copy / name).read_text().replace(old, new))
+        if request.param == "installed":
+            (copy / "version.py").touch()
+
+    return change
+
+
+def test_an_index_made_by_other_code_is_rebuilt(project, copy, change):
     project.entry("tools/force", FORCE)
     via = commands.direct_command(sys.executable, str(copy / "hook/launch.py"))
     index = project.tree / "tools/00-index.tsv"
@@ -171,18 +185,16 @@ def test_an_index_made_by_other_code_is_rebuilt(project, copy):
 
     first = built()
     assert built() == first
-    with (copy / "compiler/rows.py").open("a") as file:
-        file.write("# A later release.\n")
+    change("compiler/rows.py", "\n\n\n", "\n\n\n# A later release.\n")
     assert built() != first
 
 
-def test_a_module_that_is_edited_in_place_is_loaded_anew(project, copy):
+def test_a_module_that_has_changed_is_loaded_anew(project, copy, change):
     project.entry("tools/force", FORCE)
     via = commands.direct_command(sys.executable, str(copy / "hook/launch.py"))
     assert all("Refused:" in project.bash("git push --force", via=via).reason for _ in range(3))
     assert list(copy.glob("hook/__pycache__/bundle-*"))
-    wording = copy / "engine/wording.py"
-    wording.write_text(wording.read_text().replace("Refused:", "Stopped here:"))
+    change("engine/wording.py", "Refused:", "Stopped here:")
     assert all("Stopped here:" in project.bash("git push --force", via=via).reason for _ in range(2))
 
 
