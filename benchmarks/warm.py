@@ -1,4 +1,4 @@
-"""The speed and memory of `jit init --warm`, as ratios within one run. Start it with `benchmarks/run-warm`.
+"""The speed and memory of `jit init --warm`, as ratios within one run. Start it with `benchmarks/run warm --semantic`.
 
 This process plays the host, so one helper answers all the warm calls.
 """
