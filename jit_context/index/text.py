@@ -1,6 +1,8 @@
 """Normalise prompts and keywords alike."""
 
-MOST_WORDS = 32  # in one keyword
+from jit_context.model import limits
+
+MOST_WORDS = limits.KEYWORD.most  # in one keyword
 _PUNCTUATION = bytes(code if code > 127 or chr(code).isalnum() or code == 45 else 32 for code in range(256))
 _NOT_PLURALS = frozenset(["as", "does", "has", "his", "ios", "is", "its", "news", "this", "was", "yes", "https"])
 

@@ -45,6 +45,7 @@ REPLY_TIME = Limit(
     "The wait for a reply to reach the transcript", 3, "seconds", "Past it, no `replies` entry is tried on its text."
 )
 FILE_READ = Limit("A file that a rule looks into", MOST_BYTES, "bytes", "Rules do not see the rest of its text.")
+CARRIED = Limit("What is carried over for a host that cannot show it at once", 1900, "bytes", "The rest is lost.")
 _MAY_COME_LATER = "The rest are left out of this event, and may come with a later prompt."
 ALWAYS_ENTRIES = Limit("One event", 200, "`always` entries from a tree", _MAY_COME_LATER)
 KEYWORD_ENTRIES = Limit("One event", 120, "entries found by keyword in a tree", _MAY_COME_LATER)
@@ -78,6 +79,7 @@ PATTERN_REPEATS = Limit("A count in a regex", 1000, "repeats", _NOT_IN_FORCE)
 PATTERN_DEPTH = Limit("A regex", 40, "levels of groups or repeats", _NOT_IN_FORCE)
 GLOB_CHOICES = Limit("A glob or a listed pattern", 256, "alternatives in braces", _NOT_IN_FORCE)
 DESCRIPTION = Limit("A description", 1024, "characters", "The rest does not count in finding the entry. Shorten it.")
+KEYWORD = Limit("A keyword", 32, "words", "Past it, the keyword is left out.")
 OWN_INDEX = Limit("A layer's own index", 64_000_000, "bytes", "Past it, none of its rows is in force.")
 SETTINGS = Limit("A tree's config.env", 1_000_000, "bytes", "Past it, none of its settings is in force.")
 
@@ -100,5 +102,11 @@ JEV_QUESTION = Limit(
 )
 EMBEDDED_ENTRIES = Limit(
     "A vocabulary for the semantic judge", 10_000, "entries", "Past it, they are ranked by their words alone."
+)
+
+# Met by a command.
+GIT_TIME = Limit("A run of git", 300, "seconds", "Past it, git counts as having failed.")
+TRANSCRIPT_LINE = Limit(
+    "A transcript's line", 16_000_000, "bytes", "Past it, the line is skipped and counted as broken."
 )
 COMMIT_FILES = Limit("A replayed commit", 200, "files", "Past it, an even sample of its files is replayed.")

@@ -7,10 +7,11 @@ from pathlib import Path
 
 from jit_context.errors import JitError
 from jit_context.index.tree import DIMENSIONS
+from jit_context.model import limits
 from jit_context.model.entry import MANUAL
 
 UNIGNORE_ADVICE = "Narrow that pattern. For a whole .claude folder, write `.claude/*`, then `!.claude/jit-context/`."
-_MOST_SECONDS = 300
+_MOST_SECONDS = limits.GIT_TIME.most
 _RUNS_NOTHING = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 # Git sets these for its hooks. They would send every command to that hook's repository, whatever the folder.
 _OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")

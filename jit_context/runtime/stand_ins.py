@@ -1,7 +1,7 @@
 """Make up for what a host cannot do, by what the session remembers. Hosts that lack nothing never load this."""
 
 from jit_context import system
-from jit_context.model import tools
+from jit_context.model import limits, tools
 from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL
 from jit_context.model.hit import DELIVERED
 from jit_context.model.verdict import DENY, SEND_BACK
@@ -20,7 +20,6 @@ _SENT_BACK_KEY = "sent back"  # the reason, until the user's next prompt
 _MESSAGE_KEY = "last message"
 _WITH_PROMPTS_KEY = "given with prompts"  # entries' ids, one a line
 _RESUMED_KEY = "just resumed"
-_OWED_BYTES = 1900
 
 
 def before_matching(stack: "Stack", event: "Event", session: "Session", notices: list[str]) -> bool:
@@ -162,6 +161,14 @@ def _note_new_subagent(event: "Event", session: "Session") -> None:
         session.agent = caller
 
 
+def _within_limit(owed: str) -> str:
+    data = owed.encode(errors="replace")
+    if len(data) <= limits.CARRIED.most:
+        return owed
+    ending = f"\n[jit-context] Tell the user: {limits.CARRIED.notice()}"
+    return data[: limits.CARRIED.most - len(ending)].decode(errors="ignore") + ending
+
+
 def _carry_context(event: "Event", verdict: "Verdict", session: "Session") -> None:
     """Notices and warnings that this event cannot take go with the next one that can. Entries are matched anew."""
     key = f"owed {event.agent}"
@@ -171,7 +178,7 @@ def _carry_context(event: "Event", verdict: "Verdict", session: "Session") -> No
     if not event.takes_context:
         owed.append(verdict.context)
         verdict.context = ""
-    text = "\n".join(filter(None, owed)).encode(errors="replace")[:_OWED_BYTES].decode(errors="ignore")
+    text = _within_limit("\n".join(filter(None, owed)))
     if event.takes_context and event.kind != REPLY:
         verdict.context = "\n\n".join(filter(None, [verdict.context, text]))
         text = ""

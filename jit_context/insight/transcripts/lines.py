@@ -9,10 +9,11 @@ from typing import Any
 
 from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.hosts.transcript import Transcript
+from jit_context.model import limits
 
 Json = dict[str, Any]
 ODD_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
-_LONGEST_LINE = 16_000_000  # parsing takes several times a line's size in memory
+_LONGEST_LINE = limits.TRANSCRIPT_LINE.most  # parsing takes several times a line's size in memory
 _HEAD_LINES = 500
 
 
