@@ -14,7 +14,11 @@ class CodexSetup(Setup):
     program = "codex"
     transcripts = transcripts
     abilities = {title: wire.ABILITIES}
-    caveats = ("Only its transcript tells that a command failed. With none, an `until` command counts.",)
+    caveats = (
+        "Only its transcript tells that a command failed. With none, an `until` command counts.",
+        "What the agent types into a shell that is already open, by `write_stdin`, reaches no hook, so no rule "
+        "sees it.",
+    )
     after_registering = (
         "Codex skips a hook that you have not trusted, without a word. Start `codex` here, "
         "trust the project and its hooks when it asks, then run `jit doctor` to be sure."
