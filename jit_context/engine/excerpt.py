@@ -106,4 +106,6 @@ def _runs(parts: list[Part], deepest: int) -> list[list[Part]]:
 
 def _contents_line(run: list[Part]) -> str:
     title = clip(run[0].heading.strip("# \t"), _LONGEST_HEADING) or "(no heading)"
+    if run[0].heading and not run[0].level:
+        title += ", continued"
     return printable(f"- {title}: lines {run[0].first_line}-{run[-1].last_line}")
