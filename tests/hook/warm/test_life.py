@@ -108,7 +108,7 @@ def test_a_variable_keeps_a_session_cold(project):
 def test_its_files_are_private_and_hold_no_payload(project, home):
     helper = project.warm_up()
     project.warmly(lambda: project.prompt("billing with hunter2"))
-    project.warmly(lambda: project.bash(f"{PUSH} hunter2"))
+    project.warmly(lambda: project.bash("git push hunter2"))  # a refused command is kept, for `jit allow`
     assert sorted(file.name for file in project.folder.iterdir()) == ["request", "signal", "status"]
     for path in (project.folder.parent, project.folder, *project.folder.iterdir()):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
