@@ -13,7 +13,7 @@ def shares_reply(event: "Event", earlier_id: str) -> bool | None:
     transcript = event.transcript
     if event.agent:
         transcript = f"{transcript.removesuffix('.jsonl')}/subagents/agent-{event.agent}.jsonl"
-    reply_of = {}
+    reply_of: dict[str, str] = {}
     for row in records_of_both(transcript, earlier_id, event.call_id):
         message = object_at(row, "message")
         blocks = message.get("content")
