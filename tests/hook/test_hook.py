@@ -74,9 +74,10 @@ def test_what_does_not_fit_is_listed_and_comes_later(project):
     project.entry("vocabulary/00-aaa/early", "keywords: tax\ndescription: Early rules", "é" * 3000)
     project.entry("vocabulary/tax", "keywords: tax", "M" * 6000)
     project.entry("vocabulary/huge", "keywords: tax", "H" * 20_000)
-    first, second, third = (project.prompt("tax").context for _ in range(3))
+    first, second, third, fourth = (project.prompt("tax").context for _ in range(4))
     assert "M" * 6000 in first and "early.md: Early rules" in first and "huge.md" in first and "é" not in first
-    assert "é" * 3000 in second and "huge.md" not in second and third == ""
+    assert "H" * 2000 in second and "early.md: Early rules" in second
+    assert "é" * 3000 in third and "huge.md" not in third and fourth == ""
 
 
 def test_a_storm_of_hits_stays_within_the_limit_and_all_arrive_in_time(project):
