@@ -13,7 +13,8 @@ _AROUND_PATHS = str.maketrans("`'\"()[]<>,;*", " " * 12)
 
 def mentioned_paths(event: "Event") -> list[str]:
     pieces = event.text.split("@")
-    words = [_word_at_start(pieces[at]) for at in range(1, len(pieces)) if not pieces[at - 1][-1:].isalnum()]
+    around_signs = dict.fromkeys(zip(pieces, pieces[1:], strict=False))  # noqa: RUF007
+    words = [_word_at_start(after) for before, after in around_signs if not before[-1:].isalnum()]
     paths = []
     for word in dict.fromkeys(filter(None, words)):
         path = system.absolute(event.home + word[1:] if word.startswith("~/") else word, event.cwd)
