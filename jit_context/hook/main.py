@@ -3,7 +3,7 @@
 import sys
 
 from jit_context import system
-from jit_context.hook.handle import handle
+from jit_context.hook.live_event import LiveEvent
 from jit_context.hosts import wires
 from jit_context.model import limits
 from jit_context.model.event import PARTS
@@ -98,12 +98,13 @@ def answer(
         event.parts = tuple(word for word in arguments if word in PARTS) or PARTS
         attempt = _value_of(_ATTEMPT, arguments)
         # A shell drops the line end of what it passes to a helper, and twins are known by their payload.
-        verdict, is_twin = handle(event, _registration(arguments), data.rstrip(), attempt, models)
+        live = LiveEvent(event, _registration(arguments), attempt, models)
+        verdict = live.answer(data.rstrip())
         if verdict.to_sweep and chores is not None:
             from jit_context.runtime.sweep import sweep_afterwards
 
             chores.append(lambda: sweep_afterwards(verdict.to_sweep, event.session))
-        if not is_twin and getenv("JIT_SHOW_PICKS") != "0":
+        if not live.is_twin and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
         return wire.write_reply(event, verdict)
     except Exception as error:
