@@ -1,4 +1,4 @@
-"""What a long session and many manual rules add to a call. Start it with `python -m benchmarks.growth`."""
+"""What a long session and many manual rules add to a call. Start it with `benchmarks/run growth`."""
 
 import argparse
 import json

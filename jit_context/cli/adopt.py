@@ -23,7 +23,7 @@ def command(
 ) -> None:
     """Move AGENTS.md and its kin into entries, and show what that saves.
 
-    It takes every AGENTS.md, CLAUDE.md and GEMINI.md that git tracks. Commit them first, so that git can undo it.
+    It takes every such instruction file that git tracks. Commit them first, so that git can undo it.
     """
     tree = Tree(project_root(base))
     plan = make_plan(tree, Repository(tree.root))

@@ -2,9 +2,9 @@
 
 EXAMPLES = {
     "jit": ["jit adopt", "jit init", "jit dry-run --prompt 'How do I make a release?'"],
-    "jit init": ["jit init", "jit init --host codex --host gemini"],
+    "jit init": ["jit init", "jit init --user --warm"],
     "jit doctor": ["jit doctor"],
-    "jit uninstall": ["jit uninstall --mine", "jit uninstall --host codex"],
+    "jit uninstall": ["jit uninstall --mine", "jit uninstall --user"],
     "jit adopt": ["jit adopt --dry-run"],
     "jit new": [
         "jit new vocabulary billing --keywords 'billing, invoice'",
