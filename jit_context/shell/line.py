@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _WORK_PER_COMMAND = 200
 _WORK_PER_WORD = 4
+_TOP_OF_CHECKOUT = "$(git rev-parse --show-toplevel)"
 _DECLARERS = ("export", "declare", "local", "readonly", "typeset")
 _READ_LANGUAGES = ("python", "node", "perl", "ruby", "powershell", "cmd")
 _TO_FILE = (">", ">>", ">|", "1>", "&>")
@@ -443,6 +444,10 @@ def _change_folder(run: Run, scope: Scope) -> None:
 
 
 def _folder_for(word: str, cwd: str) -> str:
+    if word.startswith(_TOP_OF_CHECKOUT):
+        from jit_context.shell.git import top_of
+
+        word = (top_of(cwd) or cwd) + word.removeprefix(_TOP_OF_CHECKOUT)
     is_temporary = word.startswith(("$(mktemp", "$TMPDIR", "${TMPDIR"))
     return "/tmp/scratch" if is_temporary else resolve(word, cwd)
 

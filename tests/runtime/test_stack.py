@@ -43,6 +43,9 @@ def test_the_users_the_projects_and_a_nested_tree_add_up(shop, api, mine):
         ("services", "cd api; npm install", "deny"),
         ("", "cat services/api/package.json && npm install", None),
         ("services/api", "cd ../.. && npm install", None),
+        ("services", "cd $(git rev-parse --show-toplevel)/services/api && npm install", "deny"),
+        ("", 'top="$(git rev-parse --show-toplevel)"; cd "$top/services/api"; npm install', "deny"),
+        ("services/api", 'cd "$(git rev-parse --show-toplevel)" && npm install', None),
     ],
 )
 def test_a_nested_rule_holds_for_commands_that_run_in_its_folder(shop, api, cwd, command, decision):
