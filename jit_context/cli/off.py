@@ -7,7 +7,7 @@ from jit_context.cli.output import Base, find_stack, plural, say
 from jit_context.errors import JitError
 from jit_context.index.tree import label_of
 from jit_context.insight.figures import parse_span
-from jit_context.insight.whereabouts import entries_named, with_nested_trees
+from jit_context.insight.whereabouts import entries_named, name_in_trees, with_nested_trees
 from jit_context.runtime import log, switches
 
 _MOST_SHOWN = 10
@@ -21,7 +21,12 @@ def command(
     """Switch entries off for you alone, in this project, until you run `jit on`."""
     stack = find_stack(base)
     until = time.time() + parse_span(span, "--for") if span else switches.UNTIL_SWITCHED_ON
-    named = entries_named(with_nested_trees(stack), name)
+    trees = with_nested_trees(stack)
+    name = name_in_trees(trees, name)
+    if name and entries_named(trees, f"{name}.md") and entries_named(trees, f"{name}/"):
+        say(f'"{name}" is both an entry and a folder. This is the entry; for the folder, write {name}/', "yellow")
+        name += ".md"
+    named = entries_named(trees, name)
     if name and not named:
         raise JitError(f'No entry or layer in force is called "{name}". `jit list` shows them.')
     project = stack.top

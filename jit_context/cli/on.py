@@ -4,7 +4,7 @@ import typer
 
 from jit_context.cli.output import Base, find_stack, say
 from jit_context.errors import JitError
-from jit_context.insight.whereabouts import entries_named, with_nested_trees
+from jit_context.insight.whereabouts import entries_named, name_in_trees, with_nested_trees
 from jit_context.runtime import log, switches
 
 
@@ -23,7 +23,7 @@ def command(
     if name:
         # The name may be spelt otherwise than it was for `jit off`, or be a layer that holds several of those.
         trees = with_nested_trees(stack)
-        wanted = set(entries_named(trees, name))
+        wanted = set(entries_named(trees, name_in_trees(trees, name)))
         lifted = [one for one in before if one == name or (wanted and wanted.issuperset(entries_named(trees, one)))]
     if not lifted:
         raise JitError(

@@ -5,6 +5,7 @@ from jit_context.engine import pipeline
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.figures import all_entries
+from jit_context.model.entry import project_path
 from jit_context.model.event import Event
 from jit_context.model.naming import is_named
 from jit_context.runtime import trees
@@ -49,3 +50,12 @@ def entries_named(loaded: list[Tree], name: str) -> list[tuple[str, str]]:
         for entry in all_entries(tree).values()
         if is_named(tree.prefix + entry.path, name)
     ]
+
+
+def name_in_trees(loaded: list[Tree], name: str) -> str:
+    """A whole path, which a shell makes of `~/...`, becomes the name that messages use. Any other name is kept."""
+    if system.is_absolute(name):
+        for tree in loaded:
+            if inside := system.relative(system.real(name), system.real(tree.folder)):
+                return tree.prefix + project_path(inside)
+    return name

@@ -4,10 +4,16 @@
 def is_named(path: str, name: str) -> bool:
     """A name is a file's, with as many of its folders as it takes, or a folder's. A layer's may leave out its number.
 
-    The empty name stands for every entry.
+    One that ends in `.md` is only a file's, and one that ends in a slash only a folder's. The empty name stands for
+    every entry.
     """
-    wanted = name.replace("\\", "/").removeprefix("./").strip("/").removesuffix(".md")
-    if not wanted or f"/{wanted}/" in f"/{path.removesuffix('.md')}/":
+    name = name.replace("\\", "/").removeprefix("./")
+    wanted = name.strip("/").removesuffix(".md")
+    if not wanted:
         return True
-    folders = path.split("/")[:-1]
-    return any(number.isdecimal() and rest == wanted for number, _, rest in (one.partition("-") for one in folders))
+    if not name.endswith("/") and f"/{path.removesuffix('.md')}".endswith(f"/{wanted}"):
+        return True
+    if name.endswith(".md"):
+        return False
+    numbered = (folder.partition("-") for folder in path.split("/")[:-1])
+    return f"/{wanted}/" in f"/{path}" or any(number.isdecimal() and rest == wanted for number, _, rest in numbered)

@@ -137,3 +137,22 @@ def test_stats_shows_the_rules_most_often_overridden(shop):
     ]
     assert [len(shop.log(event)) for event in ("allow", "off")] == [2, 1] and "topic" not in json.dumps(shop.log())
     assert "Most often overridden" in shop.jit("stats")
+
+
+def test_a_name_that_is_an_entrys_and_a_folders_switches_off_only_the_entry(shop):
+    shop.entry("vocabulary/safety", "keywords: safety")
+    assert "safety/" in shop.jit("off", "safety")
+    assert "reset" in in_force(shop) and not shop.prompt("safety").context
+    shop.jit("on", "safety")
+    shop.jit("off", "safety/")
+    assert "reset" not in in_force(shop) and shop.prompt("safety").context
+
+
+def test_off_and_on_take_the_whole_path_that_a_shell_makes_of_a_personal_entrys(shop, home):
+    mine = type(shop)(home)
+    mine.entry("tools/no-force", "tool: Bash\nmatch: make deploy\nmode: block")
+    path = mine.tree / "tools/00-manual/no-force.md"
+    shop.jit("off", path)
+    assert (shop.bash("make deploy").decision, shop.bash(FORCE).decision) == (None, "deny")
+    shop.jit("on", path)
+    assert shop.bash("make deploy").decision == "deny"
