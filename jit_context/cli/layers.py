@@ -120,6 +120,9 @@ def remove(
 def _print_outcome(outcome: Outcome) -> None:
     layer, previous = outcome.layer, outcome.previous
     building.print_changes(layer.name, outcome.changes)
+    for file, successors in outcome.overlaps.items():
+        say(f"  The source has moved some or all of {file} to {_names(successors)}.", "yellow")
+        say("    Your edited copy applies as well. Make your edit there too, or it may have no effect.", "yellow")
     if previous and previous.commit and layer.commit and pin_of(previous) != pin_of(layer):
         say(f"  moved from {pin_of(previous)} to {pin_of(layer)}")
     elif layer.commit:
@@ -143,7 +146,9 @@ def _print_differences(outcome: Outcome) -> None:
         say(f"    {file} {fate}", "red")
     for file in refusals.changed:
         say(f"  changed {file}: it refuses other calls than before. Check that none is lost.", "yellow")
-    told = {*refusals.gone, *refusals.changed}
+    for file, successors in refusals.replaced.items():
+        say(f"  replaced {file} with {_names(successors)}. Check that no refusal is lost.", "yellow")
+    told = {*refusals.gone, *refusals.changed, *refusals.replaced}
     for file in outcome.changes.removed:
         if file not in told:
             say(f"  removed {file}")
@@ -151,6 +156,10 @@ def _print_differences(outcome: Outcome) -> None:
         if file not in told:
             verb = "added" if file in outcome.new else "changed"
             say(f"  {verb} {file}" + (": a new refusal" if file in refusals.new else ""))
+
+
+def _names(files: list[str]) -> str:
+    return ", ".join(file.rpartition("/")[2] for file in files)
 
 
 def _as_json(outcome: Outcome) -> dict[str, Any]:
@@ -162,6 +171,7 @@ def _as_json(outcome: Outcome) -> dict[str, Any]:
         "new": outcome.new,
         "deleted": outcome.deleted,
         "left_out": outcome.left_out,
+        "overlaps": outcome.overlaps,
         "refusals": asdict(outcome.refusals),
     }
 

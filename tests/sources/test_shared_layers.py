@@ -108,6 +108,21 @@ def test_the_successors_of_a_deleted_entry_stay_away(project, source):
     assert (report["new"], report["deleted"]) == (["tools/50-acme/erase.md"], ["tools/50-acme/wipe-disk.md"])
 
 
+def test_an_update_tells_a_renamed_rule_from_a_lost_one_and_names_the_successors_of_an_edit(project, source):
+    project.jit("layers", "add", source.root)
+    edited = project.tree / "tools/50-acme/purge.md"
+    edited.write_text(edited.read_text() + "Ours.\n")
+    for name, mode in {"wipe": "block", "drop": "remind", "purge": "block"}.items():
+        source.write(f"tools/{name}-all.md", rule(f"acme {name}\n# formerly: tools/{name}.md", mode))
+        source.git("rm", f"tools/{name}.md")
+    shown = project.jit("layers", "update")
+    assert "1 refusal went:\n    tools/50-acme/drop.md has moved" in shown
+    assert "to drop-all.md, which only reminds" in shown
+    assert "replaced tools/50-acme/wipe.md with wipe-all.md" in shown
+    assert "some or all of tools/50-acme/purge.md to purge-all.md" in shown
+    assert edited.read_text().endswith("Ours.\n")
+
+
 def test_each_kind_of_pin_moves(project, source):
     source.git("tag", "v1.9")
     source.git("branch", "stable")
@@ -249,3 +264,8 @@ def test_a_layer_whose_folder_was_deleted_can_be_added_again(project):
         shutil.rmtree(folder)
     project.jit("layers", "add", "starter")
     assert files_in(project) == before
+
+
+def test_the_indexes_of_another_projects_tree_are_passed_over_in_silence(project, source):
+    source.write("tools/00-index.tsv", "derived")
+    assert "left out" not in project.jit("layers", "add", source.root)

@@ -10,6 +10,7 @@ from jit_context.compiler.frontmatter import decode
 from jit_context.compiler.problems import Broken
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
+from jit_context.index.places import INDEX
 from jit_context.index.tree import DIMENSIONS
 from jit_context.model.entry import MOST_BYTES, split_frontmatter
 
@@ -44,7 +45,7 @@ def _add(contents: Contents, folder: Path, path: Path) -> None:
     elif path.is_dir():
         for inner in sorted(path.iterdir()):
             is_hidden = inner.name.startswith(".") and not (inner.name[1:2].isalpha() and inner.suffix == ".md")
-            if not (is_hidden or is_readme(inner.name)):
+            if not (is_hidden or is_readme(inner.name) or inner.name == INDEX):
                 _add(contents, folder, inner)
     elif path.suffix.lower() != ".md":
         contents.left_out[name] = "an entry's name ends in .md"

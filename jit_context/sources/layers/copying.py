@@ -24,6 +24,7 @@ class Outcome:
     new: list[str]  # of those written, the ones that were not there
     deleted: list[str]  # the source has them, and the team deleted them
     left_out: dict[str, str]
+    overlaps: dict[str, list[str]]  # an edited entry, and the new ones that were renamed or split from it
 
 
 def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False) -> Outcome:
@@ -44,14 +45,16 @@ def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False)
     before = refusals.rules_of(tree, layer.folder)
     changes = owned.sync(tree, layer.owner, layer.folder, texts, records=records)
     were_there = {owned.in_layer(name, layer.folder) for name in present}
+    successors = _successors({name: text for name, text in texts.items() if name not in present}, layer.folder)
     return Outcome(
         layer,
         previous,
         changes,
-        refusals.compare(before, refusals.rules_of(tree, layer.folder), changes.removed),
+        refusals.compare(before, refusals.rules_of(tree, layer.folder), changes.removed, successors),
         new=[file for file in changes.written if file not in were_there],
         deleted=[owned.in_layer(name, layer.folder) for name in sorted(deleted & contents.texts.keys())],
         left_out=contents.left_out,
+        overlaps={file: successors[file] for file in changes.kept if file in successors},
     )
 
 
@@ -59,11 +62,24 @@ def deleted_from(tree: Tree, layer: Layer) -> set[str]:
     return {name for name in layer.entries if not layer.path_in(tree, name).exists()}
 
 
-def _succeeds_only(deleted: set[str], text: str) -> bool:
-    """The entry says that it was renamed or split from others, and all of those were deleted."""
+def _former_names(text: str) -> set[str]:
+    """Of the entries that this one says it was renamed or split from."""
     comment = _FORMERLY.search(text.partition("\n---\n")[0])
-    former_names = set(comment[1].replace(",", " ").split()) if comment else set()
+    return set(comment[1].replace(",", " ").split()) if comment else set()
+
+
+def _succeeds_only(deleted: set[str], text: str) -> bool:
+    former_names = _former_names(text)
     return bool(former_names) and former_names <= deleted
+
+
+def _successors(texts: dict[str, str], folder: str) -> dict[str, list[str]]:
+    """By each former entry's file."""
+    successors: dict[str, list[str]] = {}
+    for name, text in sorted(texts.items()):
+        for former in _former_names(text) - {name}:
+            successors.setdefault(owned.in_layer(former, folder), []).append(owned.in_layer(name, folder))
+    return successors
 
 
 def is_wholly_deleted(tree: Tree, name: str) -> bool:

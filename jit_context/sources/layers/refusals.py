@@ -24,6 +24,7 @@ class Refusals:
     gone: dict[str, str] = field(default_factory=dict)  # a file, and what became of it
     changed: list[str] = field(default_factory=list)  # they still refuse, but perhaps less
     new: list[str] = field(default_factory=list)
+    replaced: dict[str, list[str]] = field(default_factory=dict)  # a removed file, and those that refuse in its place
 
 
 def rules_of(tree: Tree, layer: str) -> Rules:
@@ -37,12 +38,16 @@ def rules_of(tree: Tree, layer: str) -> Rules:
     return rules
 
 
-def compare(before: Rules, after: Rules, removed: list[str]) -> Refusals:
+def compare(before: Rules, after: Rules, removed: list[str], successors: dict[str, list[str]]) -> Refusals:
     refusals = Refusals()
     stopping = {file: entry for file, entry in before.entries.items() if _stops(entry)}
     for file, old in stopping.items():
         new = after.entries.get(file)
-        if new is None:
+        if weakening := _weakening_by_move(old, successors.get(file, []), after):
+            refusals.gone[file] = weakening
+        elif file in removed and file in successors:
+            refusals.replaced[file] = successors[file]
+        elif new is None:
             fate = "is broken" if file in after.broken else "is switched off"
             refusals.gone[file] = "was removed" if file in removed else fate
         elif weakening := _weakening(old, new):
@@ -67,6 +72,17 @@ def _weakening(old: Entry, new: Entry) -> str:
         return "refuses only once"
     if new.confirm and not old.confirm:
         return "refuses only if Jev agrees"
+    return ""
+
+
+def _weakening_by_move(old: Entry, successors: list[str], after: Rules) -> str:
+    kept = after.entries.get(old.file)
+    if kept and _behaviour(kept) == _behaviour(old):
+        return ""
+    for file in successors:
+        weakening = _weakening(old, after.entries[file]) if file in after.entries else "is not in force"
+        if weakening:
+            return f"has moved, wholly or in part, to {file.rpartition('/')[2]}, which {weakening}"
     return ""
 
 
