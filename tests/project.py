@@ -10,6 +10,7 @@ from pathlib import Path
 
 import jit_context
 from jit_context.install.commands import direct_command
+from tests import command_server
 
 JIT = str(Path(sys.executable).with_name("jit"))
 REPOSITORY = Path(__file__).parents[1]
@@ -58,14 +59,12 @@ class Project:
         return self.write(f".claude/jit-context/{'/'.join(parts)}.md", text)
 
     def jit(self, *arguments, status=0, stdin="", cwd=None, env=None):
-        done = subprocess.run(
-            [JIT, *map(str, arguments)],
-            cwd=cwd or self.root,
-            input=stdin,
-            capture_output=True,
-            encoding="utf-8",
-            env=os.environ | (env or {}),
-        )
+        command, cwd = [JIT, *map(str, arguments)], cwd or self.root
+        if env or "PYTHONPATH" in os.environ or not hasattr(os, "fork"):
+            environment = os.environ | (env or {})
+            done = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", env=environment)
+        else:
+            done = command_server.run(command, cwd, stdin)
         assert "Traceback" not in done.stderr, done.stderr
         assert status is None or done.returncode == status, done.stdout + done.stderr
         return done.stdout + done.stderr
