@@ -88,7 +88,7 @@ def _say_what_is_next(setups: list[Setup], has_entries: bool) -> None:
         say(f"Next, run `jit doctor` to check the set-up, and start a new {titles} session.", bold=True)
         return
     say("Next, write an entry, or start from what is already there:", bold=True)
-    say("  jit adopt                    entries from AGENTS.md, CLAUDE.md or GEMINI.md")
+    say("  jit adopt                    entries from your AGENTS.md files")
     say("  jit new vocabulary billing --keywords 'billing, invoice'")
     say("  jit layers add git-safety    ready-made rules")
     say("  jit generate                 entries from your READMEs and decision records")

@@ -92,7 +92,7 @@ JEV_TEXT = Limit(
     "A text for Jev",
     8000,
     "bytes for a prompt or command, and less for other kinds",
-    "Past it, Jev has judged only its start and its end.",
+    "Past it, Jev has seen only its start and its end.",
 )
 JEV_QUESTION = Limit(
     "A question for Jev",

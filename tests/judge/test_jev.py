@@ -263,4 +263,4 @@ def test_a_patch_of_many_files_is_judged_whole_or_the_user_is_told(project, jev,
     reply = project.call("apply_patch", {"command": f"{added}*** Add File: src/tls.py\n+verify = False\n"})
     (request,) = jev.requests
     assert request["state"]["path"].endswith("src/tls.py") and request["state"]["content"].endswith("verify = False")
-    assert ("judged only its start and its end" in reply.message) == is_clipped
+    assert ("seen only its start and its end" in reply.message) == is_clipped

@@ -38,7 +38,7 @@ def check_jev(tree: Tree) -> Iterator[Finding]:
     if keyless:
         yield Finding("error" if asking else "warning", "jev", "Jev is on, with no key.", "Run `jit jev key`.")
     elif failure:
-        message = f"Jev failed when it was last asked ({failure}), and what needs it went unjudged."
+        message = f"Jev failed when it was last asked ({failure}), and what needs it went unchecked."
         lasting = asking and failure.startswith(("bad key", "no credit", "bad request", "redirect", "settings"))
         yield Finding("error" if lasting else "warning", "jev", message, "Run `jit jev status`.")
     if asking and mode != "enforce":

@@ -66,7 +66,7 @@ def _ask(hits: "list[Hit]", session: "Session", verdict: "Verdict") -> None:
             verdict.tell_user(limit.notice())
     if inquiry.error:
         passed = ", ".join(hit.entry.name for hit in unanswered if hit.stops and hit.held)
-        consequence = f" This passes unjudged by {passed}." if passed else ""
+        consequence = f" This passes unchecked by {passed}." if passed else ""
         verdict.tell_user(f"Jev did not answer: {inquiry.error}.{consequence}")
         if any(hit.entry.judged and not hit.held for hit in unanswered):
             verdict.for_agent.append("Jev did not answer, so these entries are unfiltered. Some may not apply.")
