@@ -21,6 +21,7 @@ class Walk:
     def __init__(self, home: str, starting_folder: str) -> None:
         self.home = home
         self._has_tree: dict[str, bool] = {}
+        self._is_checkout: dict[str, bool] = {}
         self.starting_folder = starting_folder
         self.starting = self._chain(starting_folder, self._top_of(starting_folder) or starting_folder)
 
@@ -40,19 +41,40 @@ class Walk:
         return self._chain(folder, top or folder)
 
     def roots_above(self, paths: list[str], top: str) -> list[str]:
-        """Of the trees between these paths and the top. A path that is not under the top has none."""
+        """Of the trees between these paths and the top, or the top of another worktree of the same project."""
         folders = {system.parent(path) for path in paths}
         starts = [*paths, *(system.real(folder) for folder in folders if folder != top)]
         found = []
         seen = {top, self.home}
-        for folder in starts:
-            if system.relative(folder, top):
-                while folder not in seen and len(folder) > len(top):
-                    seen.add(folder)
-                    if self.has_tree(folder):
-                        found.append(folder)
-                    folder = system.parent(folder)
-        return [root for root in found if not _foreign_place(root, top)]
+        for start in starts:
+            folder, its_top = self._in_project(start, top)
+            while folder not in seen and len(folder) > len(its_top):
+                seen.add(folder)
+                if self.has_tree(folder) and not _foreign_place(folder, its_top):
+                    found.append(folder)
+                folder = system.parent(folder)
+        return found
+
+    def _in_project(self, path: str, top: str) -> tuple[str, str]:
+        """The path, spelt as the top is, and the top that it is under. Both are "" if it is outside the project."""
+        if system.relative(path, top) is not None:
+            return path, top
+        if inside := system.relative(path, system.real(top)):  # the project was opened through a symlink
+            return f"{top}/{inside}", top
+        other_top = system.parent(path)
+        while other_top and not self._has_git(other_top):
+            other_top = system.parent(other_top)
+        if other_top and system.real(other_top) != system.real(top):
+            from jit_context.index.checkout import project_of
+
+            if project_of(other_top) == project_of(top):
+                return path, other_top
+        return "", ""
+
+    def _has_git(self, folder: str) -> bool:
+        if folder not in self._is_checkout:
+            self._is_checkout[folder] = system.exists(f"{folder}/.git")
+        return self._is_checkout[folder]
 
     def _top_of(self, folder: str) -> str:
         """The first checkout at or above the nearest tree, passing any that is in another's dependencies.
@@ -63,7 +85,7 @@ class Walk:
         top_is_checkout = has_met_tree = False
         above = folder
         while above and above != self.home:
-            has_tree, has_git = self.has_tree(above), system.exists(f"{above}/.git")
+            has_tree, has_git = self.has_tree(above), self._has_git(above)
             takes_over = not top_is_checkout or (has_tree and not has_met_tree) or _is_in_dependency(top, above)
             if (has_tree or has_git) and takes_over:
                 top, top_is_checkout = above, has_git

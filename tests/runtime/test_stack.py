@@ -166,3 +166,25 @@ def test_init_registers_the_hooks_that_another_tree_needs(shop, api):
     api.entry("tools/gate", "tool: Bash\nmatch: git commit\nafter: '*.py'\nuntil: pytest\nmode: block")
     shop.jit("init")
     assert "PostToolUse" in (shop.root / ".claude/settings.local.json").read_text()
+
+
+NO_GENERATED = "tool: Edit\nglobs: /gen/\nmode: block"
+
+
+def test_a_nested_rule_guards_the_real_path_of_a_project_that_was_opened_through_a_link(shop, api, tmp_path):
+    api.entry("tools/no-gen", NO_GENERATED)
+    link = tmp_path / "link"
+    link.symlink_to(shop.root)
+    assert shop.edit("services/api/gen/a.py", cwd=link).decision == "deny"
+    assert shop.edit("gen/a.py", cwd=link).decision is None
+    assert shop.edit(link / "services/api/gen/a.py", session_id="other").reason.count("Refused") == 1
+
+
+def test_a_nested_rule_guards_a_worktree_beside_the_project_but_not_another_clone(shop, api, tmp_path):
+    api.entry("tools/no-gen", NO_GENERATED)
+    shop.git("add", "-A")
+    shop.git("commit", "-qm", "Start")
+    shop.git("worktree", "add", "-q", tmp_path / "fix")
+    shop.git("clone", "-q", shop.root, tmp_path / "clone")
+    assert shop.edit(tmp_path / "fix/services/api/gen/a.py").decision == "deny"
+    assert shop.edit(tmp_path / "clone/services/api/gen/a.py").decision is None
