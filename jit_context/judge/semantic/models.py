@@ -8,7 +8,7 @@ if TYPE_CHECKING:
     from jit_context.judge.semantic.encoder import Encoder
     from jit_context.judge.semantic.settings import Choice
 
-INSTALL = "Install it where jit is: pip install 'jit-context[semantic]'."
+INSTALL = "Install jit-context[semantic]: in its clone, run `pipx install --force '.[semantic]'`, or the like with uv."
 
 
 class Models:
