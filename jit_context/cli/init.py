@@ -54,6 +54,8 @@ def command(
         tree = make_tree(root)
         report = building.rebuild(tree)
         has_entries = any(report["entries"].values())
+        for setup in setups:  # this advice comes below
+            report["hooks"] = [message.removesuffix(setup.after_registering).rstrip() for message in report["hooks"]]
         building.print_problems(report, ("error",))
         say(f"Entries go in {tree.folder}")
         if rule := rule_that_ignores_entries(tree.folder):

@@ -67,6 +67,7 @@ def test_the_call_after_an_upgrade_is_answered_by_the_new_program(project, copy)
     assert "delivered" in project.warmly(lambda: project.prompt("billing", session_id="")).message
     source = copy / "hook/main.py"
     source.write_text(source.read_text().replace('"delivered"', '"handed over"'))
+    (copy / "version.py").touch()  # an installer writes every file
     assert "handed over" in project.prompt("billing", session_id="").message
     assert project.warm_up() != helper
     assert "handed over" in project.warmly(lambda: project.prompt("billing", session_id="")).message
