@@ -64,6 +64,8 @@ def match(
         from jit_context.engine.stack import merge
 
         verdict.hits = merge(hits_by_tree)
+    if event.files_come_again:
+        verdict.hits = [hit for hit in verdict.hits if hit.stops or not hit.files]
     _hold_given(verdict.hits, session)
     if scan and event.kind == TOOL:
         verdict.users_command = _users_command(scan)

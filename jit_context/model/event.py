@@ -88,6 +88,7 @@ class Event:
 
     call: "ToolCall | None" = None
     call_id = ""
+    files_come_again = False  # the host will report the files of this command once more, as an edit
     failed = False  # the call did not surely succeed
 
     def __init__(self, kind: str) -> None:

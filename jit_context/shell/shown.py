@@ -120,5 +120,7 @@ def _prints_names_alone(run: Run) -> bool:
 
 def _keeps(run: Run, at: int) -> bool:
     """This word's text goes into variables, as in `export $(cat .env)`."""
+    if at >= len(run.words):
+        return False  # the paths that `find -exec` hands over stand after the last word
     is_setting = run.roles.of[at] in ("assignment", "program", "shell") or is_assignment(run.words[at])
     return run.tool in _KEEP_THEIR_WORDS or (is_setting and run.tool not in ("echo", "printf", "curl"))

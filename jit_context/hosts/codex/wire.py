@@ -25,6 +25,8 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     event.shares_reply = _shares_reply
     if event.kind == TOOL and event.call and tools.AGENT in event.call.names:
         _read_named_task(event, common_wire.object_at(payload, "tool_input"))
+    if event.kind == TOOL and event.call:
+        event.files_come_again = "apply_patch <<" in event.call.command.partition("\n")[0]
     if event.name == "SubagentStart":
         from jit_context.hosts.codex.subagents import read_task_name
 
