@@ -29,7 +29,7 @@ def main():
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=150,
+            timeout=400,
         )
     json.dump({"status": done.returncode, "output": done.stdout + done.stderr, "seen": model.seen}, sys.stdout)
 

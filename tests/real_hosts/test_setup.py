@@ -16,7 +16,10 @@ def test_a_worktree_gets_no_false_alarm_and_a_teammate_without_hooks_a_true_one(
     shop.git("worktree", "add", "-q", side)
     run = claude.ask("go", [claude.shell("touch refused")], *SHOW_NOTICES, cwd=side)
     assert "NO-MARKERS" in run.last() and "not in force" not in run.output
-    assert "Every rule is in force." in claude.run(["jit", "doctor"], cwd=side).output
+    report = claude.run(["jit", "doctor"], cwd=side).output
+    warnings = [line for line in report.splitlines() if line.startswith(("warning", "error"))]
+    # The other hosts are on the PATH here, and have no hooks.
+    assert "refused a test command" in report and all("There are signs of" in line for line in warnings)
     shop.jit("uninstall", "--mine")
     assert "not in force for you" in claude.ask("go", [], *SHOW_NOTICES, cwd=side).output
 
