@@ -3,7 +3,8 @@
 from jit_context.model import limits
 
 MOST_WORDS = limits.KEYWORD.most  # in one keyword
-_PUNCTUATION = bytes(code if code > 127 or chr(code).isalnum() or code == 45 else 32 for code in range(256))
+_SIGNS = bytes(range(ord("-"))) + b"./:;<=>?@[\\]^_`{|}~\x7f"  # all of ASCII but letters, digits and the hyphen
+_PUNCTUATION = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 _NOT_PLURALS = frozenset(["as", "does", "has", "his", "ios", "is", "its", "news", "this", "was", "yes", "https"])
 
 
