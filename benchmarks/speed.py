@@ -109,7 +109,8 @@ def main():
             corpus.write_tree(root := scratch / str(size), size)
             jit_context.rebuild(root)
             by_size[size] = jobs_for(root, size)
-            by_size[size]["jit rebuild"] = Job([JIT, "rebuild", "--base", str(root)], expected="Indexed", every=20)
+            rebuild = [JIT, "rebuild", "--base", str(root)]
+            by_size[size]["jit rebuild"] = Job(rebuild, expected="Indexed", every=20 + size // 1000)
         bare, others = bare_python(), other_jobs(scratch) | crowded_jobs(scratch) | stacked_jobs(scratch)
         bare.inputs *= options.rounds * 3
         corpus.write_tree(scratch / "hosts", 1000)

@@ -52,9 +52,9 @@ KEYWORD_ENTRIES = Limit("One event", 120, "entries found by keyword in a tree", 
 
 _AS_TEXT = "Past it, the line is matched as text, and the files that it touches are only guessed."
 COMMAND = Limit("A command line", 8_000_000, "characters", _AS_TEXT)
-COMMAND_WORDS = Limit("A command line", 200_000, "words", _AS_TEXT)
+COMMAND_WORDS = Limit("A command line", 100_000, "words", _AS_TEXT)
 COMMAND_DEPTH = Limit("A command line", 32, "levels of nesting", _AS_TEXT)
-COMMAND_WORK = Limit("What a command line expands to", 25_000_000, "characters", _AS_TEXT)
+COMMAND_WORK = Limit("What a command line expands to", 12_000_000, "characters", _AS_TEXT)
 COMMAND_AS_TEXT = Limit(
     "A command line that is matched as text",
     200_000,
