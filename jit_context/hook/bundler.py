@@ -6,7 +6,8 @@ import os
 from contextlib import suppress
 from types import CodeType
 
-_Module = tuple[str, int, int, CodeType]  # its source's path, its witness's time and size, and its code
+_Module = tuple[tuple[int, int], CodeType]  # its source's time and size, and its code
+_Group = dict[str, _Module]  # the first module is the one whose import brings in the others
 
 
 class _WithoutTypes(ast.NodeTransformer):
@@ -27,51 +28,53 @@ class _WithoutTypes(ast.NodeTransformer):
         return node
 
 
-def add_group(path: str, site: str, sources: dict[str, str], common_witness: str) -> None:
-    """`sources` has each module's file. If the bundle cannot be written, the hook is only slower."""
+def add_group(path: str, installation: object, sources: dict[str, str]) -> None:
+    """`sources` has each module's file. If the bundle cannot be written, the hook is only slower.
+
+    A module that was in another group moves to this one. So one that several others import soon has a group of its own.
+    """
     scratch = f"{path}.{os.getpid()}"
     try:
-        modules = {name: _compile(site, source, common_witness or source) for name, source in sources.items()}
-        kept = [{name: module for name, module in group.items() if name not in modules} for group in _read(path)]
+        added = {name: _compile(source) for name, source in sources.items()}
+        earlier = _read(path, installation)
+        kept = [{name: module for name, module in group.items() if name not in added} for group in earlier]
         with open(scratch, "wb") as file:
-            file.write(_render([group for group in kept if group] + [modules]))
+            file.write(_render(installation, [group for group in kept if group] + [added]))
         os.replace(scratch, path)
     except OSError:
         with suppress(OSError):
             os.unlink(scratch)
 
 
-def _compile(site: str, source: str, witness: str) -> _Module:
-    status = os.stat(witness)  # before reading, so that an edit meanwhile is seen next time
+def _compile(source: str) -> _Module:
+    status = os.stat(source)  # before reading, so that an edit meanwhile is seen next time
     with open(source, "rb") as file:
         syntax = _WithoutTypes().visit(ast.parse(file.read(), source))
     code = compile(syntax, source, "exec", optimize=2)  # which drops docstrings
-    return source.removeprefix(site), status.st_mtime_ns, status.st_size, code
+    return (status.st_mtime_ns, status.st_size), code
 
 
-def _read(path: str) -> list[dict[str, _Module]]:
-    """A bundle that is missing or damaged is begun again."""
+def _read(path: str, installation: object) -> list[_Group]:
+    """A bundle that is missing, damaged or of another installation is begun again."""
     try:
         with open(path, "rb") as file:
             head_size = int.from_bytes(file.read(4))
             rest = file.read()
-        contents, bytecode = dict(marshal.loads(rest[:head_size])), rest[head_size:]
-        groups = []
-        for start, end in sorted({place[3:] for place in contents.values()}):
-            codes = marshal.loads(bytecode[start:end])
-            groups.append({name: (*contents[name][:3], code) for name, code in codes.items()})
-        return groups
-    except (OSError, EOFError, ValueError, TypeError, KeyError, AttributeError):
+        its_installation, places = marshal.loads(rest[:head_size])
+        if its_installation != installation:
+            return []
+        bytecode = rest[head_size:]
+        return [dict(marshal.loads(bytecode[start : start + size])) for start, size in places.values()]
+    except (OSError, EOFError, ValueError, TypeError, AttributeError):
         return []
 
 
-def _render(groups: list[dict[str, _Module]]) -> bytes:
-    contents = {}
+def _render(installation: object, groups: list[_Group]) -> bytes:
+    places = {}
     bytecode = b""
     for group in groups:
-        start = len(bytecode)
-        bytecode += marshal.dumps({name: code for name, (*_, code) in group.items()})
-        for name, (source, modified, size, _) in group.items():
-            contents[name] = source, modified, size, start, len(bytecode)
-    head = marshal.dumps(contents)
+        data = marshal.dumps(group)
+        places[next(iter(group))] = len(bytecode), len(data)
+        bytecode += data
+    head = marshal.dumps((installation, places))
     return len(head).to_bytes(4) + head + bytecode

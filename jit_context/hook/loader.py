@@ -19,66 +19,67 @@ else:
     os = __import__("nt" if sys.platform == "win32" else "posix")
 
 SITE = __file__[: -len("/jit_context/hook/loader.py")]
-# In a checkout, any file may be edited. An installer writes them all at once, so there one file stands witness for all.
-_COMMON_WITNESS = "" if os.access(f"{SITE}/pyproject.toml", os.F_OK) else f"{SITE}/jit_context/version.py"
 _DAMAGED = (EOFError, ValueError, TypeError)
 _usual_import = builtins.__import__
 _loading: list[str] = []  # the modules whose code is running, the outermost first
-_missed: dict[str, str] = {}  # each module that was not in the bundle, with its source
+_missed: dict[str, str] = {}  # each module that the bundle did not give, with its source
 
 
 class Bundle:
-    """Its file is the size of its contents in four bytes, then the contents, then groups of bytecode.
+    """Its file is the size of its head in four bytes, then the head, then groups of bytecode.
 
-    Modules that one import brought in are one group. They share their strings, so they are read sooner.
+    A group is a module and those that only it imports. They share their strings, so they are read sooner together.
     """
 
     def __init__(self) -> None:
         self.path = f"{SITE}/jit_context/hook/__pycache__/bundle-{sys.implementation.name}-{sys.hexversion:x}"
-        # For each module: its source's path, its witness's time and size, and where its group starts and ends.
-        self._contents: dict[str, tuple[str, int, int, int, int]] = {}
-        self._codes: dict[int, dict[str, CodeType]] = {}  # the groups that have been read, by their start
-        self._statuses: dict[str, os.stat_result] = {}
+        # An installer writes every file at once, so one of them tells of any change. In a checkout, each is checked.
+        self._is_checkout = os.access(f"{SITE}/pyproject.toml", os.F_OK)
+        self.installation = SITE, None if self._is_checkout else _stamp(f"{SITE}/jit_context/version.py")
+        self._groups: dict[str, tuple[int, int]] = {}  # by its first module: where each starts, and its size
+        self._modules: dict[str, tuple[tuple[int, int], CodeType]] = {}  # those read, with their sources' stamps
         try:
             self._file = os.open(self.path, getattr(os, "O_BINARY", 0))
             size = int.from_bytes(os.read(self._file, 4))
-            self._contents = dict(marshal.loads(os.read(self._file, min(size, 1 << 20))))
-            self._start = 4 + size
+            installation, groups = marshal.loads(os.read(self._file, min(size, 1 << 20)))
+            self._head_end = 4 + size
+            if installation == self.installation:
+                self._groups = groups
         except (OSError, *_DAMAGED):
             pass
 
-    def find(self, name: str) -> "tuple[str, CodeType] | None":
-        """The module's source and its code, unless the source has changed."""
+    def find(self, name: str) -> "CodeType | None":
+        """None if the module has changed, or is in no group that has been asked for."""
         try:
-            source, modified, size, start, end = self._contents[name]
-            witness = _COMMON_WITNESS or SITE + source
-            if witness not in self._statuses:
-                self._statuses[witness] = os.stat(witness)
-            status = self._statuses[witness]
-            if status.st_mtime_ns != modified or status.st_size != size:
-                return None
-            if start not in self._codes:
-                os.lseek(self._file, self._start + start, 0)
-                self._codes[start] = marshal.loads(os.read(self._file, end - start))
-            return SITE + source, self._codes[start][name]
+            if name in self._groups:
+                start, size = self._groups[name]
+                os.lseek(self._file, self._head_end + start, 0)
+                self._modules |= marshal.loads(os.read(self._file, size))
+            stamp, code = self._modules[name]
+            return None if self._is_checkout and stamp != _stamp(code.co_filename) else code
         except (KeyError, OSError, *_DAMAGED):
             return None
 
 
-def _find_elsewhere(name: str) -> "tuple[str, CodeType]":
+def _stamp(path: str) -> tuple[int, int]:
+    status = os.stat(path)
+    return status.st_mtime_ns, status.st_size
+
+
+def _find_elsewhere(name: str) -> "CodeType":
     source = f"{SITE}/{name.replace('.', '/')}.py"
     if not os.access(source, os.F_OK):
         source = f"{source.removesuffix('.py')}/__init__.py"
     if "site" not in sys.modules:  # once libraries are loaded, this is no longer the common path
         _missed[name] = source
-    return source, _usual_code(source)
+    return _usual_code(source)
 
 
 def _add_missed_to_bundle() -> None:
     if os.access(_bundle.path.rpartition("/")[0], os.W_OK):
         bundler: dict[str, Any] = {"__name__": "bundler"}
         exec(_usual_code(f"{SITE}/jit_context/hook/bundler.py"), bundler)
-        bundler["add_group"](_bundle.path, SITE, _missed, _COMMON_WITNESS)
+        bundler["add_group"](_bundle.path, _bundle.installation, _missed)
     _missed.clear()
 
 
@@ -101,14 +102,14 @@ def _usual_code(source: str) -> "CodeType":
 def _load(name: str) -> "ModuleType":
     package_name, _, own_name = name.rpartition(".")
     package = package_name and (sys.modules.get(package_name) or _load(package_name))
-    source, code = _bundle.find(name) or _find_elsewhere(name)
+    code = _bundle.find(name) or _find_elsewhere(name)
     module = sys.modules[name] = type(sys)(name)
-    module.__file__ = source
-    if source.endswith("/__init__.py"):
-        module.__path__ = [source.removesuffix("/__init__.py")]
+    module.__file__ = code.co_filename
+    if code.co_filename.endswith("/__init__.py"):
+        module.__path__ = [code.co_filename.removesuffix("/__init__.py")]
     _loading.append(name)
     try:
-        exec(code, vars(module))
+        exec(code, module.__dict__)
     except BaseException:
         del sys.modules[name]
         raise
@@ -125,9 +126,10 @@ def _import(name: str, outer: "Any" = None, inner: "Any" = None, fromlist: "Any"
     if level or not fromlist or not name.startswith("jit_context"):
         return _usual_import(name, outer, inner, fromlist, level)
     module = sys.modules.get(name) or _load(name)
-    for item in fromlist:
-        if not hasattr(module, item):
-            _load(f"{name}.{item}")
+    if "__path__" in module.__dict__:  # a package, so what is wanted of it may be a module
+        for item in fromlist:
+            if item not in module.__dict__:
+                _load(f"{name}.{item}")
     return module
 
 
