@@ -97,11 +97,11 @@ def _folded(drive: str, rest: str) -> str:
     return f"{drive}/{'/'.join(kept)}"
 
 
-def real(path: str, links: int = 40) -> str:
-    """`path` with every symlink resolved. It need not exist."""
+def real(path: str, start: str = "", links: int = 40) -> str:
+    """`path` with every symlink resolved. It need not exist. `start` is a resolved folder to take it from."""
     if sys.platform == "win32":
-        return absolute(os.path.realpath(path))
-    done = ""
+        return absolute(os.path.realpath(absolute(path, start)))
+    done = start.rstrip("/")
     names = path.split("/")
     for place, name in enumerate(names):
         if name == "..":
@@ -113,7 +113,7 @@ def real(path: str, links: int = 40) -> str:
                 done += "/" + name
                 continue
             onward = "/".join([target if target[0] == "/" else f"{done}/{target}", *names[place + 1 :]])
-            return real(onward, links - 1) if links else path
+            return real(onward, links=links - 1) if links else absolute(path, start)
     return done or "/"
 
 

@@ -45,7 +45,6 @@ def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list
     may_be_edited = event.kind != RESULT and bool(session.get(_recheck_key(event)))
     if may_be_edited:
         session.set(_recheck_key(event), "")
-    unswept = []
     for tree in stack.trees:
         if event.starts_session and system.exists(places.cache_path(tree.root, "skills")):
             from jit_context.sources.generators.skills import keep_fresh
@@ -53,16 +52,23 @@ def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list
             notices += keep_fresh(tree)
         if event.starts_session or may_be_edited:
             tree.check_every_file()
-        if session.is_sweep_due(tree.root):
-            from jit_context.runtime import sweep
-
-            if event.kind == PROMPT and sweep.is_large(tree):
-                unswept.append(tree.root)
-            else:
-                sweep.sweep(tree, session, notices)
+    unswept = _sweep_if_due(stack.trees, event, session, notices)
+    for tree in stack.trees:
         if session.first_time(f"met {tree.root}") or tree.checks_every_file:
             _open_all(tree, notices)
     return unswept
+
+
+def _sweep_if_due(in_force: "list[Tree]", event: "Event", session: "Session", notices: list[str]) -> list[str]:
+    due = [tree for tree in in_force if session.is_sweep_due(tree.root)]
+    if not due:
+        return []
+    from jit_context.runtime import sweep
+
+    now, afterwards = sweep.plan_for_prompt(due) if event.kind == PROMPT else (due, [])
+    for tree in now:
+        sweep.sweep(tree, session, notices)
+    return [tree.root for tree in afterwards]
 
 
 def _open_all(tree: "Tree", notices: list[str]) -> None:

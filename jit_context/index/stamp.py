@@ -13,7 +13,7 @@ INDEX = "00-index.tsv"
 _SHAPING_PACKAGES = ("compiler", "index", "model")  # whose code decides what an index holds
 _SHAPING_FILES = ("shell/programs.txt", "shell/roles.py")  # an index holds commands in their usual spelling
 _HEAD_CELLS = 6
-_FIRST_READ_BYTES = 1 << 16
+_FIRST_READ_BYTES = 8192  # enough for the watched paths, as a rule
 
 
 def fingerprint_program() -> str:

@@ -139,7 +139,7 @@ class Table:
         count = self.count(kind)
         if not count:
             return []
-        if count <= 2 * len(text):
+        if count <= len(text):
             if len(text) > 4096:
                 text = " ".join(set(text.split()))
             return [row[1:] for row in self.rows(kind) if unescape(row[0]) in text]

@@ -88,13 +88,19 @@ class Tree:
             self._real_root = system.real(self.root)
         return self._real_root
 
+    def real_place(self, path: str) -> str:
+        """A path from the tree's folder, with every symlink resolved."""
+        whole = system.absolute(path, self.folder)
+        from_root = system.relative(whole, self.root)
+        return system.real(whole) if from_root is None else system.real(from_root, self.real_root)
+
     def read(self, path: str, limit: int = MOST_BYTES) -> bytes:
         """A file of the tree, up to one byte past the limit. Raises OSError if it leads out of the tree's root."""
-        return _read_within(self.real_root, system.absolute(path, self.folder), limit)
+        return _read_within(self.real_root, self.real_place(path), limit)
 
     def read_in_project(self, path: str) -> bytes:
         """The same, for a file that a call names."""
-        return _read_within(system.real(self.project), path, MOST_BYTES)
+        return _read_within(system.real(self.project), system.real(path), MOST_BYTES)
 
     def body(self, entry: Entry) -> str | None:
         """As the file is now, or None if it cannot be read."""
@@ -132,7 +138,7 @@ def label_of(prefix: str) -> str:
 
 
 def _read_within(folder: str, path: str, limit: int) -> bytes:
-    target = system.real(path)
-    if system.relative(target, folder) is None:
+    """Neither the folder nor the path has a symlink in it."""
+    if system.relative(path, folder) is None:
         raise OSError(0, "It is outside the project", path)
-    return system.read(target, limit + 1)
+    return system.read(path, limit + 1)

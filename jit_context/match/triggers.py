@@ -2,9 +2,9 @@
 
 from jit_context import system
 from jit_context.index import places
-from jit_context.model import held, limits
+from jit_context.model import held
 from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL
-from jit_context.model.hit import ALWAYS, LISTED, Hit
+from jit_context.model.hit import Hit
 from jit_context.model.tools import WRITING_TOOLS
 
 TYPE_CHECKING = False
@@ -55,7 +55,9 @@ def _knowledge(search: "Search", call: "Call | None") -> list[Hit]:
     hits = []
     brings_always = _carries_backlog(search) if call else "prompt" in event.parts and event.kind in (START, PROMPT)
     if brings_always:
-        hits += _always(search)
+        from jit_context.match.always import match_always
+
+        hits += match_always(search)
     if event.kind == PROMPT:
         from jit_context.match.knowledge import on_prompt
 
@@ -84,26 +86,11 @@ def _carries_backlog(search: "Search") -> bool:
     return "path" in event.parts and (event.kind == RESULT or event.abilities.takes_context_before_call)
 
 
-def _always(search: "Search") -> list[Hit]:
-    """On a prompt too, for an entry may be new. On a call, only while some have not fitted."""
-    tree, session = search.tree, search.session
-    ids = tree.listed("vocabulary", "always")
-    if search.event.kind != START:
-        fates = {id: session.fate_of(tree.root, id) for id in ids if not search.was_given(id)}
-        repeats = search.event.kind == PROMPT
-        ids = [id for id, fate in fates.items() if not fate or (repeats and fate != LISTED)]
-        if not ids:
-            session.set_owes_always(tree.root, False)
-    most = limits.ALWAYS_ENTRIES.most  # more than one event could deliver or list
-    if len(ids) > most:
-        search.verdict.left_out += len(ids) - most
-        search.verdict.tell_user(limits.ALWAYS_ENTRIES.notice())
-    return [Hit(tree, tree.entry(id), ALWAYS) for id in ids[:most]]
-
-
 def _touched(search: "Search", call: "Call") -> list[Hit]:
+    if not call.scan.files:
+        return []
     table = search.tree.table("paths")
-    by_path = (table.count("path") or table.meta.get("vocabulary")) and call.touches
+    by_path = table.count("path") or table.meta.get("vocabulary")
     may_edit = call.names & WRITING_TOOLS or ">" in call.command or " -i" in call.command
     by_jev = may_edit and search.judge.jev_mode() != "off" and search.tree.table("vocabulary").count("judged")
     if not (by_path or by_jev):

@@ -13,7 +13,7 @@ from jit_context import system
 from jit_context.index.table import escape, unescape
 from jit_context.model.session import Session
 
-_LEAST_BYTES_TO_COMPACT = 32_000
+_LEAST_BYTES_TO_COMPACT = 8000
 _COMPACTED_SIZE_KEY = "compacted"
 _ATTEMPT_KEY = "attempt"
 _BLOCK_END = b"\n\n"

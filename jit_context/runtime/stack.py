@@ -3,6 +3,7 @@
 from jit_context import system
 from jit_context.index.tree import Tree
 from jit_context.model.event import PROMPT
+from jit_context.runtime.folders import switches_path
 from jit_context.runtime.walk import Walk
 
 TYPE_CHECKING = False
@@ -77,7 +78,7 @@ def _stack(walk: Walk, cwd: str, other_folders: list[str], paths: list[str]) -> 
     for root in sorted(roots, key=lambda root: (root != project, len(root), root)):
         stack.trees.append(_place(Tree(root), project, here))
 
-    if stack.trees and system.exists(f"{system.state_folder()}/off.json"):
+    if stack.trees and system.exists(switches_path()):
         _switch_off(stack)
     return stack
 

@@ -1,7 +1,7 @@
 """After each prompt, compare every rule's file with its index. A call itself compares only a few.
 
-A small tree is swept at the prompt. A large one is swept once the prompt's answer is out, while the model thinks. A
-call that finds a tree not yet swept does it itself, so no rule depends on that work having ended.
+A few rules are swept at the prompt. A large tree is swept once the prompt's answer is out, while the model thinks. A
+call that finds a tree not yet swept does it itself, so no rule depends on either.
 """
 
 from jit_context.index import places
@@ -14,7 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.model.session import Session
 
-_MOST_FILES_AT_PROMPT = 200  # more would take longer than leaving them to another process
+_MOST_FILES_AT_PROMPT = 128  # in all trees together
+_MOST_FILES_AT_CALL = 200  # more would take longer than leaving them to another process
 
 
 def sweep(tree: Tree, session: "Session", notices: list[str]) -> None:
@@ -29,8 +30,18 @@ def sweep(tree: Tree, session: "Session", notices: list[str]) -> None:
     session.note_swept(tree.root)
 
 
-def is_large(tree: Tree) -> bool:
-    return sum(places.count_sources(tree.root, dimension) for dimension in GUARDING_DIMENSIONS) > _MOST_FILES_AT_PROMPT
+def plan_for_prompt(due: list[Tree]) -> tuple[list[Tree], list[Tree]]:
+    """The trees to sweep now, and those to sweep once the answer is out. Any other is left to the next call."""
+    now, afterwards = [], []
+    room = _MOST_FILES_AT_PROMPT
+    for tree in reversed(due):  # the nearest first
+        files = sum(places.count_sources(tree.root, dimension) for dimension in GUARDING_DIMENSIONS)
+        if files <= room:
+            now.append(tree)
+            room -= files
+        elif files > _MOST_FILES_AT_CALL:
+            afterwards.append(tree)
+    return now, afterwards
 
 
 def sweep_afterwards(roots: list[str], session_id: str) -> None:

@@ -4,6 +4,7 @@ import time
 
 from jit_context import system
 from jit_context.index.checkout import project_of
+from jit_context.runtime.folders import switches_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -13,17 +14,13 @@ EVERYTHING = ""  # as a name
 UNTIL_SWITCHED_ON = 0  # as a time
 
 
-def _path() -> str:
-    return f"{system.state_folder()}/off.json"
-
-
 def _read_all() -> "dict[str, Switches]":
     """By project. With a damaged file, every rule is in force."""
     now = time.time()
     try:
         return {
             project: {name: until for name, until in switches.items() if until == UNTIL_SWITCHED_ON or until > now}
-            for project, switches in system.from_json(system.read_text(_path())).items()
+            for project, switches in system.from_json(system.read_text(switches_path())).items()
         }
     except (ValueError, AttributeError, TypeError):
         return {}
@@ -38,9 +35,9 @@ def write(project: str, switches: "Switches") -> None:
     by_project = _read_all() | {project_of(project): switches}
     by_project = {name: its_switches for name, its_switches in by_project.items() if its_switches}
     if by_project:
-        system.replace(_path(), system.to_json(by_project).encode())
-    elif system.exists(_path()):
-        system.os.unlink(_path())
+        system.replace(switches_path(), system.to_json(by_project).encode())
+    elif system.exists(switches_path()):
+        system.os.unlink(switches_path())
 
 
 def describe(switches: "Switches") -> str:

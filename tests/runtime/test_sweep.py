@@ -17,7 +17,7 @@ def fill(project, layer, count):
         project.entry(f"{layer}/r{number:03}", BLOCK.format(f"x{number}y") if "tools" in layer else "match: TODO")
 
 
-@pytest.mark.parametrize(("layer", "count"), [("50-team", 55), ("50-team", 250), ("00-manual", 250)])
+@pytest.mark.parametrize(("layer", "count"), [("50-team", 55), ("50-team", 150), ("50-team", 250), ("00-manual", 250)])
 def test_a_changed_rule_is_in_force_after_the_next_prompt(project, layer, count):
     fill(project, f"tools/{layer}", count)
     project.start()
