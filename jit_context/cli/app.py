@@ -47,7 +47,10 @@ def make_app(only: str = "") -> typer.Typer:
         callback=_options, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode="markdown"
     )
     panels = {name: panel for panel, names in COMMANDS.items() for name in names}
-    for name in [only] if only in panels else panels:
+    wanted = [only] if only in panels else list(panels)
+    if only == "--version":
+        wanted = []
+    for name in wanted:
         module = f"{name}_" if name in ("import", "list") else name.replace("-", "_")
         command = importlib.import_module(f"jit_context.cli.{module}").command
         if isinstance(command, typer.Typer):

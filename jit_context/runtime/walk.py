@@ -82,29 +82,32 @@ class Walk:
         Without git, it is the outermost tree. Without a tree, it is the nearest checkout. With neither, it is "".
         """
         top = ""
-        top_is_checkout = has_met_tree = False
-        above = folder
-        while above and above != self.home:
-            has_tree, has_git = self.has_tree(above), self._has_git(above)
-            takes_over = not top_is_checkout or (has_tree and not has_met_tree) or _is_in_dependency(top, above)
-            if (has_tree or has_git) and takes_over:
-                top, top_is_checkout = above, has_git
-                has_met_tree = has_met_tree or has_tree
-                if top_is_checkout and has_met_tree and not _is_in_dependency(top, ""):
-                    break
-            above = system.parent(above)
-        if not top and above == self.home and system.exists(f"{above}/.git"):
-            return above  # as in a container whose home is the checkout
+        has_met_tree = False
+        for above in self._up_from(folder):
+            if not (self.has_tree(above) or self._has_git(above)):
+                continue
+            is_nearest_tree = self.has_tree(above) and not has_met_tree
+            has_met_tree = has_met_tree or is_nearest_tree
+            top_is_own_checkout = top and self._has_git(top) and not _is_in_dependency(top, above)
+            if is_nearest_tree or not top_is_own_checkout:
+                top = above
+            if has_met_tree and self._has_git(top) and not _is_in_dependency(top, ""):
+                break  # nothing further up can take its place
+        if not top and system.relative(folder, self.home) is not None and self._has_git(self.home):
+            return self.home  # as in a container whose home is the checkout
         return top
+
+    def _up_from(self, folder: str) -> list[str]:
+        """The folder and those above it, short of the home folder."""
+        folders = []
+        while folder and folder != self.home:
+            folders.append(folder)
+            folder = system.parent(folder)
+        return folders
 
     def _chain(self, folder: str, top: str) -> Chain:
         chain = Chain(top)
-        roots = []
-        above = folder
-        while above and above != self.home and len(above) >= len(top):
-            if self.has_tree(above):
-                roots.append(above)
-            above = system.parent(above)
+        roots = [above for above in self._up_from(folder) if len(above) >= len(top) and self.has_tree(above)]
         for root in reversed(roots):
             # Whoever starts a session in an ignored folder, with no other tree above it, means to work there.
             is_chosen = folder == self.starting_folder and not chain.roots and not _is_in_dependency(root, top)
