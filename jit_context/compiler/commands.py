@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from jit_context.index.pattern import fold
 from jit_context.shell.flags import is_flag
+from jit_context.shell.invocation import Invocation
 from jit_context.shell.programs import TABLE, Program, base_name, look_up
-from jit_context.shell.roles import Invocation, Roles
+from jit_context.shell.roles import Roles
 
 if TYPE_CHECKING:
     from jit_context.model.pattern import Pattern

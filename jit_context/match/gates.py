@@ -104,9 +104,9 @@ def _really_running(pattern: "Pattern", call: "Call") -> "list[Run]":
 
 def _succeeded(runs: "list[Run]", at: int, ends_line: bool) -> bool:
     """Only `&&` carries a failure on. `just fmt || true` and `just fmt | tail` succeed whatever it did."""
-    if not runs[at].telling or runs[at].before == "||":
+    if not runs[at].status_counts or runs[at].before == "||":
         return False
-    connectors = [run.then for run in runs[at:] if run.telling]
+    connectors = [run.then for run in runs[at:] if run.status_counts]
     if ends_line and connectors[-1] == ";":
         connectors.pop()
     options = [word for run in runs[:at] if run.name == "set" for word in run.words[1:]]

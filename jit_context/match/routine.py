@@ -68,7 +68,7 @@ def _is_routine_command(run: "Run", root: str) -> bool:
         return False
     if roles.known and roles.having("any") and not roles.having("script"):
         return False  # an awk or sed program that runs commands
-    if roles.program and ("xargs" in words or run.on_many):
+    if roles.program and ("xargs" in words or run.has_listed_files):
         changes_files = not {"write", "copy", "move"}.isdisjoint(roles.program.operands)
         if changes_files or roles.program.has("inplace", roles.flags):
             return False

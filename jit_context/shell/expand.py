@@ -25,29 +25,26 @@ class Flow:
 class Scope:
     """A shell's folder and variables. A variable has every value that it might have."""
 
-    def __init__(self, cwd: str, substitute: "Callable[[list[Command], Scope], Flow]") -> None:
+    def __init__(
+        self, cwd: str, substitute: "Callable[[list[Command], Scope], Flow]", spend: "Callable[[int], None]"
+    ) -> None:
         self.cwd = cwd
         self.earlier: list[str] = []  # folders, for `cd -` and `popd`
         self.substitute = substitute
+        self.spend = spend
         self.variables: dict[str, list[Flow]] = {}
         self.chosen: dict[str, Flow] = {}  # of several values, the one being tried
         self.mounts: list[str] = []  # of the container that it is in
         self.depth = 0
-        self.work = [0]  # shared by all the scopes of a line
-
-    def spend(self, amount: int) -> None:
-        """Variables and functions can multiply a short line without end, so all work is counted."""
-        self.work[0] += amount
-        if self.work[0] > limits.COMMAND_WORK.most:
-            raise PastLimit(limits.COMMAND_WORK)
 
     def nested(self, shared: bool = False) -> "Scope":
         if self.depth >= limits.COMMAND_DEPTH.most:
             raise PastLimit(limits.COMMAND_DEPTH)
         self.spend(len(self.variables))
-        inner = Scope(self.cwd, self.substitute)
+        inner = Scope(self.cwd, self.substitute, self.spend)
         inner.variables = self.variables if shared else dict(self.variables)
-        inner.chosen, inner.depth, inner.work = self.chosen, self.depth + 1, self.work
+        inner.chosen = self.chosen
+        inner.depth = self.depth + 1
         inner.mounts = self.mounts
         return inner
 

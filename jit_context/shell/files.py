@@ -117,7 +117,7 @@ class _Finder:
             self._add(plain, action, run)
         if action == NAMES or (run.roles.last.has("searches") and is_broad_search(pattern)):
             return []
-        sees_hidden = run.on_many or run.tool == "find" or "glob" in run.roles.of
+        sees_hidden = run.has_listed_files or run.tool == "find" or "glob" in run.roles.of
         paths = self.disk.fitting(pattern, sees_hidden, run.left_out)
         for path in paths:
             self._add(path, action, run)
@@ -185,7 +185,7 @@ def _guess(word: str, run: Run, surely_file: bool) -> str | None:
     pieces = [word] if system.is_absolute(word) and word[1:2] == ":" else word.lstrip("@").split(":")
     for piece in filter(None, pieces):
         path = resolve(piece, run.cwd)
-        if ("/" in piece and run.anchors) or (piece != word and system.exists(path)):
+        if ("/" in piece and run.may_be_command) or (piece != word and system.exists(path)):
             return path
     return None
 

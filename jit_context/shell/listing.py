@@ -52,7 +52,7 @@ def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spen
     given = feeder.values.get("-I") or feeder.values.get("-J") or [SOME]
     words = run.words[: feeder.end] + _filled(run.words[feeder.end :], given[0], listing.paths, spend)
     fed = Run(words, run.cwd)
-    fed.on_many = not text
+    fed.has_listed_files = not text
     fed.left_out = listing.left_out
     return fed
 

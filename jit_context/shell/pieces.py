@@ -1,6 +1,8 @@
 """Cut the text that a program is given into the commands or statements that it may hold."""
 
+from jit_context.model import limits
 from jit_context.shell.run import Run
+from jit_context.shell.syntax import PastLimit, Unparsable
 
 _AS_SPACES = str.maketrans(dict.fromkeys("\"'`(),[]", " "))
 _AS_NEWLINES = str.maketrans(dict.fromkeys(";|&", "\n"))
@@ -13,7 +15,20 @@ _PROSE = frozenset(
 _VERBS_OF_RUNNING = ("EXECUTE", "EXEC", "FORMAT(", "FORMAT (", "IMMEDIATE", "SP_EXECUTESQL", "EXEC(", "EXEC (")
 
 
-def cut_loosely(text: str, inside: Run, anchors: bool) -> list[Run]:
+def read_as_text(line: str, cwd: str, error: Unparsable) -> tuple[list[Run], list[str]]:
+    """For a line that cannot be followed: its pieces, and the notices of the limits that it met."""
+    notices = [error.limit.notice()] if isinstance(error, PastLimit) else []
+    if len(line) > limits.COMMAND_AS_TEXT.most:
+        notices.append(limits.COMMAND_AS_TEXT.notice())
+        half = limits.COMMAND_AS_TEXT.most // 2
+        line = f"{line[:half]}\n{line[-half:]}"
+    pieces = cut_loosely(line, Run([], cwd), may_be_command=True)
+    for piece in pieces:
+        piece.is_prose = False
+    return pieces, notices
+
+
+def cut_loosely(text: str, inside: Run, may_be_command: bool) -> list[Run]:
     """For a program of which nothing is known, so that the text may be shell, SQL, some other code, or prose."""
     pieces = []
     for line in text.replace("\\\n", "").translate(_AS_NEWLINES).split("\n"):
@@ -23,7 +38,7 @@ def cut_loosely(text: str, inside: Run, anchors: bool) -> list[Run]:
             first += 1
         if words:
             piece = _piece(words[first:], line, inside)
-            piece.anchors = anchors
+            piece.may_be_command = may_be_command
             piece.is_prose = _is_prose(line)
             pieces.append(piece)
     return pieces
@@ -81,7 +96,7 @@ def _find(text: str, wanted: str, start: int) -> int:
 def _piece(words: list[str], text: str, inside: Run) -> Run:
     piece = Run(words, inside.cwd)
     piece.inside = inside
-    piece.loose = " ".join(text.split())
-    piece.telling = False
+    piece.piece_text = " ".join(text.split())
+    piece.status_counts = False
     inside.pieces.append(piece)
     return piece

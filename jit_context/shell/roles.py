@@ -1,51 +1,14 @@
 """Give each word of a command its role. docs/programs.md lists the roles."""
 
 from jit_context.shell.flags import is_assignment, is_flag, read_flags
-from jit_context.shell.programs import Program, any_program, base_name, look_up
+from jit_context.shell.invocation import Invocation, Term, terms_of
+from jit_context.shell.programs import Program, any_program, look_up
 
 STDIN = ("-", "/dev/stdin")
 _MAY_RUN_ANYTHING = ("any", "sub", "run", "source")
 _ENDS_OPTIONS = ("shell", "source", "script", "image")
 _IN_ANY_ORDER = ("task", "package", "read", "write", "file", "copy", "move", "checkout", "revision")
-_FILE_TESTS = ("-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L")
-
-
-class Term:
-    """A word that is no option: the program, a subcommand or an operand, in its usual spelling."""
-
-    def __init__(self, text: str, role: str, may_be_value: bool = False, in_any_order: bool = False) -> None:
-        self.text = text
-        self.role = role
-        self.may_be_value = may_be_value  # it follows an option of which nothing is known
-        self.in_any_order = in_any_order
-
-
-class Invocation:
-    """One program and its own words. `sudo git push` has two."""
-
-    def __init__(self, start: int, word: str) -> None:
-        self.start = start
-        self.end = start + 1
-        self.word = word
-        self.program = look_up(word)
-        self.terms = _terms_of(self.program) if self.program else [Term(base_name(word), "program")]
-        self.name = self.terms[0].text
-        self.typed_subcommands: list[str] = []
-        self.flags: set[str] = set()
-        self.values: dict[str, list[str]] = {}
-        self.operands: list[int] = []
-        self.rehearsal: set[str] = set()  # the flags that make it ask for help, or run dry
-
-    def has(self, trait: str) -> bool:
-        return self.program is not None and self.program.has(trait, self.flags)
-
-    def trait(self, name: str) -> list[str]:
-        return self.program.traits.get(name, []) if self.program else []
-
-
-def _terms_of(program: Program) -> list[Term]:
-    in_any_order = program.has("any-order", set())
-    return [Term(program.path[0], "program"), *(Term(name, "sub", False, in_any_order) for name in program.path[1:])]
+_SETTLED_LATE = frozenset(["first", "inert", "inplace", "rewrites", "runs", "test"])  # traits, and a role
 
 
 class Roles:
@@ -64,14 +27,16 @@ class Roles:
             self.chain.append(self.last)
             self.of[at] = "program"
             self.last.end = self._arguments(at + 1)
-            self._note_rehearsal()
+            self.last.note_rehearsal()
             at = self._assignments(self.last.end)
         self.starts = [invocation.start for invocation in self.chain]
         self.program = self.last.program
         self.flags = self.last.flags
         self.operands = self.last.operands
-        if self.program:
-            self._settle(self.program)
+        if self.program and not _SETTLED_LATE.isdisjoint([*self.program.traits, *self.program.operands]):
+            from jit_context.shell.late_roles import settle_roles
+
+            settle_roles(self.last, self.program, words, self.of)
 
     def value(self, at: int) -> str:
         return self.words[at][self.offsets.get(at, 0) :]
@@ -190,9 +155,9 @@ class Roles:
         invocation.program = program
         invocation.typed_subcommands.append(word)
         if program.path == [*parent.path, name]:
-            invocation.terms.append(_terms_of(program)[-1])
+            invocation.terms.append(terms_of(program)[-1])
         else:
-            invocation.terms = _terms_of(program)
+            invocation.terms = terms_of(program)
         if instance:
             invocation.terms.append(Term(instance, "value"))
 
@@ -229,9 +194,10 @@ class Roles:
         """Note the flags in this word. Returns the role of a value still to come, and whether that is unknown."""
         word, invocation = self.words[at], self.last
         has_dash = word.startswith(("-", "+"))
-        flags, value_start = (
-            ([word], len(word)) if word[:1] == "+" else read_flags(word if has_dash else f"-{word}", program)
-        )
+        if word.startswith("+"):
+            flags, value_start = [word], len(word)
+        else:
+            flags, value_start = read_flags(word if has_dash else f"-{word}", program)
         invocation.flags.update(flags)
         self.of[at] = "flag"
         flag = flags[-1]
@@ -270,48 +236,6 @@ class Roles:
         last = first + 1 if takes_two else first
         self.of[first : last + 1] = [role] * (last + 1 - first)
         return last
-
-    def _note_rehearsal(self) -> None:
-        invocation = self.last
-        harmless = {"--help", *invocation.trait("help"), *invocation.trait("dry-run")}
-        for flag in harmless & invocation.flags:
-            if invocation.values.get(flag, [""])[-1] not in ("false", "none"):
-                invocation.rehearsal.add(flag)
-        terms = invocation.terms
-        if invocation.program and invocation.program.root.operands == ["sub"] and len(terms) > 1:
-            if terms[1].text == "help" or (terms[-1].text == "help" and "help" in harmless):
-                invocation.rehearsal.add("help")
-        elif invocation.end == invocation.start + 2 and "--version" in invocation.flags:
-            invocation.rehearsal.add("--version")
-
-    def _settle(self, program: Program) -> None:
-        """Roles that depend on the whole command."""
-        operands, flags = self.operands, self.flags
-        if operands and program.has("first", flags):
-            self.of[operands[0]] = program.operands[-1]  # `grep FILE -e PATTERN`
-        elif program.has("inplace", flags) and len(operands) > 2 and not self.words[operands[0]]:
-            self.of[operands[1]] = "text"  # `sed -i '' SCRIPT`
-        if any(trait in program.traits for trait in ("inert", "inplace", "rewrites")) or "test" in self.of:
-            for at in operands:
-                self.of[at] = self._settled_role(at, program)
-        signs = [sign.replace("_", " ") for sign in program.traits.get("runs", ())]
-        for at in self.having("text") if signs else ():
-            if any(sign in self.words[at] + "$" for sign in signs):
-                self.of[at] = "any"
-
-    def _settled_role(self, at: int, program: Program) -> str:
-        role = self.of[at]
-        if role == "test":
-            return "file" if self.words[at - 1] in _FILE_TESTS else "text"
-        if role in ("shell", "source", "write") and program.has("inert", self.flags):
-            return "file"
-        if role == "shell" and ("-s" in self.flags or "--command" in self.flags):
-            return "any"
-        if role in ("read", "file") and program.has("inplace", self.flags):
-            return "write"
-        if role == "any" and program.has("rewrites", self.flags):
-            return "rewrite"
-        return role
 
 
 def _usual_role(flag: str, value: str) -> str:

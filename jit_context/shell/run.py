@@ -22,22 +22,22 @@ _PHRASE_SIGNS = frozenset(" \n\t'\";")
 
 class Run:
     before = then = ";"  # the connectors around it
-    telling = True  # the line's success can show that this command succeeded
+    status_counts = True  # towards the line's, so that the line's success can show its own
     stdin: str | None = None  # what it is fed, where that is spelt out on the line
     output: str | None = None
-    flows_on = False  # into a program that might run it, so nothing in it is a mere mention
+    is_exposed = False  # its output reaches a program that might run it, so nothing in it is a mere mention
     code_from: "list[Run]" = []  # whose output it runs as code
     mounts: list[str] = []  # `HOST:CONTAINER`, if it runs in a container
     patches: list[str] = []  # those that the line spells out
 
     # For a command that is given its files by `find` or another lister.
-    on_many = False
+    has_listed_files = False
     left_out: list[str] = []  # patterns of the paths that the lister leaves out
 
     # For a piece: a command that was cut from another's argument or input.
     inside: "Run | None" = None
-    loose = ""  # its text as it was
-    anchors = True  # false for input, where `^` finds no command
+    piece_text = ""  # as it was, but for spacing
+    may_be_command = True  # false for an unknown program's input, where `^` finds no command
     is_query = False  # a statement that a database client runs
     is_prose = False
 
@@ -71,7 +71,7 @@ class Run:
         if self.inside:
             return None
         is_mention = role in MENTIONS or (role == "assignment" and not self.hands_on(at))
-        if role in ("script", "inner") or (is_mention and not self.flows_on):
+        if role in ("script", "inner") or (is_mention and not self.is_exposed):
             return self.roles.offsets.get(at, 0)
         return None
 
@@ -93,7 +93,7 @@ class Run:
         return " ".join(words + redirects)
 
     def __str__(self) -> str:
-        return self.loose or self.with_redirects(self.words)
+        return self.piece_text or self.with_redirects(self.words)
 
 
 def is_phrase(word: str) -> bool:

@@ -3,6 +3,7 @@
 from jit_context.model import limits
 
 ENDS_WORD = frozenset(" \t\r\n;&|<>()")
+WORK_PER_COMMAND = 200  # against the limit on what a line expands to, as so many characters
 
 
 class Unparsable(Exception):

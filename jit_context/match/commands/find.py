@@ -1,7 +1,7 @@
 """Judge a pattern against a line: which commands match it, and which only mention it."""
 
 from jit_context.match.commands.found import Found
-from jit_context.match.commands.plain import command_in
+from jit_context.match.commands.known_programs import command_in
 from jit_context.model.entry import PRINTED, SQL
 
 TYPE_CHECKING = False
@@ -9,8 +9,8 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from jit_context.model.pattern import Pattern
+    from jit_context.shell.invocation import Invocation
     from jit_context.shell.line import Line
-    from jit_context.shell.roles import Invocation
     from jit_context.shell.run import Run
 
 _SHELL_SIGNS = frozenset("|&;<>$`(\"'\\\n")
@@ -28,9 +28,9 @@ class Commands:
         self._by_program: dict[str, list[tuple[Run, list[Invocation]]]] = {}
         for run in self.runs:
             if not (run.is_query or run.is_prose):
-                self._file(run)
+                self._add_by_program(run)
 
-    def _file(self, run: "Run") -> None:
+    def _add_by_program(self, run: "Run") -> None:
         chains = [run.roles.chain]
         if self.is_whole_line and "any" in run.roles.of:
             from jit_context.match.commands.guesses import guessed_commands
@@ -77,7 +77,7 @@ class Commands:
             matches = self._phrases(pattern, only_queries=False)
         if matches or not self.is_whole_line or ("regex" not in pattern and _SHELL_SIGNS.isdisjoint(pattern["text"])):
             return matches
-        from jit_context.match.commands.mentions import is_across_commands
+        from jit_context.match.commands.whole_line import is_across_commands
 
         is_found = is_across_commands(pattern, self.line)
         return [Found(self.line.runs, text=self.line.text or " ")] if is_found else []
@@ -129,7 +129,7 @@ def _may_be_query(run: "Run") -> bool:
     """It is given to a program that may be a client, and is in capitals or in a call: `run("DROP TABLE a")`."""
     if not run.inside or run.inside.roles.known or run.is_prose:
         return False
-    return run.words[0].isupper() or "(" in run.loose
+    return run.words[0].isupper() or "(" in run.piece_text
 
 
 def _is_only_a_command(pattern: "Pattern") -> bool:

@@ -1,9 +1,10 @@
 """A match in a command line."""
 
-from jit_context.match.commands.plain import without_flags
+from jit_context.match.commands.known_programs import without_flags
 from jit_context.shell.flags import is_flag, read_flags
+from jit_context.shell.invocation import Invocation
 from jit_context.shell.programs import any_program
-from jit_context.shell.roles import Invocation, Roles
+from jit_context.shell.roles import Roles
 from jit_context.shell.run import Run
 
 
@@ -28,7 +29,7 @@ class Found:
         """A flag compares whole and in any spelling, and anything else as a substring."""
         related = list(self.runs)
         if len(related) == 1:  # `psql --single-transaction -c "DROP TABLE a"` is one command to its author
-            related += [piece for piece in related[0].pieces if piece.anchors or not is_flag(wanted)]
+            related += [piece for piece in related[0].pieces if piece.may_be_command or not is_flag(wanted)]
             if required and related[0].inside and (is_flag(wanted) or not related[0].is_query):
                 related.append(related[0].inside)
         if not is_flag(wanted):
@@ -53,7 +54,7 @@ class Found:
 
 def _has_text(wanted: str, run: Run) -> bool:
     if run.is_query:
-        return wanted.lower() in run.loose.lower()
+        return wanted.lower() in run.piece_text.lower()
     return wanted in str(run) or bool(run.heredocs and wanted in (run.stdin or ""))
 
 

@@ -1,7 +1,8 @@
 """Commands that may start among the arguments of a program that the table does not know."""
 
+from jit_context.shell.invocation import Invocation
 from jit_context.shell.programs import look_up
-from jit_context.shell.roles import Invocation, Roles
+from jit_context.shell.roles import Roles
 from jit_context.shell.run import Run
 
 
@@ -18,7 +19,7 @@ def possible_starts(run: Run) -> list[int]:
     roles = run.roles
     if roles.is_checker and not roles.known:
         return []
-    is_code = "(" in run.loose or "[" in run.loose
+    is_code = "(" in run.piece_text or "[" in run.piece_text
     starts_as_command = bool(roles.chain and roles.chain[0].program)
     if run.inside and not is_code and not starts_as_command:
         return [at for at in roles.having("any") if run.words[at - 1] == "--"]

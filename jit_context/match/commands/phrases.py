@@ -1,7 +1,7 @@
 """A plain `match` that names no program of the table: its words in order, only options between, and flags anywhere."""
 
 from jit_context.match.commands.found import Found, invocations_from
-from jit_context.match.commands.plain import without_flags
+from jit_context.match.commands.known_programs import without_flags
 from jit_context.shell.flags import is_assignment, is_flag
 from jit_context.shell.run import NOT_RUN, Run, is_phrase
 
@@ -23,7 +23,7 @@ def phrase_in(pattern: "Pattern", run: Run) -> Found | None:
         return found
     if len(wanted) == 1 and any(has_phrase(target, wanted[0]) for _, target in run.redirects):
         return Found([run], is_operand=True)
-    return Found([run]) if has_phrase(run.loose, pattern["text"]) else None
+    return Found([run]) if has_phrase(run.piece_text, pattern["text"]) else None
 
 
 def has_phrase(text: str, phrase: str) -> bool:
@@ -32,7 +32,7 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 def _is_in_statement(phrase: str, run: Run) -> bool:
     """In any case, and as whole words. `truncate(price)` calls a function, where `db.drop()` is a statement."""
-    text, phrase = run.loose.lower(), " ".join(phrase.lower().split())
+    text, phrase = run.piece_text.lower(), " ".join(phrase.lower().split())
     at = -1
     while (at := text.find(phrase, at + 1)) >= 0:
         before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 1]

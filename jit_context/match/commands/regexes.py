@@ -15,19 +15,23 @@ if TYPE_CHECKING:
 
 
 def regex_in(pattern: "Pattern", run: Run) -> Found | None:
-    if not could_match(pattern, " ".join([run.loose, run.with_redirects(run.words), run.as_typed()]), by_words=True):
+    if not could_match(
+        pattern, " ".join([run.piece_text, run.with_redirects(run.words), run.as_typed()]), by_words=True
+    ):
         return None
     if run.is_query:
-        return Found([run]) if search(pattern, run.loose, any_case=True) else None
-    if not run.anchors or run.is_prose:  # where `^` finds no command
-        is_found = any(search(pattern, f"{MASK} {text}") for text in (run.loose, " ".join(run.words)))
+        return Found([run]) if search(pattern, run.piece_text, any_case=True) else None
+    if not run.may_be_command or run.is_prose:  # where `^` finds no command
+        is_found = any(search(pattern, f"{MASK} {text}") for text in (run.piece_text, " ".join(run.words)))
         return Found([run]) if is_found else None
     masked = run.masked()
     for start, words in _spellings(masked, _spans(pattern, run)):
         if search(pattern, " ".join(words)) or (run.redirects and search(pattern, run.with_redirects(words))):
             is_operand = run.roles.known and not run.inside and _is_operand(pattern, run)
             return Found([run], invocations_from(run, start), is_operand)
-    if (run.loose and search(pattern, run.loose)) or (masked != run.words and _reaches_into_mention(pattern, run)):
+    if (run.piece_text and search(pattern, run.piece_text)) or (
+        masked != run.words and _reaches_into_mention(pattern, run)
+    ):
         return Found([run])
     return None
 

@@ -6,8 +6,8 @@ from jit_context.shell.programs import any_program
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.model.pattern import Pattern
+    from jit_context.shell.invocation import Invocation, Term
     from jit_context.shell.programs import Program
-    from jit_context.shell.roles import Invocation, Term
     from jit_context.shell.run import Run
 
 ANY_SUBCOMMANDS = "*"

@@ -1,0 +1,1 @@
+"""The parts of following a line that only some lines need. `shell/line.py` loads each when it meets its case."""
