@@ -198,6 +198,30 @@ def test_a_module_that_has_changed_is_loaded_anew(project, copy, change):
     assert all("Stopped here:" in project.bash("git push --force", via=via).reason for _ in range(2))
 
 
+def test_the_bundle_settles_whichever_events_come_first(project, copy):
+    project.entry("tools/force", FORCE)
+    project.entry("paths/source", "globs: src/\nmode: repeat")
+    via = commands.direct_command(sys.executable, str(copy / "hook/launch.py"))
+
+    def bundle_after_a_round():
+        assert project.bash("cat src/a.ts", via=via).context
+        assert project.bash("git push --force", via=via).decision == "deny"
+        (bundle,) = copy.glob("hook/__pycache__/bundle-*")
+        return bundle.stat().st_mtime_ns
+
+    *_, settled = [bundle_after_a_round() for _ in range(4)]
+    assert bundle_after_a_round() == settled
+
+
+def test_an_installation_that_was_moved_loads_nothing_from_its_old_place(project, copy, tmp_path):
+    project.entry("tools/force", FORCE)
+    for _ in range(2):
+        project.bash("git push --force", via=commands.direct_command(sys.executable, str(copy / "hook/launch.py")))
+    moved = copy.parent.rename(tmp_path / "elsewhere") / "jit_context"
+    via = commands.direct_command(sys.executable, str(moved / "hook/launch.py"))
+    assert project.bash("git push -f", via=via).decision == "deny"
+
+
 def test_cut_off_bytecode_does_not_disable_the_hook(project, copy):
     project.entry("tools/force", FORCE)
     via = commands.direct_command(sys.executable, str(copy / "hook/launch.py"))
