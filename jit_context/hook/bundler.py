@@ -6,7 +6,9 @@ import os
 from contextlib import suppress
 from types import CodeType
 
-_Module = tuple[tuple[int, int], CodeType]  # its source's time and size, and its code
+_Stamp = tuple[int, int]  # a file's time and size
+_Installation = tuple[str, _Stamp | None]  # its folder, and unless it is a checkout, the stamp of its `version.py`
+_Module = tuple[_Stamp, CodeType]
 _Group = dict[str, _Module]  # the first module is the one whose import brings in the others
 
 
@@ -28,7 +30,7 @@ class _WithoutTypes(ast.NodeTransformer):
         return node
 
 
-def add_group(path: str, installation: object, sources: dict[str, str]) -> None:
+def add_group(path: str, installation: _Installation, sources: dict[str, str]) -> None:
     """`sources` has each module's file. If the bundle cannot be written, the hook is only slower.
 
     A module that was in another group moves to this one. So one that several others import soon has a group of its own.
@@ -54,7 +56,7 @@ def _compile(source: str) -> _Module:
     return (status.st_mtime_ns, status.st_size), code
 
 
-def _read(path: str, installation: object) -> list[_Group]:
+def _read(path: str, installation: _Installation) -> list[_Group]:
     """A bundle that is missing, damaged or of another installation is begun again."""
     try:
         with open(path, "rb") as file:
@@ -69,7 +71,7 @@ def _read(path: str, installation: object) -> list[_Group]:
         return []
 
 
-def _render(installation: object, groups: list[_Group]) -> bytes:
+def _render(installation: _Installation, groups: list[_Group]) -> bytes:
     places = {}
     bytecode = b""
     for group in groups:

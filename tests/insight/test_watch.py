@@ -99,7 +99,10 @@ def test_odd_lines_are_counted_and_names_stay_text(shop):
 def test_in_a_terminal_it_follows_the_log_and_new_entries_until_interrupted(shop):
     ours, theirs = pty.openpty()
     env = os.environ | {"TERM": "xterm", "COLUMNS": "80", "LINES": "24"}
+    # Tests that run in the background ignore Ctrl-C, and would pass that on.
+    earlier_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     process = subprocess.Popen([JIT, "watch"], cwd=shop.root, stdin=theirs, stdout=theirs, stderr=theirs, env=env)
+    signal.signal(signal.SIGINT, earlier_handler)
 
     def wait_for(text):
         screen = b""
