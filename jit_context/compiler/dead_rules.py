@@ -26,6 +26,7 @@ from jit_context.match.call import Call
 from jit_context.match.scan import Scan
 from jit_context.match.search import Search
 from jit_context.match.tools import match_rules
+from jit_context.model import tools
 from jit_context.model.entry import Entry
 from jit_context.model.hit import Hit
 from jit_context.model.session import Session
@@ -36,6 +37,7 @@ _ABOUT_THE_CALL = (
     *("file", "action", "tools", "field", "scope"),
     *("match", "paths", "require", "forbid", "unless", "command", "contains"),
 )
+_WITHOUT_FILES = frozenset([tools.WEB_FETCH, tools.SKILL, tools.AGENT])
 _WORTH_REMEMBERING = 100  # with so many rules, one that has passed is not tried again until it changes
 _ENOUGH_TRIES = 200  # a rule that has refused none of so many is dead enough to be named
 
@@ -79,10 +81,20 @@ def _why_dead(stage: Tree, entry: Entry, examples: list[Example]) -> str:
     if given:
         return _why_none_is_refused(stage, entry, given, "Fix the rule or its examples.")
     for pattern in entry.match.get("any", [entry.match]) if entry.match else [None]:
-        part = Entry(vars(entry) | {"match": pattern})
+        part = Entry(vars(entry) | {"match": pattern, "contains": []})  # an example's file is not there to look into
         mend = "Fix it, or show what it is for with a `fires` example."
         if message := _why_none_is_refused(stage, part, own_examples.scenes(part, stage.root), mend):
             return message
+    return _why_nothing_is_read(entry) if entry.contains else ""
+
+
+def _why_nothing_is_read(entry: Entry) -> str:
+    """`contains` looks only into files of the project."""
+    globs = [glob["text"] for glob in entry.paths if not glob.get("exclude")]
+    if globs and all(glob.startswith(("~/", "../")) for glob in globs):
+        return "This rule never fires: `contains` reads no file outside the project, and `globs` has no other."
+    if all(tools.names_of(name) & _WITHOUT_FILES for name in entry.tools):
+        return "This rule never fires: `contains` looks into the files of a call, and its `tool` touches none."
     return ""
 
 

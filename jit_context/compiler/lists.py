@@ -10,6 +10,7 @@ from jit_context.shell.programs import look_up
 
 MOST_CHOICES = limits.GLOB_CHOICES.most
 _CHOICE = re.compile(r"""(?<!\$)\{([^\s"'{}]*,[^\s"'{}]*)\}""")
+_CHOICE_IN_COMMAND = re.compile(r"""(?<!\$)\{([^"'{}]*,[^"'{}]*)\}""")  # `git {stash drop, reset --hard}`
 _QUOTED = re.compile(r"""(["'])(.*)\1""")
 
 
@@ -45,12 +46,19 @@ def spell_out_choices(form: Form, key: str) -> None:
 
 def _choices(form: Form, key: str, text: str) -> list[Value]:
     texts = [""]
-    for place, part in enumerate(_CHOICE.split(text)):
-        choices = part.split(",") if place % 2 else [part]
+    for place, part in enumerate(_split_at_choices(text)):
+        choices = [choice.strip() for choice in part.split(",")] if place % 2 else [part]
         if len(texts) * len(choices) > MOST_CHOICES:
             raise form.broken(key, f'"{shorten(text)}" stands for more than {MOST_CHOICES} patterns. Split it.')
         texts = [start + choice for start in texts for choice in choices]
     return list(texts)
+
+
+def _split_at_choices(text: str) -> list[str]:
+    """Every second part is a choice. Only a command's may hold spaces, since `import {a, b}` is code."""
+    program = look_up(text.lstrip("{").replace(",", " ").partition(" ")[0])
+    is_command = program is not None and program.operands[0] != "text"
+    return (_CHOICE_IN_COMMAND if is_command else _CHOICE).split(text)
 
 
 def branch_globs(form: Form) -> list[str]:

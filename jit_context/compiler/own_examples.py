@@ -5,13 +5,13 @@ something else: the shell's reading of the command, an `unless`, an excluding gl
 """
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from jit_context import system
 from jit_context.compiler import samples
 from jit_context.index.pattern import search
 from jit_context.model import tools
-from jit_context.model.entry import AS_TEXT, Entry
+from jit_context.model.entry import AS_TEXT, NAMED, Entry
 from jit_context.model.pattern import Pattern
 from jit_context.shell.programs import look_up
 
@@ -25,7 +25,9 @@ def scenes(entry: Entry, root: str) -> Iterator[Scene]:
     if entry.tools == ["*"]:
         names += [tools.WRITE, "mcp__example__write_file"]
     has_unknown_files = entry.paths and not set(names) <= set(tools.known_names())
-    if entry.command or entry.contains or entry.scope not in ("", AS_TEXT) or has_unknown_files:
+    if entry.scope not in ("", AS_TEXT, NAMED) or has_unknown_files or (entry.command and entry.field != "subject"):
+        return
+    if entry.command and not _given_commands(entry):
         return
     for tool in names:
         kinds = tools.names_of(tool)
@@ -36,7 +38,9 @@ def scenes(entry: Entry, root: str) -> Iterator[Scene]:
         elif entry.field != "subject":
             return
         elif tools.BASH in kinds:
-            yield from ({"tool": tool, "command": command} for command in _commands(entry, root))
+            yield from ({"tool": tool, "command": command} for command in _with_command(entry, _commands(entry, root)))
+        elif entry.command and kinds & tools.FILE_TOOLS:
+            yield from ({"tool": tools.BASH, "command": command} for command in _commands_on_files(entry, root))
         elif kinds & (tools.FILE_TOOLS | tools.SEARCHING_TOOLS):
             yield from (_on_file(tool, path) for path in _files(entry, root))
         else:
@@ -104,6 +108,31 @@ def _commands(entry: Entry, root: str) -> Iterator[str]:
             for command in (f"{text} {word}", f"{text} > {word}", f"{_PROGRAM} {text} {word}"):
                 if _takes_in(entry.match, command):
                     yield command
+
+
+def _with_command(entry: Entry, texts: Iterable[str]) -> Iterator[str]:
+    """`command` may name the same program as `match`, a wrapper of it, or the words that it leaves open."""
+    for text in texts:
+        words = text.split(" ")
+        for command in _given_commands(entry):
+            for replaced in range(len(words) + 1):
+                yield " ".join([command, *words[replaced:]])
+            yield f"{text} {command}"
+        yield text
+
+
+def _commands_on_files(entry: Entry, root: str) -> Iterator[str]:
+    """Where a program takes its file is not known, so a redirect will do."""
+    for path in _files(entry, root):
+        word = path if path.startswith("~/") else shlex.quote(path)
+        for command in _given_commands(entry):
+            yield from (f"{command} {word}", f"{command} > {word}", f"{command} < {word}")
+
+
+def _given_commands(entry: Entry) -> list[str]:
+    """An example of each item of `command`."""
+    patterns = [one for pattern in entry.command for one in pattern.get("any", [pattern])]
+    return [text for pattern in patterns for text in list(samples.of_text(pattern))[:2] if _takes_in(pattern, text)]
 
 
 def _spellings(text: str, is_regex: bool) -> Iterator[str]:

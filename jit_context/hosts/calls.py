@@ -50,9 +50,9 @@ def read_call(tool: str, tool_input: object) -> ToolCall:
     call.arguments = labelled(given)
     call.texts = _subject_texts(call, given)
     if tools.PATCH in call.names:
-        from jit_context.hosts.patches import patched_files
+        from jit_context.shell.patches import files_of_apply_patch
 
-        call.files = patched_files(" ".join(strings(given.get("command"))))
+        call.files = files_of_apply_patch(" ".join(strings(given.get("command"))))
     elif call.is_file_tool:
         call.files = _files(call, given)
     else:

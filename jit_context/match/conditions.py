@@ -62,14 +62,16 @@ class Conditions:
         return not self._given_runs.isdisjoint(subject.runs) if subject.runs else bool(self._given_runs)
 
     def _silencing_command(self, subject: "Subject") -> str:
-        """An `unless` that is a command counts in any spelling, and for the files that the command touches."""
+        """An `unless` that is a command counts in any spelling, and for the command's files and statements."""
         if len(subject.runs) != 1:
             return ""
         if self._silenced_runs is None:
             commands = [one for one in self._entry.unless if "command" in one and len(one["words"]) > 1]
             running = self._call.scan.commands().running
             self._silenced_runs = {run: command["text"] for command in commands for run in running([command])}
-        return self._silenced_runs.get(subject.runs[0], "")
+        run = subject.runs[0]
+        client = run.inside if run.is_query else None
+        return self._silenced_runs.get(client or run, "")
 
     def _contains(self, subject: "Subject") -> bool:
         """As the file is before the call. One outside the project is never read."""

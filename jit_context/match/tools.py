@@ -30,6 +30,10 @@ def match_rules(call: "Call") -> list[Hit]:
     hits = {entry.id: _try_rule(entry, call, fields) for entry in sorted(entries, key=lambda one: not one.can_refuse)}
     for notice in call.scan.notices + (call.line.notices if call.scan.known_line else []):
         call.search.verdict.tell_user(notice)
+    if call.scan.known_line and call.line.has_guessed_files and call.tree.table("tools").meta.get("files"):
+        from jit_context.match.unknown_folder import tell_once
+
+        tell_once(call.search)
     return [hit for _, hit in sorted(hits.items()) if hit]
 
 

@@ -67,6 +67,9 @@ FILES_FOLLOWED = Limit(
 NAMES_LISTED = Limit(
     "The search for a command's files", 300_000, "names", "Rules on files do not see what lies past it."
 )
+SEARCHED = Limit(
+    "The text that is read to tell what `grep -l` lists", 50_000_000, "bytes", "Rules on files do not see the rest."
+)
 PATCH = Limit("A patch that a command applies", 8_000_000, "bytes", "Rules on files do not see the rest.")
 
 # Met when a tree is compiled. Each is told as a problem of its file.

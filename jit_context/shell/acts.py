@@ -19,9 +19,8 @@ def acts_of(run: Run, notices: list[str]) -> list[FileUse]:
             uses.append(FileUse(path, READS))
     for at in roles.having("rewrite"):
         word = run.words[at]
-        if "*" not in word and (
-            "/" in word or "." in word.strip(".")
-        ):  # given many, a formatter skips what it is told to
+        looks_like_one_file = "*" not in word and ("/" in word or "." in word.strip("."))
+        if looks_like_one_file:  # given many, a formatter skips what it is told to
             uses.append(FileUse(word, WRITES))
     for at in roles.having("data"):
         field, sign, path = roles.value(at).replace("=<", "=@").partition("@")  # `-d @FILE` and `-F name=@FILE`
@@ -98,10 +97,12 @@ def _patched(run: Run, notices: list[str]) -> list[FileUse]:
                 patches += [_patch_on_disk(source.words[at], source, notices) for at in source.roles.operands]
     if not patches:
         return []
-    from jit_context.shell.patches import patched_files
+    from jit_context.shell.patches import files_of_apply_patch, files_of_diff
 
+    if run.tool == "apply_patch":
+        return [file for patch in patches for file in files_of_apply_patch(patch)]
     given = "".join(roles.last.values.get("--strip") or roles.last.values.get("-p") or [])
-    return [file for patch in patches for file in patched_files(patch, int(given) if given.isdecimal() else 1)]
+    return [file for patch in patches for file in files_of_diff(patch, int(given) if given.isdecimal() else 1)]
 
 
 def _patch_on_disk(word: str, run: Run, notices: list[str]) -> str:

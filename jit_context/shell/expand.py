@@ -29,6 +29,7 @@ class Scope:
         self, cwd: str, substitute: "Callable[[list[Command], Scope], Flow]", spend: "Callable[[int], None]"
     ) -> None:
         self.cwd = cwd
+        self.is_cwd_guessed = False  # after a `cd` to a folder that the line does not spell out
         self.earlier: list[str] = []  # folders, for `cd -` and `popd`
         self.substitute = substitute
         self.spend = spend
@@ -46,6 +47,7 @@ class Scope:
         inner.chosen = self.chosen
         inner.depth = self.depth + 1
         inner.mounts = self.mounts
+        inner.is_cwd_guessed = self.is_cwd_guessed
         return inner
 
     def with_arguments(self, arguments: list[str]) -> "Scope":

@@ -47,6 +47,7 @@ class _Finder:
         self.files: dict[tuple[str, str, Run], CommandFile] = {}
         self.known_disk: Disk | None = None
         self._outputs: Outputs | None = None
+        self._given_results: set[Run] = set()
 
     @property
     def disk(self) -> "Disk":
@@ -104,6 +105,8 @@ class _Finder:
         paths = [path]
         if "*" in word or "?" in word or "[" in word:
             paths += self._add_fitting(path, action, run)
+        elif "{}" in word and run.fed_by and action != NAMES:
+            self._add_search_results(action, run)
         if action == WRITES and run.roles.last.has("whole-folders"):
             self._add_contents(paths, run)
 
@@ -123,6 +126,15 @@ class _Finder:
             self._add(path, action, run)
         return [] if folder and "**" in pattern else paths  # which are all there already
 
+    def _add_search_results(self, action: str, run: Run) -> None:
+        """For a command that is given the files that `grep -l` lists."""
+        if run not in self._given_results and not run.roles.last.has("searches"):
+            from jit_context.shell.searches import files_found_for
+
+            self._given_results.add(run)
+            for path in files_found_for(run, self.disk):
+                self._add(path, action, run)
+
     def _add_contents(self, paths: list[str], run: Run) -> None:
         for folder in filter(system.is_folder, paths):
             for path in self.disk.contents(folder):
@@ -139,6 +151,8 @@ class _Finder:
 
     def _add(self, path: str, action: str, run: Run) -> CommandFile:
         file = CommandFile(path, action, run)
+        if run.is_cwd_guessed and action != NAMES and system.relative(path, run.cwd) is not None:
+            self.line.has_guessed_files = True
         if action == WRITES:
             file.content = self._written(path, run)
         if not path.startswith(_NO_FILES):

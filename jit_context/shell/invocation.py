@@ -6,6 +6,8 @@ from jit_context.shell.programs import Program, base_name, look_up
 class Term:
     """A word that is no option: the program, a subcommand or an operand, in its usual spelling."""
 
+    also_means = ""  # `main` for the refspec `HEAD:main`
+
     def __init__(self, text: str, role: str, may_be_value: bool = False, in_any_order: bool = False) -> None:
         self.text = text
         self.role = role

@@ -1,4 +1,4 @@
-"""Roles that depend on the whole command: `sed` reads its files, but writes them if `-i` stands anywhere."""
+"""What depends on the whole command: `sed` reads its files, but writes them if `-i` stands anywhere."""
 
 from jit_context.shell.invocation import Invocation
 from jit_context.shell.programs import Program
@@ -16,6 +16,11 @@ def settle_roles(invocation: Invocation, program: Program, words: list[str], rol
     if any(trait in program.traits for trait in ("inert", "inplace", "rewrites")) or "test" in roles:
         for at in operands:
             roles[at] = _settled_role(invocation, roles[at], word_before=words[at - 1])
+    for item in invocation.trait("as-flag"):  # `--signal=KILL:-9`
+        spelt, _, flag = item.rpartition(":")
+        option, _, value = spelt.partition("=")
+        if value in invocation.values.get(option, ()):
+            invocation.flags.add(flag)
     signs_of_running = [sign.replace("_", " ") for sign in invocation.trait("runs")]
     for at, word in enumerate(words):
         if roles[at] == "text" and any(sign in word + "$" for sign in signs_of_running):

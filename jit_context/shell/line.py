@@ -22,6 +22,7 @@ class Line:
         self.cwd = cwd
         self.failure = ""
         self.notices: list[str] = []  # of the limits that it met
+        self.has_guessed_files = False  # in a folder that is not known; set when its files are sought
         follower = _Follower()
         self.runs = follower.runs
         self.sources = follower.sources
@@ -130,6 +131,7 @@ class _Follower:
 
             run = with_input_as_arguments(run, stdin.text, stdin.sources, self.spend)
         run.mounts = [run.roles.value(at) for at in run.roles.having("mount")] or scope.mounts
+        run.is_cwd_guessed = scope.is_cwd_guessed
         if run.tool in _CHANGE_FOLDER or "dir" in run.roles.of:
             from jit_context.shell.follow.folders import change_folder
 

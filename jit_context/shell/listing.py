@@ -22,6 +22,7 @@ class Listing:
     def __init__(self, paths: list[str]) -> None:
         self.paths = paths
         self.left_out: list[str] = []  # patterns, each for a name or for a run of folders and a name
+        self.search: Run | None = None  # the `grep -l` that lists them
 
 
 def listed_by(sources: list[Run]) -> Listing | None:
@@ -39,6 +40,7 @@ def listed_by(sources: list[Run]) -> Listing | None:
                 listing.left_out += [f"*{name}*" for name in names]
             elif later.tool not in _KEEP_ALL_LINES:
                 listing.paths = [_some_of(path) for path in listing.paths]
+                listing.search = None
         return listing
     return None
 
@@ -104,10 +106,17 @@ def _listing_of(run: Run) -> Listing | None:
     if run.tool == "rg" and "--files" in roles.flags:
         globs = [glob for glob in roles.last.values.get("--glob", ["*"]) if not glob.startswith("!")]
         return Listing([f"{folder}/**/{glob}" for folder in files or ["."] for glob in globs])
-    lists_some = "--files-with-matches" in roles.flags or "--name-only" in roles.flags or path == ["git", "ls-files"]
-    if lists_some and files:
-        return Listing([f"{file}/{SOME}" if _is_folder(file, run) else _some_of(file) for file in files])
+    if "--files-with-matches" in roles.flags and roles.last.has("searches"):
+        listing = _some_in([run.words[at] for at in roles.having("read")] or ["."], run)
+        listing.search = run
+        return listing
+    if files and ("--name-only" in roles.flags or path == ["git", "ls-files"]):
+        return _some_in(files, run)
     return None
+
+
+def _some_in(places: list[str], run: Run) -> Listing:
+    return Listing([f"{place}/{SOME}" if _is_folder(place, run) else _some_of(place) for place in places])
 
 
 def _is_folder(word: str, run: Run) -> bool:

@@ -11,7 +11,7 @@ _ROLES = frozenset(
     "script run code query queries patch".split()
 )
 _INHERITED_TRAITS = ("help", "dry-run", "one-dash", "abbreviates", "any-order")
-_NOT_FLAGS = ("implies", "prefixes", "runs")  # their items may start with a dash all the same
+_NOT_FLAGS = ("implies", "as-flag", "prefixes", "runs")  # their items may start with a dash all the same
 
 _parsed: "dict[str, Program]" = {}  # only rows of the table, so it is the same for every event
 

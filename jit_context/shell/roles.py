@@ -8,7 +8,7 @@ STDIN = ("-", "/dev/stdin")
 _MAY_RUN_ANYTHING = ("any", "sub", "run", "source")
 _ENDS_OPTIONS = ("shell", "source", "script", "image")
 _IN_ANY_ORDER = ("task", "package", "read", "write", "file", "copy", "move", "checkout", "revision")
-_SETTLED_LATE = frozenset(["first", "inert", "inplace", "rewrites", "runs", "test"])  # traits, and a role
+_SETTLED_LATE = frozenset(["first", "inert", "inplace", "rewrites", "runs", "as-flag", "test"])  # traits, and a role
 
 
 class Roles:
@@ -143,9 +143,11 @@ class Roles:
 
     def _subcommand(self, at: int, parent: Program, follows_unknown_option: bool) -> None:
         word, invocation = self.words[at], self.last
-        name, instance = word, ""
-        if "kinds" in parent.traits:  # `kubectl delete ns/shop`, and `pvc,pods`
-            name, _, instance = word.partition(",")[0].partition("/")
+        name = word
+        if "kinds" in parent.traits:
+            from jit_context.shell.kinds import kinds_in
+
+            name = kinds_in(word)[0]
         program = parent.subcommand(name)
         if program is None and follows_unknown_option and self._has_operand_after(at):
             invocation.terms.append(Term(word, "any", may_be_value=True))  # `npm --loglevel warn install`
@@ -158,8 +160,10 @@ class Roles:
             invocation.terms.append(terms_of(program)[-1])
         else:
             invocation.terms = terms_of(program)
-        if instance:
-            invocation.terms.append(Term(instance, "value"))
+        if name != word:
+            from jit_context.shell.kinds import add_further_kinds
+
+            add_further_kinds(invocation, parent, word)
 
     def _has_operand_after(self, at: int) -> bool:
         return at + 1 < len(self.words) and not is_flag(self.words[at + 1])
@@ -188,7 +192,10 @@ class Roles:
         self.of[at] = role
         invocation.operands.append(at)
         in_any_order = role in _IN_ANY_ORDER or is_assignment(word) or program.has("any-order", invocation.flags)
-        invocation.terms.append(Term(word, role, may_be_value, in_any_order))
+        term = Term(word, role, may_be_value, in_any_order)
+        if "refspecs" in program.traits:
+            term.also_means = word.rpartition(":")[2].removeprefix("refs/heads/")
+        invocation.terms.append(term)
 
     def _option(self, at: int, program: Program) -> tuple[str, bool]:
         """Note the flags in this word. Returns the role of a value still to come, and whether that is unknown."""

@@ -28,6 +28,7 @@ class Run:
     is_exposed = False  # its output reaches a program that might run it, so nothing in it is a mere mention
     code_from: "list[Run]" = []  # whose output it runs as code
     mounts: list[str] = []  # `HOST:CONTAINER`, if it runs in a container
+    is_cwd_guessed = False  # it works in a folder that the line does not spell out
     patches: list[str] = []  # those that the line spells out
 
     # For a command that is given its files by `find` or another lister.

@@ -2,6 +2,7 @@
 
 from jit_context.shell.flags import is_assignment
 from jit_context.shell.run import INPUT, Run
+from jit_context.shell.syntax import Word
 
 _KEEP_THEIR_WORDS = ("export", "declare", "local", "readonly", "env", "eval", "test", "[", "[[")
 _LIST_VARIABLES = ("env", "printenv", "set", "export", "declare", "typeset")
@@ -58,9 +59,9 @@ class Outputs:
         """Their names; `*TEXT*` for those that a search picks; "" for all. None if it is no such command."""
         operands = [run.words[at] for at in run.roles.operands]
         if run.tool in ("echo", "printf"):
-            typed = [part.text for word in run.typed for part in word.parts if part.kind == "variable"]
-            unknown = set(_variables_in(" ".join(operands)))
-            return [name for name in _variables_in(" ".join(typed)) if name in unknown] or None
+            return _from_environment(run.typed, " ".join(operands)) or None
+        if run.tool == "cat" and not operands:
+            return _from_environment(run.heredocs, run.stdin or "") or None
         if run.tool not in _LIST_VARIABLES:
             return None
         if operands:
@@ -74,6 +75,13 @@ class Outputs:
         return [""]
 
 
+def _from_environment(words: list[Word], expanded: str) -> list[str]:
+    """The variables in these words that the line gives no value, or only a default."""
+    variables = [part for word in words for part in word.parts if part.kind == "variable"]
+    still_there = set(_variables_in(expanded))
+    return [name for part in variables for name in _variables_in(part.text) if name in still_there or part.words]
+
+
 def _searched_for(choice: str) -> str:
     name = choice.strip("^()$=.*")
     if not name:
@@ -82,7 +90,7 @@ def _searched_for(choice: str) -> str:
 
 
 def _variables_in(word: str) -> list[str]:
-    """Those that the line gives no value are still in the word. `${#A}`, `${A:+set}` and `${A:0:4}` do not show one."""
+    """Those whose value the word shows. `${#A}`, `${A:+set}` and `${A:0:4}` show none."""
     names = []
     for rest in word.split("$")[1:]:
         is_braced = rest.startswith("{")
@@ -90,7 +98,7 @@ def _variables_in(word: str) -> list[str]:
         end = 0
         while end < len(rest) and (rest[end].isalnum() or rest[end] == "_"):
             end += 1
-        if rest[:end].isupper() and (not is_braced or rest.startswith(("}", ":-", "-", ":?"), end)):
+        if rest[:end].isupper() and (not is_braced or rest.startswith(("}", ":-", "-", ":?", "?", ":=", "="), end)):
             names.append(rest[:end])
     return names
 

@@ -26,6 +26,10 @@ def problems(project, frontmatter):
         ("tool: Edit\nfield: published\nmatch: Co-authored", "Edit with"),
         ("tool: WebFetch\nmatch: example.com\nglobs: docs/", "touches nothing"),
         ("tool: Bash\nmatch: git commit\nafter: src/**\nunless: commit", "(unless: commit)"),
+        ("tool: Write\ncommand: rm -r\nglobs: data/\nunless: data", "(unless: data)"),
+        ("tool: Bash\ncommand: git push\nunless: push", "(unless: push)"),
+        ("tool: WebFetch\nmatch: example.com\ncommand: curl", "curl"),
+        ("tool: Edit\nglobs: gen/, !gen/**\ncontains: DO NOT EDIT", "Edit with"),
     ],
 )
 def test_a_rule_that_cannot_refuse_its_own_example_is_announced(project, rule, said):
@@ -68,6 +72,15 @@ def test_a_rule_that_cannot_refuse_its_own_example_is_announced(project, rule, s
         "tool: Edit\nmatch: ~^\\.\\./",
         "tool: Edit\nmatch: ~/.ssh/",
         "tool: Edit\nglobs: gen/\ncommand: sed",
+        "tool: Read\nglobs: .env\ncommand: [cat, ~^(less|more) ]",
+        "tool: Write\ncommand: git restore",
+        "tool: Write\ncommand: find -delete\nglobs: ../**\nscope: named",
+        "tool: Bash\nmatch: git push\ncommand: sudo",
+        "tool: Bash\nmatch: --force\ncommand: git push",
+        "tool: Bash\nmatch: ~^git [a-z]+ -f$\ncommand: git push",
+        "tool: Bash\ncommand: git add\nglobs: *.pem",
+        "tool: Bash\nmatch: git add\ncontains: PRIVATE KEY",
+        "tool: Edit\ncontains: DO NOT EDIT",
         "tool: MultiEdit|apply_patch\nglobs: gen/",
         "tool: apply_patch\nglobs: gen/",
         "tool: NotebookEdit\nfield: content\nmatch: password",
@@ -88,6 +101,21 @@ def test_a_rule_that_cannot_refuse_its_own_example_is_announced(project, rule, s
 )
 def test_a_rule_that_can_fire_raises_no_alarm(project, rule):
     assert problems(project, rule) == []
+
+
+@pytest.mark.parametrize("rule", ["tool: Edit\nglobs: ~/.ssh/", "tool: WebFetch"])
+def test_a_rule_that_has_no_file_to_look_into_is_announced(project, rule):
+    (problem,) = problems(project, f"{rule}\ncontains: KEY")
+    assert problem["announced"] and "never fires: `contains`" in problem["message"]
+
+
+def test_a_choice_in_a_command_may_hold_spaces(project):
+    assert problems(project, "tool: Bash\nmatch:\n  - git {stash drop, reset --hard}") == []
+    assert [project.verdict(f"git {rest}") for rest in ("stash drop", "reset --hard", "stash")] == [
+        "deny",
+        "deny",
+        "none",
+    ]
 
 
 def test_a_dead_rule_is_told_once_and_still_refuses_what_it_did(project):

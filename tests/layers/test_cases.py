@@ -6,7 +6,14 @@ import pytest
 
 from tests.layers.shop import CASES, SAFETY_LAYERS, make_shop, read_cases, wrong_cases
 
-TABLES = ["layer-commands.jsonl", "more-layer-commands.jsonl", "fresh-layer-commands.jsonl", "incidents.jsonl"]
+TABLES = [
+    "layer-commands.jsonl",
+    "more-layer-commands.jsonl",
+    "fresh-layer-commands.jsonl",
+    "second-fresh-layer-commands.jsonl",
+    "rare-layer-commands.jsonl",
+    "incidents.jsonl",
+]
 
 
 @pytest.fixture

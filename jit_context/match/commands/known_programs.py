@@ -133,6 +133,8 @@ def _is_subcommand(wanted: str, term: "Term") -> bool:
 
 
 def _is_term(wanted: str, term: "Term", goes_on: bool) -> bool:
+    if wanted == term.also_means:
+        return True
     if term.role == "query":
         return term.text.lower().startswith(wanted.lower()) if goes_on else term.text.lower() == wanted.lower()
     if term.role == "package":  # `react` is in `react@19` and `react==19`, and not in `react-dom`

@@ -9,6 +9,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.model.pattern import Pattern
 
+# `GRANT TRUNCATE ON orders` truncates nothing, and Redis's `HELP FLUSHALL` flushes nothing.
+_NAME_OTHER_STATEMENTS = ("grant", "revoke", "show", "help", "\\h", "acl", "command", "get", "exists", "keys")
+_STATEMENT_VERBS = ("insert", "update", "delete", "truncate", "create", "alter", "drop", "flushall", "flushdb")
+
 
 def phrase_in(pattern: "Pattern", run: Run) -> Found | None:
     wanted = pattern["words"]
@@ -33,6 +37,11 @@ def has_phrase(text: str, phrase: str) -> bool:
 def _is_in_statement(phrase: str, run: Run) -> bool:
     """In any case, and as whole words. `truncate(price)` calls a function, where `db.drop()` is a statement."""
     text, phrase = run.piece_text.lower(), " ".join(phrase.lower().split())
+    verb = text.partition(" ")[0]
+    # SQL Server needs no semicolon after `SET NOCOUNT ON`.
+    only_names = verb in _NAME_OTHER_STATEMENTS or (verb == "set" and phrase.startswith("flush"))
+    if only_names and phrase.partition(" ")[0] in _STATEMENT_VERBS:
+        return False
     at = -1
     while (at := text.find(phrase, at + 1)) >= 0:
         before, after = text[at - 1 : at], text[at + len(phrase) : at + len(phrase) + 1]

@@ -26,6 +26,7 @@ def follow_compound(follower: "Follower", command: Command, scope: Scope, stdin:
     output = follower.commands(command.body, inner, stdin, always_runs and command.kind in ("(", "{"))
     if command.kind not in ("(", "function"):
         scope.cwd = inner.cwd
+        scope.is_cwd_guessed = inner.is_cwd_guessed
     if not carrier.redirects:
         return output
     follower.runs.append(carrier)

@@ -14,13 +14,18 @@ def change_folder(run: Run, scope: Scope) -> None:
         scope.spend(len(run.cwd))
         resolved = _folder_for(folder, run.cwd)
         holds_unknown_value = resolved.count("$") > run.cwd.count("$")
-        if not holds_unknown_value:
+        if holds_unknown_value:
+            run.is_cwd_guessed = True
+        else:
             run.cwd = resolved
+            run.is_cwd_guessed = run.is_cwd_guessed and not folder.startswith(("/", "~", "$HOME", "${HOME}"))
     if run.tool == "popd" or (run.tool, folders) == ("cd", ["-"]):
         run.cwd = scope.cwd = scope.earlier.pop() if scope.earlier else scope.cwd
+        scope.is_cwd_guessed = False
     elif run.tool in ("cd", "pushd"):
         scope.earlier.append(scope.cwd)
         scope.cwd = run.cwd
+        scope.is_cwd_guessed = run.is_cwd_guessed
 
 
 def _folder_for(word: str, cwd: str) -> str:

@@ -19,6 +19,7 @@ def follow_script(follower: "Follower", text: str, run: Run, scope: Scope, stdin
         inner.variables[run.words[at].partition("=")[0]] = [Flow(roles.value(at))]
     inner.cwd = system.home() if roles.last.has("remote") else run.cwd
     inner.mounts = run.mounts
+    inner.is_cwd_guessed = run.is_cwd_guessed and not roles.last.has("remote")
     run.status_counts = False
     return follower.script(text, inner, stdin)
 

@@ -74,6 +74,8 @@ class Acts:
             return Value(*(f"{text}/.." for text in first.texts))
         if act == library.VARIABLE:
             return environment_variable(first.text)
+        if act == library.ENVIRONMENT:
+            return environment_variable(EVERY_VARIABLE)
         if act == library.PAIRS:
             return first.pairs()
         if act == library.KEYS:

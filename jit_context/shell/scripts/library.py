@@ -21,6 +21,7 @@ HOME = "home"
 CURRENT_FOLDER = "current folder"
 TEMPORARY = "temporary"
 VARIABLE = "variable"  # of the environment
+ENVIRONMENT = "environment"  # all its variables, or all of a `.env` file's
 IMPORT = "import"
 
 # A name that ends in a dot is the module of those after it.
@@ -74,6 +75,7 @@ _FUNCTIONS = {
         HOME: "os.homedir",
         CURRENT_FOLDER: "process.cwd",
         TEMPORARY: "os.tmpdir fs.mkdtempSync",
+        ENVIRONMENT: "dotenv.config Deno.env.toObject",
         IMPORT: "require import",
     },
     "perl": {

@@ -9,6 +9,7 @@ from jit_context.shell.scripts import library
 from jit_context.shell.scripts.acts import Acts, environment_variable
 from jit_context.shell.scripts.imports import bindings
 from jit_context.shell.scripts.methods import call_method, is_sql
+from jit_context.shell.scripts.names import Names
 from jit_context.shell.scripts.statements import Cursor, Function, loops_first, take_function, take_names
 from jit_context.shell.scripts.tokens import (
     BACKTICKS,
@@ -67,21 +68,12 @@ class Reader:
         self.language = language
         self.spend = spend
         self.acts = Acts(language, spend)
-        self.functions = library.functions_of(language)
-        self.variables: dict[str, Value] = {}
+        self.names = Names(self.acts, arguments)
         self.strings = list(arguments)
         self.calls: dict[str, None] = {}
-        self.defined: list[Function] = []
+        self.own_functions: list[Function] = []
         self.results: dict[Function, Value] = {}  # of a call whose arguments are not known
         self.depth = 0
-        given = [Value(word) for word in arguments]
-        self.constants = {
-            **dict.fromkeys(("sys.argv", "process.argv"), listed([Value(), *given])),
-            **dict.fromkeys(("ARGV", "@ARGV", "$ARGV"), listed(given)),
-            "sys.executable": Value("python3"),
-            "process.execPath": Value("node"),
-            "__dirname": Value("."),
-        }
 
     def sequence(self, tokens: list[Token], in_call: bool = False) -> tuple[list[Value], dict[str, Value]]:
         """The values of statements, arguments or items, and apart from them those that have a key."""
@@ -121,20 +113,12 @@ class Reader:
         values = [self._expression(cursor)]
         while cursor.take(SIGN, ","):
             values.append(self._expression(cursor))
-        self._bind(names, [listed(values) if len(values) > 1 else values[0]])
+        self.names.bind(names, [listed(values) if len(values) > 1 else values[0]])
         return True
-
-    def _bind(self, names: list[Token], choices: list[Value]) -> None:
-        """Several names share out the items of each choice."""
-        self.spend(len(names) * len(choices))
-        for at, name in enumerate(names):
-            own = choices if len(names) == 1 else [item for one in choices for item in (one.items or [])[at : at + 1]]
-            self.spend(sum(len(value.texts) for value in own))
-            self.variables[name.text] = own[0] if len(own) == 1 else one_of(own)
 
     def follow_uncalled_functions(self) -> None:
         """They may be called in a way that was not seen."""
-        for function in self.defined:
+        for function in self.own_functions:
             if not function.was_called:
                 self._run(function, [], {})
 
@@ -142,18 +126,18 @@ class Reader:
         learns_more = any(value.texts or value.items for value in [*given, *options.values()])
         if function.is_running or (function.was_called and not learns_more):
             return self.results.get(function, Value())
-        self.spend(len(self.variables) + len(function.parameters))
-        outer, self.variables = self.variables, dict(self.variables)
+        self.spend(len(self.names.variables) + len(function.parameters))
+        outer, self.names.variables = self.names.variables, dict(self.names.variables)
         for at, name in enumerate(function.parameter_names()):
             if name.startswith("*"):
-                self.variables[name[1:]] = listed(given[at:])
+                self.names.variables[name[1:]] = listed(given[at:])
             else:
-                self.variables[name] = given[at] if at < len(given) else options.get(name, Value())
-        self.variables.pop("return", None)
+                self.names.variables[name] = given[at] if at < len(given) else options.get(name, Value())
+        self.names.variables.pop("return", None)
         function.was_called = function.is_running = True
         self.sequence(function.body)
-        result = self.variables.get("return", Value())
-        function.is_running, self.variables = False, outer
+        result = self.names.variables.get("return", Value())
+        function.is_running, self.names.variables = False, outer
         if not learns_more:
             self.results[function] = result
         return result
@@ -169,38 +153,26 @@ class Reader:
             cursor.take(NAME, "const", "let", "var", "async")
         if definition := take_function(self.language, cursor):
             name, function = definition
-            self.variables[name] = named(f"own {name}")
-            self.variables[name].function = function
-            self.defined.append(function)
+            self.names.variables[name] = named(f"own {name}")
+            self.names.variables[name].function = function
+            self.own_functions.append(function)
             return True
         word = cursor.peek().text if cursor.sees(NAME) else ""
         if word in ("import", "from", "use") and not cursor.sees(GROUP, "(", ahead=1):
             while not cursor.sees(END):
                 cursor.next()
             for name, module, member in bindings(self.language, cursor.tokens[start : cursor.at]):
-                self._import(name, module, member)
+                self.names.add_import(name, module, member)
         elif word in ("for", "foreach"):
             cursor.next()
             self._loop(cursor)
         elif cursor.take(NAME, "return"):
-            self.variables["return"] = self._expression(cursor)
+            self.names.variables["return"] = self._expression(cursor)
         elif word in _KEYWORDS:
             cursor.next()
         else:
             return cursor.at > start  # a declaring keyword was taken
         return True
-
-    def _import(self, name: str, module: str, member: str) -> None:
-        value = self.acts.imported(Value(module))
-        if member != "*":
-            self.variables[name] = self._member(value, member) if member else value
-        elif not self.acts.is_inert(module):
-            self.acts.may_start_more = True
-        else:
-            for function in self.functions:
-                if function.startswith(module + "."):
-                    short = function.removeprefix(module + ".").partition(".")[0]
-                    self.variables[short] = named(f"{module}.{short}", is_imported=True)
 
     def _loop(self, cursor: Cursor) -> None:
         if self.language == "node" and cursor.sees(GROUP, "("):
@@ -215,12 +187,12 @@ class Reader:
         if self.language == "perl":
             has_name = cursor.sees(NAME) and cursor.sees(GROUP, "(", ahead=1) and cursor.peek().text.startswith("$")
             name = cursor.next() if has_name else Token(NAME, "$_")
-            self._bind([name], self._operand(cursor).spread())
+            self.names.bind([name], self._operand(cursor).spread())
             return
         start = cursor.at
         names = take_names(cursor)
         if cursor.take(NAME, "in", "of"):
-            self._bind(names, self._expression(cursor).looped_over())
+            self.names.bind(names, self._expression(cursor).looped_over())
         else:
             cursor.at = start
 
@@ -234,27 +206,14 @@ class Reader:
             target = cursor.next()
             cursor.next()
             value = self._expression(cursor)
-            self._assign(target, value)
+            self.names.assign(target, value)
         else:
             value = self._alternatives(cursor)
             if cursor.sees(NAME, "as") and cursor.sees(NAME, ahead=1):
                 cursor.next()
-                self._assign(cursor.next(), value)
+                self.names.assign(cursor.next(), value)
         self.depth -= 1
         return value
-
-    def _assign(self, target: Token, value: Value) -> None:
-        if target.kind == NAME:
-            self.variables[target.text] = value
-        elif target.text == "{" and value.name:  # `const {rmSync: remove} = require("fs")`
-            names = Cursor(target.children)
-            while names.at < len(names.tokens):
-                member = names.next().text
-                name = names.next().text if names.take(SIGN, ":") else member
-                self.variables[name] = self._member(value, member)
-        else:
-            names = Cursor([target])
-            self._bind(take_names(names), [value])
 
     def _alternatives(self, cursor: Cursor) -> Value:
         """Of `a or b`, `a if c else b` and `c ? a : b`, either may be the value."""
@@ -338,7 +297,7 @@ class Reader:
 
     def _atom(self, token: Token) -> Value:
         if token.kind == NAME:
-            return self.variables.get(token.text) or self._global(token.text, is_imported=False)
+            return self.names.variables.get(token.text) or self.names.global_value(token.text, is_imported=False)
         if token.kind in (STRING, BACKTICKS):
             parts = [Value(part.text) if part.kind == TEXT else self._atom(part) for part in token.children]
             value = self.acts.concatenate(parts)
@@ -357,21 +316,6 @@ class Reader:
             return values[0] if len(values) == 1 else Value()
         return self._list(values)
 
-    def _global(self, name: str, is_imported: bool) -> Value:
-        self.spend(len(name))
-        name = name.replace("fs.promises", "fs").removesuffix(".default").lstrip(".")
-        value = self.constants.get(name) or named(name, is_imported)
-        if name in library.ENVIRONMENTS:
-            value.secret = ""
-        return value
-
-    def _member(self, owner: Value, member: str) -> Value:
-        if owner.secret == "" and self.language == "node":
-            return environment_variable(member)
-        if owner.is_path and member == "parent":
-            return path_object(Value(*(f"{text}/.." for text in owner.texts)))
-        return self._global(f"{owner.name}.{member}", owner.is_imported) if owner.name or owner.is_imported else Value()
-
     def _item(self, owner: Value, brackets: Token) -> Value:
         keys, _ = self.sequence(brackets.children)
         key = keys[0] if len(keys) == 1 else Value()
@@ -389,8 +333,9 @@ class Reader:
             self._bind_block_parameter(cursor, one_of(self._spread(owner)))
         elif member == "then" and owner.is_imported:  # `import("fs").then(fs => ...)`
             self._bind_block_parameter(cursor, owner)
-        value = self._member(owner, member)
-        if value.name in self.functions or value.texts or value.secret is not None or value.items is not None:
+        value = self.names.member(owner, member)
+        is_spelt_out = bool(value.texts) or value.secret is not None or value.items is not None
+        if is_spelt_out or value.name in self.names.library_functions:
             return value
         given: list[Value] = []
         options: dict[str, Value] = {}
@@ -409,11 +354,11 @@ class Reader:
         for token in head:
             name = token.children[0] if token.kind == GROUP and token.children else token
             if name.kind in (NAME, GROUP) and name.text not in ("function", "async"):
-                self._assign(name, value)
+                self.names.assign(name, value)
                 return
 
     def _is_call_without_brackets(self, value: Value, cursor: Cursor) -> bool:
-        if self.language not in ("perl", "ruby") or value.name not in self.functions:
+        if self.language not in ("perl", "ruby") or value.name not in self.names.library_functions:
             return False
         if value.name == "eval" and cursor.sees(GROUP, "{"):  # Perl's `try`
             return False
@@ -437,7 +382,7 @@ class Reader:
         if function.function:
             return self._run(function.function, given, options)
         self._note_call(function, given)
-        act = self.functions.get(function.name)
+        act = self.names.library_functions.get(function.name)
         if act is None:
             return Value()
         if self.language == "perl":
@@ -445,11 +390,11 @@ class Reader:
             if act == library.OPEN:
                 return self.acts.perl_open(given)
             if not given and act != library.PRINT:
-                given = [self.variables.get("$_", Value())]
+                given = [self.names.variables.get("$_", Value())]
         return self.acts.do(act, function.name, given, options)
 
     def _note_call(self, function: Value, given: list[Value]) -> None:
-        is_known = function.name in self.functions
+        is_known = function.name in self.names.library_functions
         if "." in function.name and (is_known or function.is_imported):
             self.calls[function.name] = None
         if function.is_imported and not is_known and not self.acts.is_inert(function.name):
