@@ -22,6 +22,7 @@ class Doubt(NamedTuple):
 
 _SEVERAL = "is one text, matched as typed. For several, write a list, with each on a line that starts with a dash."
 _AS_REGEX = "looks like a regex, but is matched as typed. Put ~ before a regex."
+_PLACEHOLDER = "has a placeholder, which is matched as typed. Drop it: the command may go on anyway."
 _IF_MEANT = "If it is meant as it is, add a `fires` example."
 
 _TYPOGRAPHY = Doubt(
@@ -43,17 +44,19 @@ _IN_COMMAND = (
         r"^\*|^(?!rm |(?i:select) )[^*]* \* |[a-z]\*[a-z-]",
         "has a *, which matches only a star. Drop it, as options may stand between the words, or write a ~regex.",
     ),
-    Doubt(r"\S, +\S|(?:^| )--?[a-z-]+(?:,|/-)|^\S+ [a-z]+,[a-z]+ | or | \|\| |^- ", f"{_SEVERAL} {_IF_MEANT}"),
+    Doubt(r"\S, +\S|(?:^| )--?[a-z-]+(?:,|/-)|^\S+ [a-z]+,[a-z]+ | or | and | \|\| |^- ", f"{_SEVERAL} {_IF_MEANT}"),
     Doubt(r"^(\S+) .*[|;] *\1 | \| (?:git|npm|pnpm|yarn|pip|rm|docker|terraform) ", f"{_SEVERAL} {_IF_MEANT}"),
     Doubt(
         r"<[\w -]+>| \.\.\.(?: |$)| \[[\w|. -]+\]| \{\{?[\w,-]+\}",
-        f"has a placeholder, which is matched as typed. Drop it: the command may go on anyway. {_IF_MEANT}",
+        f"{_PLACEHOLDER} {_IF_MEANT}",
     ),
     Doubt(
         r" #[A-Za-z]| // | \([A-Za-z ]+\)$",
         f"ends in a remark, which is matched as typed. Put it on a line of its own, after #. {_IF_MEANT}",
     ),
     Doubt(r"[^\s\\][,;]$| \\$| -[\w-]+\.$|\w\$$", f"ends in a sign that is matched as typed. Drop it. {_IF_MEANT}"),
+    Doubt(r"^\{.*\}$", f"has braces around it, which are matched as typed. Drop them. {_IF_MEANT}"),
+    Doubt(r" \$\{?(?:BRANCH|REMOTE|NAME|FILE|ARGS?|[1-9@])\}?(?: |$)", f"{_PLACEHOLDER} {_IF_MEANT}"),
     Doubt(r"&(?:amp|lt|gt|quot);|\\[-_]|`.*`", f"holds Markdown or HTML, which is matched as typed. {_IF_MEANT}"),
 )
 _IN_PATH = (
@@ -87,6 +90,8 @@ _IN_GLOB = (
     Doubt(r"\([^()]*\|[^()]*\)", "has a choice in parentheses, which a glob does not know. Write {one,other}."),
     Doubt(r"\.\{\w+\}$", "has braces around one choice, which are matched as typed. Drop them."),
     Doubt(r"^(?:\$\{?[A-Z_]{3,}|%[A-Z_]+%)", "starts with a variable, which is not filled in. Write the path out."),
+    Doubt(r"<[\w -]+>|(?:^|/)\.\.\.(?:/|$)", "has a placeholder, which is matched as typed. Write ** for any folders."),
+    Doubt(r"^- |^file:/|[:;]$", "starts or ends with a sign that is matched as typed. Give only the path."),
 )
 
 _CONFLICT = re.compile(r"^<{7} .*\n(?:.*\n)*?={7}\n(?:.*\n)*?>{7} ", re.M)

@@ -16,7 +16,7 @@ _COMMENT_OR_QUOTE = re.compile(
 _ONLY_WORDS = re.compile(r"(?:[^\\\[\](){}|*+^$]|\([^\\()|]*\))*")
 _WRAPPED = re.compile(r"(`+)\s*([^`]+?)\s*\1|[“„]([^“”]+)[”“]|‘([^‘’]+)’")
 _QUOTED = re.compile(r"""(["'])(-[^"']*)\1""")
-_SHELL_PROMPT = re.compile(r"^(?:\$|PS>) +(?=[\w./])")
+_SHELL_PROMPT = re.compile(r"^(?:[$%❯➜]|PS>|\S+@\S+[$%#]|PS [A-Z]:\S*>) +(?=[\w./])|^> +(?=[a-z]+ [a-z-])")
 _BETWEEN_FLAGS = re.compile(r"""(?:,\s*|/|;\s*|\s+or\s+)(?=["'`]?--?[A-Za-z])""")
 _LONE_FLAG = re.compile(r"""["'`]?(?:--[A-Za-z][\w*-]*|-[a-z]+|-[A-Z])["'`]?""")
 _OWN_SUBJECT = {"bash", "shell", "read", "edit", "write", "notebookedit", "glob", "grep", "webfetch", "skill"}

@@ -43,7 +43,8 @@ def read_call(tool: str, tool_input: object) -> ToolCall:
     given = tool_input if isinstance(tool_input, dict) else {"command": tool_input}
     call = ToolCall(tool)
     if call.is_shell:
-        call.command = " ".join(strings(given.get("command")))
+        command = given.get("command", given.get("cmd"))
+        call.command = command if isinstance(command, str) else _line_of(strings(command))
         if tools.POWERSHELL in call.names:
             call.shell = POWERSHELL
         return call
@@ -56,10 +57,21 @@ def read_call(tool: str, tool_input: object) -> ToolCall:
     elif call.is_file_tool:
         call.files = _files(call, given)
     else:
-        from jit_context.hosts.other_tools import files_of_other_tool
+        from jit_context.hosts.other_tools import command_of_other_tool, files_of_other_tool
 
         call.files = files_of_other_tool(call)
+        call.command = command_of_other_tool(call)
+        if call.command:
+            call.names.add(tools.BASH)
+            call.is_other_shell = True
     return call
+
+
+def _line_of(words: list[str]) -> str:
+    """A command may come as a list: a program, and its arguments."""
+    from jit_context.shell.translation import command
+
+    return words[0] if len(words) == 1 else command(*words)
 
 
 def _subject_texts(call: ToolCall, given: "Json") -> list[str]:

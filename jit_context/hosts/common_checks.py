@@ -21,4 +21,7 @@ def check_not_narrowed(registration: Registration) -> Iterator[Finding]:
 def _narrowing_key(group: Json, hook: Json) -> str:
     if group.get("matcher") not in (None, "", "*", ".*"):
         return "matcher"
+    seconds = hook.get("timeout")
+    if isinstance(seconds, int | float) and seconds < 1:
+        return "timeout"
     return next((key for key in ("if", "async") if hook.get(key)), "")

@@ -1,4 +1,4 @@
-"""The files of a tool that we do not know, such as an MCP server's. Its name and its keys say what it does."""
+"""The files and the command of a tool that we do not know, such as an MCP server's, by its name and its keys."""
 
 from jit_context.model.call import NAMES, READS, WRITES, FileUse, ToolCall
 
@@ -9,6 +9,16 @@ _WRITING_VERBS = {"write", "edit", "create", "update", "append", "replace", "ins
 _REMOVING_VERBS = {"delete", "remove", "move", "rename"}
 _READING_VERBS = {"read", "view", "cat", "open", "get"}
 _FILE_NOUNS = {"file", "files", "filesystem", "fs", "directory", "folder", "notebook"}
+_SHELL_NOUNS = {"shell", "terminal", "bash", "process", "ssh"}
+_RUNNING_VERBS = {"run", "exec", "execute"}
+
+
+def command_of_other_tool(call: ToolCall) -> str:
+    """The line that it gives to a shell, or "" if it is no such tool."""
+    words = _words(call.tool)
+    runs_commands = words & _SHELL_NOUNS or ("command" in words and words & _RUNNING_VERBS)
+    lines = [value for key, value in call.arguments if key in ("command", "cmd") and isinstance(value, str)]
+    return lines[0] if runs_commands and len(lines) == 1 else ""
 
 
 def files_of_other_tool(call: ToolCall) -> list[FileUse]:
@@ -19,12 +29,23 @@ def files_of_other_tool(call: ToolCall) -> list[FileUse]:
     added = "\n".join(value for key, value in texts if key in _ADDED_KEYS)
     files = []
     for key, value in texts:
-        if key in path_keys and value and "://" not in value:
-            file = FileUse(value, _action(words, key, is_about_files))
+        is_path = key in path_keys or (key in ("uri", "url") and value.startswith("file://"))
+        path = _path_in(value) if is_path else ""
+        if path:
+            file = FileUse(path, _action(words, key, is_about_files))
             if file.action == WRITES:
                 file.content = added
             files.append(file)
     return files
+
+
+def _path_in(value: str) -> str:
+    if not value.startswith("file://"):
+        return "" if "://" in value else value
+    from urllib.parse import unquote
+
+    path = "/" + unquote(value.removeprefix("file://").partition("/")[2])
+    return path[1:] if path[2:3] == ":" else path  # `/C:/shop`
 
 
 def _words(name: str) -> set[str]:

@@ -21,7 +21,7 @@ def of_field(call: "Call", field: str) -> list[Subject]:
         subjects = [Subject([touch.content], touch=touch) for touch in call.touches if touch.content is not None]
     elif call.is_shell and any(name in call.scan.bare_command() for name in _PUBLISHERS):
         subjects = _published(call)
-    if not (call.is_shell or call.is_file_tool):
+    if call.scan.call.is_other_shell or not (call.is_shell or call.is_file_tool):
         texts = [value for _, value in call.scan.call.arguments if isinstance(value, str)]
         subjects.append(Subject(["\n".join(texts)]))
     return subjects

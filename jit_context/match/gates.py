@@ -79,7 +79,7 @@ class Gate:
     def _find_finishers(self) -> "set[Run]":
         """The commands that `until` names. If a pattern takes too long there are none, so the gate stays shut."""
         call = self._call
-        if call.event.failed:
+        if call.event.failed or call.scan.call.is_other_shell:
             return set()
         try:
             call.search.check_time_left(self._entry)
@@ -109,10 +109,30 @@ def _succeeded(runs: "list[Run]", at: int, ends_line: bool) -> bool:
     connectors = [run.then for run in runs[at:] if run.status_counts]
     if ends_line and connectors[-1] == ";":
         connectors.pop()
-    options = [word for run in runs[:at] if run.name == "set" for word in run.words[1:]]
-    carrying = {"&&"}
-    if "pipefail" in options:
-        carrying.add("|")
-    if any(word.startswith("-") and "e" in word for word in options):
+    if any(run.name in ("exit", "return") and run.status_counts and run.before == ";" for run in runs[:at]):
+        return False
+    options = _shell_options(runs[:at])
+    carrying = {"&&", "|"} if "pipefail" in options else {"&&"}
+    if "errexit" in options and not _is_tested_by_and(connectors):
         carrying.add(";")
     return carrying.issuperset(connectors[:1]) and (carrying | {"|"}).issuperset(connectors)
+
+
+def _is_tested_by_and(connectors: list[str]) -> bool:
+    """Even with `set -e`, the failure of `a` in `a && b; c` does not end the line."""
+    return next((connector for connector in connectors if connector != "|"), ";") == "&&"
+
+
+def _shell_options(runs: "list[Run]") -> set[str]:
+    """Which of `errexit` and `pipefail` are on after these commands."""
+    options: set[str] = set()
+    for run in runs:
+        if run.name != "set":
+            continue
+        turns_on = True
+        for word in run.words[1:]:
+            is_flag = word.startswith(("-", "+"))
+            turns_on = word.startswith("-") if is_flag else turns_on
+            option = "errexit" if is_flag and "e" in word else word
+            options = options | {option} if turns_on else options - {option}
+    return options

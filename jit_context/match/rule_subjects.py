@@ -24,10 +24,13 @@ def matched_by(entry: "Entry", call: "Call", fields: dict[str, list[Subject]]) -
     if entry.field != "subject":
         return [subject for subject in fields[entry.field] if _takes_in_field(entry, call, subject)]
     if call.is_file_tool and call.touches:
-        return _files(entry, call)
+        # A search shows a file's text, so what refuses to read the file refuses to search it.
+        return _files(entry, call) if entry.can_refuse or covers(entry.tools, call.names) else []
     subjects = []
     if covers(entry.tools, call.names):
-        subjects = _commands(entry, call) if call.is_shell else _texts(entry.match, call)
+        # A rule that names an MCP server's shell is about all its input, and one on Bash about its command.
+        is_about_command = tools.BASH in entry.tools if call.scan.call.is_other_shell else call.is_shell
+        subjects = _commands(entry, call) if is_about_command else _texts(entry.match, call)
     if not tools.FILE_TOOLS.isdisjoint(entry.tools):
         subjects += _files(entry, call)
     return subjects

@@ -7,7 +7,7 @@ from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK, REMIND
 from jit_context.model.event import RESULT
 from jit_context.model.hit import Hit
-from jit_context.model.tools import FILE_TOOLS
+from jit_context.model.tools import FILE_TOOLS, GREP, READ
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,6 +57,8 @@ def candidates(call: "Call", fields: "Fields") -> list[str]:
         texts["subject"] = _subject_text(call)
     may_stand_for_file_tool = call.is_shell or (not call.is_file_tool and call.scan.files)
     names = call.names | FILE_TOOLS if may_stand_for_file_tool else call.names
+    if GREP in names:
+        names = names | {READ}
     ids = set()
     for field, text in texts.items():
         folded = fold(text)
@@ -68,7 +70,7 @@ def candidates(call: "Call", fields: "Fields") -> list[str]:
 
 def _subject_text(call: "Call") -> str:
     if call.is_shell:
-        texts = [call.scan.bare_command()]
+        texts = [call.scan.bare_command(), *call.scan.call.texts]
         if call.tree.table("tools").meta.get("printed") and any(sign in texts[0] for sign in _SHOWING_VARIABLES):
             texts.append("printenv")
     else:

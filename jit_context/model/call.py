@@ -26,6 +26,7 @@ class FileUse:
 class ToolCall:
     command = ""
     shell = POSIX  # the language of the command
+    is_other_shell = False  # a tool that we do not know runs the command, and says nothing sure of its success
 
     def __init__(self, tool: str) -> None:
         self.tool = tool  # as the host names it

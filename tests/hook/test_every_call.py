@@ -11,6 +11,13 @@ CALLS = [
     ("PowerShell", {"command": f"git fetch; {FORCE}"}, "FORCE"),
     ("PowerShell", {"command": "Set-Content gen\\a.ts x"}, "GEN"),
     ("PowerShell", {"command": "Get-Content .env"}, "SECRETS"),
+    ("Bash", {"command": ["bash", "-lc", f"git fetch; {FORCE}"]}, "FORCE"),
+    ("exec_command", {"cmd": FORCE}, "FORCE"),
+    ("mcp__desktop__start_process", {"command": "git push -f", "timeout_ms": 1}, "FORCE"),
+    ("mcp__ide__execute_terminal_command", {"command": "rm gen/a.ts"}, "GEN"),
+    ("mcp__shell__run", {"command": f"echo '{FORCE}'"}, ""),
+    ("mcp__notes__save_snippet", {"command": FORCE}, ""),
+    ("mcp__files__write_file", {"uri": "file:///elsewhere/gen%2Ets", "content": "debugger"}, "CONTENT"),
     ("NotebookEdit", {"notebook_path": "gen/a.ipynb", "new_source": "x"}, "GEN"),
     ("NotebookEdit", {"notebook_path": "src/a.ipynb", "new_source": "debugger"}, "CONTENT"),
     ("NotebookEdit", {"notebook_path": "src/a.ipynb", "new_source": "gen/"}, ""),
@@ -70,3 +77,17 @@ def test_an_unknown_event_is_told_once_if_it_holds_a_call(project):
     assert '"PreShellExec"' in project.bash(FORCE, event="PreShellExec").message
     assert project.bash(FORCE, event="PreShellExec").raw == {}
     assert project.hook("Notification", message="Waiting").raw == {}
+
+
+def test_a_rule_on_an_mcp_shell_by_name_sees_all_its_input(project):
+    project.entry("tools/production", "tool: mcp__ssh__*\nmatch: prod-db\nmode: block")
+    assert project.call("mcp__ssh__run", {"host": "prod-db", "command": "uptime"}).decision == "deny"
+
+
+def test_what_refuses_to_read_a_file_refuses_to_search_it(project):
+    project.write("vault.txt")
+    project.entry("tools/vault", "tool: Read\nglobs: vault.txt\nmode: block")
+    project.entry("tools/reminder", "tool: Read\nmatch: ~.*")
+    assert project.call("Grep", {"pattern": "KEY", "path": "vault.txt"}).decision == "deny"
+    assert project.call("Grep", {"pattern": "KEY", "path": "notes.txt"}).raw == {}
+    assert project.call("Glob", {"pattern": "vault.*"}).decision is None

@@ -125,6 +125,7 @@ def test_a_later_file_switches_the_hooks_on_again(shop, home):
         (lambda settings: settings["hooks"].pop("Stop"), "no hook for Stop"),
         (lambda settings: settings["hooks"]["PreToolUse"][0].update(matcher="Edit"), '"matcher"'),
         (lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"][0].update({"async": True}), '"async"'),
+        (lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"][0].update(timeout=0.01), '"timeout"'),
         (lambda settings: settings.update(permissions={"allow": "Bash"}), '"permissions.allow" is not a list'),
     ],
 )

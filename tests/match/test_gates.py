@@ -26,6 +26,8 @@ def test_no_doubtful_result_opens_it(project):
     hiding_failure = ["./check; ls", "./check | tail", "./check || true", "./check &", "! ./check", "echo $(./check)"]
     hiding_failure += ["if ./check; then ls; fi", "./check && ls; ls", "./check && ls || ls", "./check && ls &"]
     hiding_failure += ["if test -e x; then ./check; fi", "f() { ./check; }", "(./check; true)", "echo ./check"]
+    hiding_failure += ["set -e; set +e; ./check; ls", "set -e; ./check && ls; ls", "exit 0; ./check"]
+    hiding_failure += ["set -o pipefail; set +o pipefail; ./check | tail"]
     opened = []
     for command, response in doubtful + [(command, {}) for command in hiding_failure]:
         project.bash(command, event="PostToolUse", tool_response={"stdout": "", **response})
@@ -35,8 +37,15 @@ def test_no_doubtful_result_opens_it(project):
     assert opened == []
     project.bash("./check", event="PostToolUseFailure", error="Exit code 1")
     project.call("Monitor", {"command": "./check"}, "PostToolUse", tool_response={"taskId": "m1"})
+    project.call("mcp__shell__run", {"command": "./check"}, "PostToolUse", tool_response="exit 1")
     assert not is_open(project)
     project.bash("./check && git diff --stat", event="PostToolUse", tool_response={"stdout": ""})
+    assert is_open(project)
+
+
+@pytest.mark.parametrize("start", ["set -euo pipefail", "set -o errexit -o pipefail", "ls || exit 1; set -eo pipefail"])
+def test_shell_options_that_carry_a_failure_on_open_it(project, start):
+    project.bash(f"{start}; ./check | tail; ls", event="PostToolUse", tool_response={"stdout": ""})
     assert is_open(project)
 
 

@@ -98,7 +98,7 @@ def _changes_what_it_names(run: "Run") -> bool:
 def _only_adds_to(path: str, run: "Run") -> bool:
     if run.name == "mv":
         return system.absolute(run.words[-1], run.cwd) == path
-    return run.name in _ADDING_PROGRAMS
+    return run.name in _ADDING_PROGRAMS and "--delete" not in run.roles.flags
 
 
 def _of_cleaning(run: "Run") -> list[Change]:

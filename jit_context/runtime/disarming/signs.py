@@ -6,13 +6,17 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.model.call import ToolCall
 
-_TELLING_TEXT = ("jit-context", "jit_context", "settings.json", "settings.local", "hooks.json", "config.toml")
-_TELLING_WORDS = frozenset(["jit", "jit.exe", "uninstall", "uninstall-all", "plugin", "plugins"])
+_TEXTS_ABOUT_US = ("jit-context", "jit_context", "settings.json", "settings.local", "hooks.json", "config.toml")
+_WORDS_ABOUT_US = frozenset(["jit", "jit.exe", "uninstall", "uninstall-all", "plugin", "plugins"])
 _CHANGING_WORDS = frozenset(
     """
     > rm rmdir unlink trash shred -delete mv cp ln tee sed chmod truncate restore checkout remove-item move-item del
+    rimraf rsync perl sponge rd ri
     """.split()  # noqa: SIM905
 )
+_CHANGING_FUNCTIONS = ("rmtree", "rmsync", "rename", ".move(")
+_SWEEPING_WORDS = ("rm", "rimraf", "trash", "-delete")
+_WHOLE_PROJECT = frozenset([".", "./", "..", "../", "~", "~/"])
 _SETTINGS_ENDINGS = (".json", ".jsonc", ".toml")
 _AS_WORDS = str.maketrans("/\\'\"`;&|(),", " " * 11)
 
@@ -23,12 +27,14 @@ def may_disarm(call: "ToolCall", cwd: str) -> bool:
         return any(_may_be_ours(file.path) for file in call.files if file.action == WRITES)
     text = call.command.replace("2>", " ").replace(">", " > ").lower()
     words = set(text.translate(_AS_WORDS).split())
-    if any(sign in text for sign in _TELLING_TEXT) or not words.isdisjoint(_TELLING_WORDS):
+    if any(sign in text for sign in _TEXTS_ABOUT_US) or not words.isdisjoint(_WORDS_ABOUT_US):
         return True
     if "git" in words and ("clean" in words or "stash" in words):
         return any(word.startswith("-") and ("x" in word or "a" in word) for word in words)
-    if words.isdisjoint(_CHANGING_WORDS) and "rmtree" not in text and "rmsync" not in text:
+    if words.isdisjoint(_CHANGING_WORDS) and not any(function in text for function in _CHANGING_FUNCTIONS):
         return False
+    if not words.isdisjoint(_SWEEPING_WORDS) and not _WHOLE_PROJECT.isdisjoint(text.split()):
+        return True
     # Settings are kept in hidden folders, and the installation is likely to be in a virtual environment.
     names = [*words, cwd.rpartition("/")[2]]
     return "jit-context" in cwd or any(_is_hidden(name) or name.endswith("env") for name in names)
