@@ -15,6 +15,7 @@ class Outputs:
 
     def __init__(self, runs: list[Run]) -> None:
         self._runs = runs
+        self._assigned: set[str] | None = None  # the variables that the line sets, once that is needed
         self._takers: dict[Run, list[tuple[Run, int]]] = {}
         for run in runs:
             for place, sources in run.fed_by.items():
@@ -59,9 +60,9 @@ class Outputs:
         """Their names; `*TEXT*` for those that a search picks; "" for all. None if it is no such command."""
         operands = [run.words[at] for at in run.roles.operands]
         if run.tool in ("echo", "printf"):
-            return _from_environment(run.typed, " ".join(operands)) or None
+            return self._from_environment(run.typed, " ".join(operands)) or None
         if run.tool == "cat" and not operands:
-            return _from_environment(run.heredocs, run.stdin or "") or None
+            return self._from_environment(run.heredocs, run.stdin or "") or None
         if run.tool not in _LIST_VARIABLES:
             return None
         if operands:
@@ -74,12 +75,14 @@ class Outputs:
                 return [_searched_for(choice) for text in texts for choice in text.split("|")]
         return [""]
 
-
-def _from_environment(words: list[Word], expanded: str) -> list[str]:
-    """The variables in these words that the line gives no value, or only a default."""
-    variables = [part for word in words for part in word.parts if part.kind == "variable"]
-    still_there = set(_variables_in(expanded))
-    return [name for part in variables for name in _variables_in(part.text) if name in still_there or part.words]
+    def _from_environment(self, words: list[Word], expanded: str) -> list[str]:
+        """The variables in these words that the line gives no value, or only a default."""
+        variables = [part for word in words for part in word.parts if part.kind == "variable"]
+        with_default = {part.name for part in variables if part.words}
+        if with_default and self._assigned is None:
+            self._assigned = {word.partition("=")[0] for run in self._runs for word in run.assignments()}
+        unset = set(_variables_in(expanded)) | (with_default - (self._assigned or set()))
+        return [name for part in variables for name in _variables_in(part.text) if name in unset]
 
 
 def _searched_for(choice: str) -> str:
