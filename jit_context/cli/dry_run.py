@@ -116,22 +116,7 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
     if trial["unparsed"]:
         say(f"The line is matched as text, because {trial['unparsed']}.", "yellow")
     for hit in trial["hits"]:
-        certainty = ("sure" if hit["sure"] else "ambiguous") if trial["event"] == "prompt" else ""
-        if hit["fit"]:
-            certainty = f"fit {hit['fit']:.2f}"
-        facts = [
-            f"on {hit['trigger']}",
-            certainty,
-            "in shadow" * hit["shadow"],
-            f"{hit['bytes']:,} bytes" * bool(hit["bytes"]),
-        ]
-        say(
-            f"{hit['outcome']:10}{label_of(hit['tree'])}{hit['entry']} ({', '.join(filter(None, facts))})",
-            _COLOURS.get(hit["outcome"]),
-        )
-        asked = [f"Jev: {hit['question']} -> {'no answer' if hit['score'] is None else format(hit['score'], '.2f')}"]
-        for line in filter(None, [hit["held_by"], *hit["detail"].split("\n"), *asked * bool(hit["question"])]):
-            say(f"{'':10}{line}")
+        _print_hit(hit, is_prompt=trial["event"] == "prompt")
     for mention in trial["mentions"]:
         say(f"{'mention':10}{mention['entry']}: dismissed as a mention, in {mention['why']}")
     for line in trial["notices"] + trial["not_in_force"]:
@@ -141,10 +126,31 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
     verdict = _VERDICTS.get(trial["verdict"])
     if verdict:
         say(f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes.", bold=True)
+    elif trial["context"]:
+        say(f"Verdict: nothing fires. The agent gets {trial['bytes']:,} bytes of suggestions.", bold=True)
     elif any(hit["shadow"] and not hit["held_by"] for hit in trial["hits"]):
         say("Verdict: nothing happens. An entry in shadow is only logged.", bold=True)
     else:
         say("Verdict: nothing fires.", bold=True)
-    if show and verdict:
+    if show and trial["bytes"]:
         say()
         say_block("\n\n".join(filter(None, [trial["reason"], trial["context"]])))
+
+
+def _print_hit(hit: dict[str, Any], is_prompt: bool) -> None:
+    facts = [f"on {hit['trigger']}"]
+    if hit["fit"]:
+        facts.append(f"fit {hit['fit']:.2f}")
+    elif is_prompt:
+        facts.append("sure" if hit["sure"] else "ambiguous")
+    if hit["shadow"]:
+        facts.append("in shadow")
+    if hit["bytes"]:
+        facts.append(f"{hit['bytes']:,} bytes")
+    say(f"{hit['outcome']:10}{label_of(hit['tree'])}{hit['entry']} ({', '.join(facts)})", _COLOURS.get(hit["outcome"]))
+    details = [hit["held_by"], *hit["detail"].split("\n")]
+    if hit["question"]:
+        answer = "no answer" if hit["score"] is None else f"{hit['score']:.2f}"
+        details.append(f"Jev: {hit['question']} -> {answer}")
+    for line in filter(None, details):
+        say(f"{'':10}{line}")

@@ -18,7 +18,7 @@ from jit_context.match.search import Search
 from jit_context.match.tools import candidates
 from jit_context.model import tools
 from jit_context.model.event import RESULT, TOOL, Event
-from jit_context.model.hit import Hit
+from jit_context.model.hit import SUGGESTED, Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
@@ -50,7 +50,7 @@ def try_event(
         mentions = [mention for tree in trees for mention in _mentions(tree, scan, verdict.hits)]
     trial: dict[str, Any] = {
         "event": event.kind,
-        "verdict": verdict.decision or ("remind" if verdict.context else "none"),
+        "verdict": _name_of(verdict),
         "hits": [_explain(hit) for hit in verdict.hits],
         "commands": [str(run) for run in line.runs if not run.inside and str(run)] if line else [],
         "unparsed": line.failure if line else "",
@@ -64,6 +64,14 @@ def try_event(
     if why:
         trial["why"] = Inquest(event, scan, verdict.hits, judge).explain(trees, why, mentions)
     return trial
+
+
+def _name_of(verdict: Verdict) -> str:
+    """A suggestion is no entry firing, so with nothing else the verdict is `none`."""
+    if verdict.decision:
+        return verdict.decision
+    outcomes = {hit.outcome for hit in verdict.hits if not (hit.held or hit.shadow)}
+    return "remind" if verdict.context and outcomes != {SUGGESTED} else "none"
 
 
 def problems_of(tree: Tree) -> list[str]:

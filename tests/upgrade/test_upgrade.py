@@ -103,8 +103,7 @@ def test_a_session_that_began_before_the_upgrade_goes_on(upgraded):
 
 
 def test_both_config_files_still_count(upgraded, server):
-    blacklisted = upgraded.json("dry-run", "--prompt", "the ledger")
-    assert "delivered" not in [hit["outcome"] for hit in blacklisted["hits"]]
+    assert upgraded.json("dry-run", "--prompt", "the ledger")["verdict"] == "none"
     assert upgraded.json("dry-run", "--prompt", "the chart of accounts")["hits"][0]["outcome"] == "delivered"
     before = hook(upgraded, "PreToolUse")
     assert upgraded.bash("rsync -a db/ backup:", **before).decision == "deny"
