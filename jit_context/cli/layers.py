@@ -9,6 +9,7 @@ from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.consent import mode_for
 from jit_context.runtime import trees
+from jit_context.sources.instructions import export
 from jit_context.sources.layers import copying, naming, record
 from jit_context.sources.layers.catalogue import catalogue, origin_of, pin_of
 from jit_context.sources.layers.copying import Outcome
@@ -67,7 +68,7 @@ def add(
     for layer, contents in fetched:
         from_scratch = restore or copying.is_wholly_deleted(tree, layer.name)
         _print_outcome(copying.copy_in(tree, layer, contents, from_scratch))
-    building.print_problems(building.rebuild(tree), ("error",))
+    building.print_problems(_rebuild(tree), ("error",))
     _warn_if_jev_is_needed(tree, [layer for layer, _ in fetched])
 
 
@@ -95,7 +96,7 @@ def update(
             _print_outcome(outcome)
         for name, failure in failures.items():
             say(f"{name}: {failure}", "red")
-    report = building.rebuild(tree)
+    report = _rebuild(tree)
     if json:
         print_json({"layers": list(map(_as_json, outcomes)), "failed": failures, "problems": report["problems"]})
     elif not added:
@@ -114,12 +115,25 @@ def remove(
     tree = find_tree(base or context.obj)
     for name in names:
         building.print_changes(name, copying.remove(tree, name))
-    building.print_problems(building.rebuild(tree), ("error",))
+    building.print_problems(_rebuild(tree), ("error",))
+
+
+def _rebuild(tree: Tree) -> dict[str, Any]:
+    """Also bring the index in AGENTS.md up to date, if there is one, so that `jit check` has nothing to warn of."""
+    report = building.rebuild(tree)
+    try:
+        report["hooks"] += [f"Updated the index of entries in {file}." for file in export.refresh(tree)]
+    except JitError as error:
+        report["hooks"].append(f"The index of entries was not updated. {error}")
+    return report
 
 
 def _print_outcome(outcome: Outcome) -> None:
     layer, previous = outcome.layer, outcome.previous
     building.print_changes(layer.name, outcome.changes)
+    for file, successors in outcome.held_back.items():
+        say(f"  held back {_names(successors)}, which would overrule your edit of {file}.", "yellow")
+        say(f"    To take the source's text, delete your copy and run: {_restore_command(layer)}", "yellow")
     for file, successors in outcome.overlaps.items():
         say(f"  The source has moved some or all of {file} to {_names(successors)}.", "yellow")
         say("    Your edited copy applies as well. Make your edit there too, or it may have no effect.", "yellow")
@@ -132,9 +146,13 @@ def _print_outcome(outcome: Outcome) -> None:
     for file in outcome.deleted:
         say(f"  {file} stays deleted")
     if outcome.deleted:
-        say(f"  To bring those back: jit layers add {layer.name} --restore" + (" --shadow" if layer.shadow else ""))
+        say(f"  To bring those back: {_restore_command(layer)}")
     for file, why in outcome.left_out.items():
         say(f"  left out {file}: {why}", "yellow")
+
+
+def _restore_command(layer: record.Layer) -> str:
+    return f"jit layers add {layer.name} --restore" + (" --shadow" if layer.shadow else "")
 
 
 def _print_differences(outcome: Outcome) -> None:
@@ -171,6 +189,7 @@ def _as_json(outcome: Outcome) -> dict[str, Any]:
         "new": outcome.new,
         "deleted": outcome.deleted,
         "left_out": outcome.left_out,
+        "held_back": outcome.held_back,
         "overlaps": outcome.overlaps,
         "refusals": asdict(outcome.refusals),
     }

@@ -38,3 +38,16 @@ def test_a_broken_block_or_a_link_out_of_the_project_is_not_written(project, tmp
     (project.root / "AGENTS.md").unlink()
     (project.root / "AGENTS.md").symlink_to(tmp_path / "outside.md")
     assert "out of the project" in project.jit("export", status=2) and not (tmp_path / "outside.md").exists()
+
+
+def test_the_index_follows_the_layers_and_gives_a_ready_made_one_a_line(project):
+    project.git("init", "-q")
+    project.jit("layers", "add", "secrets")
+    assert not (project.root / "AGENTS.md").exists()
+    project.jit("export")
+    assert "Updated the index of entries in AGENTS.md" in project.jit("layers", "add", "git-safety")
+    (line,) = [line for line in agents(project).splitlines() if "git-safety" in line]
+    assert "`force-push.md`" in line and "`hard-reset.md`" in line
+    project.jit("check", "--strict")
+    project.jit("layers", "remove", "git-safety")
+    assert "force-push" not in agents(project)

@@ -5,6 +5,9 @@ import resource
 import shutil
 import signal
 import subprocess
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
 
 import pytest
 
@@ -108,7 +111,7 @@ def test_the_successors_of_a_deleted_entry_stay_away(project, source):
     assert (report["new"], report["deleted"]) == (["tools/50-acme/erase.md"], ["tools/50-acme/wipe-disk.md"])
 
 
-def test_an_update_tells_a_renamed_rule_from_a_lost_one_and_names_the_successors_of_an_edit(project, source):
+def test_an_update_tells_a_renamed_rule_from_a_lost_one_and_holds_back_the_successors_of_an_edit(project, source):
     project.jit("layers", "add", source.root)
     edited = project.tree / "tools/50-acme/purge.md"
     edited.write_text(edited.read_text() + "Ours.\n")
@@ -119,8 +122,49 @@ def test_an_update_tells_a_renamed_rule_from_a_lost_one_and_names_the_successors
     assert "1 refusal went:\n    tools/50-acme/drop.md has moved" in shown
     assert "to drop-all.md, which only reminds" in shown
     assert "replaced tools/50-acme/wipe.md with wipe-all.md" in shown
-    assert "some or all of tools/50-acme/purge.md to purge-all.md" in shown
+    assert "held back purge-all.md, which would overrule your edit of tools/50-acme/purge.md" in shown
     assert edited.read_text().endswith("Ours.\n")
+
+
+def test_an_edit_holds_through_updates_until_the_successors_are_asked_for(project, source):
+    project.jit("layers", "add", source.root)
+    edited = project.tree / "tools/50-acme/purge.md"
+    edited.write_text(edited.read_text().replace("mode: block", "mode: ask"))
+    source.write("tools/purge-all.md", rule("acme purge\n# formerly: tools/purge.md"))
+    source.git("rm", "tools/purge.md")
+    for _ in range(2):
+        report = project.json("layers", "update")["layers"][0]
+        assert report["held_back"] == {"tools/50-acme/purge.md": ["tools/50-acme/purge-all.md"]}
+        assert project.bash("acme purge").decision == "ask"
+    edited.unlink()
+    project.jit("layers", "add", "acme", "--restore")
+    assert project.bash("acme purge").decision == "deny"
+
+
+def test_a_successor_of_an_unedited_rule_too_arrives_beside_the_edit(project, source):
+    project.jit("layers", "add", source.root)
+    edited = project.tree / "tools/50-acme/purge.md"
+    edited.write_text(edited.read_text() + "Ours.\n")
+    source.write("tools/both.md", rule("~acme (purge|wipe)\n# formerly: tools/purge.md, tools/wipe.md"))
+    source.git("rm", "tools/purge.md", "tools/wipe.md")
+    assert "some or all of tools/50-acme/purge.md to both.md" in project.jit("layers", "update")
+    assert project.bash("acme wipe").decision == "deny"
+
+
+def test_a_layer_comes_from_a_server_and_outlasts_it(project, source, tmp_path):
+    source.git("clone", "--bare", ".", tmp_path / "served/acme.git")
+    source.git("-C", tmp_path / "served/acme.git", "update-server-info")
+    files = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            project.jit("layers", "add", f"http://127.0.0.1:{server.server_port}/acme.git")
+        finally:
+            server.shutdown()
+    before = files_in(project)
+    assert record(project)["acme"]["commit"] == source.first
+    assert "could not be fetched" in project.jit("layers", "update", status=1)
+    assert files_in(project) == before and project.bash("acme deploy").decision == "deny"
 
 
 def test_each_kind_of_pin_moves(project, source):

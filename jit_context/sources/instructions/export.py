@@ -19,11 +19,14 @@ from jit_context.sources.instructions import originals
 from jit_context.sources.instructions.documents import NAMES, TREE
 from jit_context.sources.instructions.drafts import DUTIES, is_duties, is_named_in, name_with_subheadings
 from jit_context.sources.instructions.originals import Original
+from jit_context.sources.layers import shipped
+from jit_context.sources.layers.record import folder_for
 from jit_context.sources.project import Project
 from jit_context.sources.writing import write_together
 
 MOST_BYTES = 8000
 _MOST_HEADINGS = 12  # of one entry
+_READY_MADE_FOLDERS = {folder_for(name) for name in shipped.names()}
 _HEAD = f"## More instructions\n\njit's hooks deliver these when they apply. Without them, look in `{TREE}/`:"
 
 
@@ -39,6 +42,13 @@ def export(tree: Tree, dry_run: bool = False) -> list[Export]:
     index = render_index(tree)
     files = dict.fromkeys([_real_file(tree, NAMES[0]), *files_with_index(tree)])
     return [write_index(tree, file, index, dry_run) for file in files]
+
+
+def refresh(tree: Tree) -> list[str]:
+    """Rewrite the index wherever there is one already. Returns the files that changed."""
+    files = files_with_index(tree)
+    index = render_index(tree) if files else ""
+    return [file for file in files if write_index(tree, file, index, dry_run=False).is_changed]
 
 
 def files_with_index(tree: Tree) -> list[str]:
@@ -75,8 +85,9 @@ def render_index(tree: Tree) -> str:
     naming = [body for entry, body in bodies.items() if is_duties(entry.file)]
     entries = [entry for entry in bodies if is_duties(entry.file) or not _is_named(naming, entry)]
     of_folders = [entry for entry in entries if _folder_of_duties(entry)]
-    others = [entry for entry in entries if not _folder_of_duties(entry)]
-    folder_lines = _lines_for_folders(of_folders)
+    ready_made = [entry for entry in entries if _is_ready_made_rule(entry)]
+    others = [entry for entry in entries if not (_folder_of_duties(entry) or _is_ready_made_rule(entry))]
+    folder_lines = _lines_for_ready_made(ready_made) + _lines_for_folders(of_folders)
 
     def in_full(entry: Entry) -> str:
         return _line(entry, bodies[entry])
@@ -144,6 +155,18 @@ def _inert(text: str) -> str:
     pieces = system.printable(text).replace("<!--", "&lt;!--").replace("-->", "--&gt;").split("`")
     pieces[::2] = [re.sub(r"(?<!\S)@[\w~./-]+", r"`\g<0>`", piece) for piece in pieces[::2]]
     return "`".join(pieces)
+
+
+def _is_ready_made_rule(entry: Entry) -> bool:
+    return entry.dimension == "tools" and entry.file.split("/")[1] in _READY_MADE_FOLDERS
+
+
+def _lines_for_ready_made(rules: list[Entry]) -> list[str]:
+    """A line for each layer. Every session pays for the index, and these rules' names say what they stop."""
+    names = defaultdict(list)
+    for rule in rules:
+        names[dirname(rule.file)].append(f"`{basename(rule.file)}`")
+    return [_inert(f"- `{folder}/`, rules on tool calls: {', '.join(files)}") for folder, files in names.items()]
 
 
 def _folder_of_duties(entry: Entry) -> str:

@@ -24,6 +24,7 @@ class Outcome:
     new: list[str]  # of those written, the ones that were not there
     deleted: list[str]  # the source has them, and the team deleted them
     left_out: dict[str, str]
+    held_back: dict[str, list[str]]  # an edited entry, and its successors, which would have overruled the edit
     overlaps: dict[str, list[str]]  # an edited entry, and the new ones that were renamed or split from it
 
 
@@ -32,15 +33,23 @@ def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False)
     previous = layers.get(layer.name)
     present = {name for name in contents.texts if not owned.is_vacant(layer.path_in(tree, name))}
     deleted: set[str] = set()
+    held_back: dict[str, str] = {}
     if previous and not restore:
         deleted = deleted_from(tree, previous)
         newcomers = contents.texts.keys() - present - set(previous.entries)
         deleted |= {name for name in newcomers if _succeeds_only(deleted, contents.texts[name])}
-    texts = {name: text for name, text in contents.texts.items() if name not in deleted}
+        teams_own = deleted | _edited_in(tree, previous)
+        held_back = {
+            name: contents.texts[name]
+            for name in newcomers - deleted
+            if _succeeds_only(teams_own, contents.texts[name])
+        }
+    texts = {name: text for name, text in contents.texts.items() if name not in deleted and name not in held_back}
     if layer.shadow:
         texts = {name: shadow.in_shadow(text) for name, text in texts.items()}
     # A deleted entry stays on record even while the source lacks it, in case it comes back.
-    layer = replace(layer, entries=sorted(contents.texts.keys() | deleted))
+    # An edited one stays while its successors wait, so that the next update holds them back too.
+    layer = replace(layer, entries=sorted(texts.keys() | deleted | _formers_of(held_back)))
     records = {record.path_of(tree): record.render(layers | {layer.name: layer})}
     before = refusals.rules_of(tree, layer.folder)
     changes = owned.sync(tree, layer.owner, layer.folder, texts, records=records)
@@ -54,6 +63,7 @@ def copy_in(tree: Tree, layer: Layer, contents: Contents, restore: bool = False)
         new=[file for file in changes.written if file not in were_there],
         deleted=[owned.in_layer(name, layer.folder) for name in sorted(deleted & contents.texts.keys())],
         left_out=contents.left_out,
+        held_back={file: heirs for file, heirs in _successors(held_back, layer.folder).items() if file in changes.kept},
         overlaps={file: successors[file] for file in changes.kept if file in successors},
     )
 
@@ -62,15 +72,24 @@ def deleted_from(tree: Tree, layer: Layer) -> set[str]:
     return {name for name in layer.entries if not layer.path_in(tree, name).exists()}
 
 
+def _edited_in(tree: Tree, layer: Layer) -> set[str]:
+    edited = {file for file, as_written in owned.files_of(tree, layer.owner, layer.folder) if not as_written}
+    return {name for name in layer.entries if owned.in_layer(name, layer.folder) in edited}
+
+
+def _formers_of(texts: dict[str, str]) -> set[str]:
+    return {former for text in texts.values() for former in _former_names(text)}
+
+
 def _former_names(text: str) -> set[str]:
     """Of the entries that this one says it was renamed or split from."""
     comment = _FORMERLY.search(text.partition("\n---\n")[0])
     return set(comment[1].replace(",", " ").split()) if comment else set()
 
 
-def _succeeds_only(deleted: set[str], text: str) -> bool:
+def _succeeds_only(names: set[str], text: str) -> bool:
     former_names = _former_names(text)
-    return bool(former_names) and former_names <= deleted
+    return bool(former_names) and former_names <= names
 
 
 def _successors(texts: dict[str, str], folder: str) -> dict[str, list[str]]:

@@ -34,11 +34,15 @@ class Layer:
 
     @property
     def folder(self) -> str:
-        """Its folder in each dimension."""
-        return f"50-{self.name}"
+        return folder_for(self.name)
 
     def path_in(self, tree: Tree, entry: str) -> Path:
         return Path(tree.folder, owned.in_layer(entry, self.folder))
+
+
+def folder_for(name: str) -> str:
+    """A layer's folder in each dimension."""
+    return f"50-{name}"
 
 
 def read(tree: Tree) -> dict[str, Layer]:
