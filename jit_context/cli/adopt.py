@@ -14,6 +14,7 @@ from jit_context.sources.instructions.repository import Repository
 from jit_context.sources.manual import project_root
 
 _COMMITS_FOR_PROOF = 30
+_EXPECTED_SHARE = 0.6  # of the context that a commit cost before
 
 
 def command(
@@ -40,6 +41,7 @@ def command(
     if report and proof:
         building.print_problems(report, ("error",))
         _print_next_steps(tree)
+        _explain_small_saving(proof["median"]["share"])
         commit_costs.print_typical_commit(proof)
     elif plan.obstacle:
         say(f"This was a dry run, and a real one would stop. {plan.obstacle}", "yellow")
@@ -62,7 +64,9 @@ def _as_json(plan: Plan) -> dict[str, Any]:
 
 
 def _print_plan(plan: Plan, dry_run: bool) -> None:
-    if not plan.moves:
+    if not plan.moves and plan.left_alone:
+        say("There is nothing to take in, apart from what is left alone. Nothing was written.")
+    elif not plan.moves:
         say("There is nothing to take in: the instruction files hold only duties and pointers. Nothing was written.")
     elif dry_run:
         for move in plan.moves:
@@ -94,3 +98,12 @@ def _print_next_steps(tree: Tree) -> None:
     if not any(setup.registration(tree.root, tree.root).exists for setup in SETUPS.values()):
         say("Now run `jit init`. Until its hooks are there, an agent has to look these entries up by itself.", "yellow")
     say()
+
+
+def _explain_small_saving(share: float | None) -> None:
+    if share is not None and share > _EXPECTED_SHARE:
+        say(
+            "This saves less than usual. Small files, lists of rules, and whatever says never, always, must or do not"
+            " are always given. To save more, move those that only some tasks need into their topic's entry."
+        )
+        say()

@@ -29,9 +29,13 @@ def duties(text):
         ("1. Build.\n2. Never skip tests.\n3. Ship.", "1. Build.\n2. Never skip tests.\n3. Ship."),
         (f"| a | b |\n|---|---|\n{ROWS}| x | never null |", "| a | b |\n|---|---|\n| x | never null |"),
         (f"### Code\n\n```\n{CODE}# never this\nbad()\n\nok()\n```", "### Code\n\n```\n# never this\nbad()\n```"),
+        (
+            f"### Map\n\n```\n{CODE}shop/\n├── api/\n├── web/\n│   ├── a/\n│   └── gen/  # do not edit\n```",
+            "### Map\n\n```\nshop/\n├── web/\n│   └── gen/  # do not edit\n```",
+        ),
         ("カード番号の保存は禁止です。", "カード番号の保存は禁止です。"),
     ],
-    ids=["item", "paragraph", "lead-in", "exception", "condition", "steps", "row", "code", "japanese"],
+    ids=["item", "paragraph", "lead-in", "exception", "condition", "steps", "row", "code", "drawn-tree", "japanese"],
 )
 def test_a_duty_is_whole_and_under_its_heading(text, duty):
     assert duties(text) == f"## Notes\n\n{duty}"
@@ -55,6 +59,15 @@ def test_a_duty_word_inside_another_is_none(text):
 def test_a_plain_list_of_rules_is_all_duties(heading, item, count, is_rules):
     parts = split(f"## {heading}\n\n" + f"- {item}\n" * count, Known(), may_stay_whole=False)
     assert (bool(parts.duties), bool(parts.topics)) == (is_rules, not is_rules)
+
+
+@pytest.mark.parametrize(("subsections", "is_rules"), [(2, True), (8, False)])
+def test_a_rules_heading_speaks_for_its_subsections_unless_it_heads_a_chapter(subsections, is_rules):
+    items = "- Postgres holds the orders and carts\n" * 25
+    text = "## Development rules\n\n" + "".join(f"### Part {number}\n\n{items}\n" for number in range(subsections))
+    parts = split(f"{text}### Naming rules\n\n- {FILLER}\n", Known(), may_stay_whole=False)
+    assert ("Postgres" in parts.duties, bool(parts.topics)) == (is_rules, not is_rules)
+    assert FILLER in parts.duties
 
 
 BLOCKS = [

@@ -11,6 +11,7 @@ from jit_context.sources.markdown import Block, Section
 
 _SHORT_BYTES = 500  # a code block, a table or an introduced list is never cut if it is this short
 _QUALIFIES = re.compile(r"\W*((the (one|only) )?exceptions?|except|however|but|unless|otherwise|instead)\b", re.I)
+_INDENTATION = " \t\N{NO-BREAK SPACE}│├└─"
 _CODE_COMMENT = re.compile(r"\s*(#|//|--|/\*|<!--)")
 
 
@@ -111,8 +112,27 @@ def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Pi
         parts = [Piece(row, whole.difference(*rows)) for row in rows]
     elif node.type == "fence" and not is_short and lines.all[max(whole)].strip().startswith(node.markup):
         runs = list(_runs_of_code(sorted(lines.of(node))[1:-1], lines))
-        parts = [Piece(run, whole.difference(*runs)) for run in runs]
+        fence = whole.difference(*runs)
+        parts = [Piece(run, fence | _enclosing(run, node, lines)) for run in runs]
     return parts or [Piece(whole)]
+
+
+def _enclosing(run: set[int], fence: SyntaxTreeNode, lines: Lines) -> set[int]:
+    """The lines that a duty is indented under. In a drawn tree of files, they say which file it is about."""
+    if not is_duty(lines.text(run)):
+        return set()
+    enclosing = set()
+    depth = _depth(lines.all[min(run)])
+    above = [number for number in sorted(lines.of(fence))[1:] if number < min(run)]
+    for number in reversed(above):
+        if _depth(lines.all[number]) < depth:
+            depth = _depth(lines.all[number])
+            enclosing.add(number)
+    return enclosing
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip(_INDENTATION))
 
 
 def _runs_of_code(numbers: list[int], lines: Lines) -> Iterator[set[int]]:

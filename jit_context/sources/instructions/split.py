@@ -15,6 +15,7 @@ SMALL_FILE_BYTES = 1000
 _SMALL_REST_BYTES = 160  # naming a text this short costs as much as giving it
 _SMALL_OPENING_BYTES = 400  # a file's opening says what the project or the folder is
 _MOST_TOPIC_BYTES = 3000  # up to this, a topic takes in its subsections
+_MOST_RULES_BYTES = 5000  # past this, "Rules" heads a chapter, and each subsection is judged by itself
 _LONG_LINE = 40  # a line of this many characters is the same line under any heading
 
 
@@ -60,6 +61,7 @@ class _Part:
     section: Section
     parent: "_Part | None"
     heading: set[int]
+    whole_size: int = 0  # in bytes, with its subsections
     duties: set[int] = field(default_factory=set)
     pinned: set[int] = field(default_factory=set)
     rest: set[int] = field(default_factory=set)
@@ -82,7 +84,7 @@ def split(
     for part in parts:
         pieces = cut(part.section, lines)
         is_opening = part is opening and part.section.level <= 1
-        stays_whole = is_small or _is_all_duties(part.section, pieces, lines, is_opening)
+        stays_whole = is_small or _is_all_duties(part, pieces, lines, is_opening)
         for piece in pieces:
             piece_text = lines.text(piece.lines)
             if is_pinned(piece_text):
@@ -121,10 +123,13 @@ def _outline(sections: list[Section], lines: Lines) -> list[_Part]:
         parent = next((part for part in above if 0 < part.section.level < section.level), None)
         heading = lines.filled(section.start, section.body_start) if section.level else set()
         parts.append(_Part(section, parent, heading))
+        for part in [parts[-1], *parts[-1].ancestors]:
+            part.whole_size += len(section.text.encode())
     return parts
 
 
-def _is_all_duties(section: Section, pieces: list[Piece], lines: Lines, is_opening: bool) -> bool:
+def _is_all_duties(part: _Part, pieces: list[Piece], lines: Lines, is_opening: bool) -> bool:
+    section = part.section
     size = lines.size(lines.filled(section.body_start, section.end))
     rest = sum(lines.size(piece.lines) for piece in pieces if not is_duty(lines.text(piece.lines)))
     if is_duty(section.title) or rest <= (_SMALL_OPENING_BYTES if is_opening else _SMALL_REST_BYTES):
@@ -132,7 +137,7 @@ def _is_all_duties(section: Section, pieces: list[Piece], lines: Lines, is_openi
     lists = [block.node for block in section.blocks if block.node.type.endswith("_list")]
     items = [markdown.plain(item) for node in lists for item in node.children]
     is_mostly_list = 2 * sum(lines.size(lines.of(node)) for node in lists) >= size
-    return is_all_rules(_nearest_headings(section), items if is_mostly_list else [], size)
+    return is_all_rules(_nearest_headings(part), items if is_mostly_list else [], size)
 
 
 def _long_lead_ins(part: _Part, lines: Lines) -> set[int]:
@@ -141,9 +146,11 @@ def _long_lead_ins(part: _Part, lines: Lines) -> set[int]:
     return set().union(*(numbers for numbers in paragraphs if lines.size(numbers) >= _LONG_LINE)) & part.duties
 
 
-def _nearest_headings(section: Section) -> str:
+def _nearest_headings(part: _Part) -> str:
     """A subsection of "Rules" holds rules too. The file's own title says nothing of the kind."""
-    return " ".join(section.trail[-2:]) if section.level > 2 else section.heading
+    if part.section.level > 2 and part.parent and part.parent.whole_size <= _MOST_RULES_BYTES:
+        return f"{part.parent.section.heading} {part.section.heading}"
+    return part.section.heading
 
 
 def _under_headings(parts: list[_Part], chosen: Callable[[_Part], set[int]]) -> set[int]:
