@@ -84,10 +84,10 @@ def _name_other_hosts(root: str) -> None:
 
 
 def _say_what_is_next(setups: list[Setup], has_entries: bool) -> None:
-    titles = " or ".join(setup.title for setup in setups)
+    session = f"{setups[0].title} session" if len(setups) == 1 else "session of your agent"
     say()
     if has_entries:
-        say(f"Next, run `jit doctor` to check the set-up, and start a new {titles} session.", bold=True)
+        say(f"Next, run `jit doctor` to check the set-up, and start a new {session}.", bold=True)
         return
     say("Next, write an entry, or start from what is already there:", bold=True)
     say("  jit adopt                    entries from your AGENTS.md files")
@@ -95,4 +95,4 @@ def _say_what_is_next(setups: list[Setup], has_entries: bool) -> None:
     say("  jit layers add git-safety    ready-made rules")
     say("  jit generate                 entries from your READMEs and decision records")
     say("  jit import                   entries from other tools' rules")
-    say(f"Then try it with `jit dry-run --prompt 'fix billing'`, and start a new {titles} session.")
+    say(f"Then try it with `jit dry-run --prompt 'fix billing'`, and start a new {session}.")

@@ -38,4 +38,10 @@ def command(
             say(f"  {label_of(prefix)}{file}")
         if len(named) > _MOST_SHOWN:
             say(f"  ... and {plural(len(named) - _MOST_SHOWN, 'more entry')}")
+        if (tree_count := len({prefix for prefix, _ in named})) > 1:
+            say(
+                f"That name is in {tree_count} trees, and is off in each."
+                " To switch off a nested or personal entry alone, run `jit on`, and then give its path.",
+                "yellow",
+            )
     say("`jit on` puts it back in force.")

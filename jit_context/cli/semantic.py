@@ -24,7 +24,7 @@ def on(
     everywhere: Everywhere = False,
     base: Base = None,
 ) -> None:
-    """Download the model, try it, and embed the entries. Nothing else ever uses the network."""
+    """Download the model, try it, and embed the entries. After that, this judge needs no network."""
     project = _project(base, everywhere)
     if not model.strip():
         raise JitError("--model needs a model's name on Hugging Face, or a folder.")

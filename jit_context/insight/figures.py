@@ -11,15 +11,16 @@ from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.model.entry import Entry
 
 _SPAN = re.compile(r"(?:\d{1,9}(?:\.\d+)?[smhdw])+")
+_UNIT_IN_FULL = re.compile(r"(second|sec|minute|min|hour|hr|day|week)s?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 def parse_span(text: str, option: str) -> float:
-    """The seconds in `90m` or `1h30m`."""
-    text = text.lower().replace(" ", "")
-    if not _SPAN.fullmatch(text):
+    """The seconds in `90m`, `1h30m` or `2 hours`."""
+    short = _UNIT_IN_FULL.sub(lambda unit: unit[0][0], text.lower()).replace(" ", "")
+    if not _SPAN.fullmatch(short):
         raise JitError(f'{option}: "{text}" is not a length of time. Write it as 30s, 90m, 12h, 3d or 2w.')
-    return sum(float(amount) * _SECONDS[unit] for amount, unit in re.findall(r"([\d.]+)(\w)", text))
+    return sum(float(amount) * _SECONDS[unit] for amount, unit in re.findall(r"([\d.]+)(\w)", short))
 
 
 def parse_since(text: str) -> float:

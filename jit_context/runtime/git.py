@@ -37,7 +37,8 @@ def run(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | 
     except subprocess.TimeoutExpired as error:
         raise GitError(f"git took more than {_MOST_SECONDS} seconds") from error
     if done.returncode:
-        lines = os.fsdecode(done.stderr).splitlines()
+        # A reason that ends in a colon goes on in the next line.
+        lines = os.fsdecode(done.stderr).replace(":\n", ": ").splitlines()
         reasons = [line.partition(" ")[2] for line in lines if line.startswith(("fatal: ", "error: "))] or lines
         raise GitError(reasons[0].rstrip(".") if reasons else f"git exited with {done.returncode}")
     return os.fsdecode(done.stdout).removesuffix("\n")

@@ -1,5 +1,8 @@
 import pytest
 
+from jit_context.errors import JitError
+from jit_context.insight.figures import parse_span
+
 
 @pytest.mark.parametrize(("env", "width"), [({}, 100), ({"COLUMNS": "60"}, 60)])
 def test_the_list_fits_the_terminal_and_keeps_names_whole(project, env, width):
@@ -44,3 +47,43 @@ def test_no_escape_character_reaches_the_question_to_the_user(project):
 def test_a_prompt_that_the_host_wrote_fires_nothing(project, source, is_delivered):
     project.entry("vocabulary/billing", "keywords: billing")
     assert ("BILLING" in project.prompt("billing", source=source).context) == is_delivered
+
+
+def test_a_suggestion_alone_is_no_verdict_but_is_shown(project):
+    project.entry(
+        "vocabulary/releases",
+        "keywords: shipit\ndescription: How to cut a release and publish the changelog",
+        "Tag the release, and publish the changelog.",
+    )
+    prompt = ("--prompt", "cut a release and publish the changelog")
+    trial = project.json("dry-run", *prompt)
+    assert (trial["verdict"], [hit["outcome"] for hit in trial["hits"]]) == ("none", ["suggested"])
+    assert "These entries may fit" in project.jit("dry-run", *prompt, "--show")
+    assert project.json("dry-run", "--prompt", "shipit")["verdict"] == "remind"
+
+
+def test_off_says_when_a_name_is_in_several_trees_and_a_path_takes_one(project):
+    project.git("init", "-q")
+    nested = "api/.claude/jit-context/tools/00-manual/no-wipe.md"
+    project.entry("tools/no-wipe", "tool: Bash\nmatch: acme wipe\nmode: block")
+    project.write(nested, "---\ntool: Bash\nmatch: acme drop\nmode: block\n---\nNo.\n")
+    assert "is in 2 trees" in project.jit("off", "no-wipe")
+    project.jit("on")
+    assert "trees" not in project.jit("off", nested)
+    assert [project.bash(f"cd api && acme {verb}").decision for verb in ("wipe", "drop")] == ["deny", None]
+
+
+@pytest.mark.parametrize(("text", "seconds"), [("1 hour", 3600), ("2 Days", 172_800), ("1hr 30mins", 5400)])
+def test_a_length_of_time_may_be_spelt_out(text, seconds):
+    assert parse_span(text, "--for") == seconds
+
+
+def test_a_month_is_not_taken_for_a_minute():
+    with pytest.raises(JitError, match='"1 month" is not'):
+        parse_span("1 month", "--for")
+
+
+def test_check_does_not_say_that_a_path_which_never_existed_is_gone(project):
+    project.git("init", "-q")
+    project.entry("vocabulary/tax", "keywords: tax", "See `src/tax.py`.")
+    assert '"src/tax.py", which does not exist' in project.jit("check")

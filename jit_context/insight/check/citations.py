@@ -1,4 +1,4 @@
-"""Paths that an entry's body cites, and that are gone.
+"""Paths that an entry's body cites, and that are not there.
 
 Much that has a slash is no path: `origin/main`, `and/or`, `application/json`. So a missing word is reported only if git
 saw it go, or if it is plainly written as a path.
@@ -55,7 +55,8 @@ class CitationCheck:
                 continue
             settled.add(path)
             if not self._checkout.cannot_hold(places):
-                yield citation.line, f'It cites "{citation.path}", which is gone. {self._advice(path, former)}'
+                fate = "is gone" if former else "does not exist"
+                yield citation.line, f'It cites "{citation.path}", which {fate}. {self._advice(path, former)}'
 
     def _starts(self, subject: Subject) -> list[str]:
         """The folders that a cited path may start at: the tree's root, the top, and those of its file and globs."""
