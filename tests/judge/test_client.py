@@ -27,6 +27,11 @@ def test_one_passing_failure_lifts_no_refusal(guarded, jev, status):
     assert (guarded.bash("psql").decision, len(jev.requests)) == ("deny", 2)
 
 
+def test_nor_does_one_dropped_connection(guarded, jev):
+    jev.faults = [lambda handler: None]
+    assert (guarded.bash("psql").decision, len(jev.requests)) == ("deny", 2)
+
+
 @pytest.mark.parametrize(("year", "requests"), [(2001, 2), (2999, 1)])
 def test_a_date_to_retry_after_is_kept_to(guarded, jev, year, requests):
     jev.faults = [failing(503, Retry_After=f"Mon, 01 Jan {year} 00:00:00 GMT")]

@@ -102,7 +102,6 @@ def answering(noul):
         (lambda handler: handler.reply(429, "{}", Retry_After=30), "rate limit 429"),
         (lambda handler: handler.reply(200, "[]"), "bad reply"),
         (lambda handler: handler.reply(200, '{"answers": []}'), "bad answer"),
-        (lambda handler: None, "network"),
         *[(answering(noul), "bad answer") for noul in ("NaN", "1.7", "true", '"0.1"')],
     ],
 )
@@ -112,6 +111,14 @@ def test_when_jev_fails_reminders_are_delivered_and_the_cause_is_logged(shop, je
     assert all(text in reply.context for text in ("BILLING", "RELEASE", "SEARCH", "Jev did not answer"))
     assert "Jev did not answer" in reply.message
     assert (shop.log()[0]["jev"]["error"], len(jev.requests)) == (cause, 1)
+
+
+def test_so_they_are_when_the_connection_is_dropped_twice(shop, jev):
+    jev.faults = [lambda handler: None] * 2
+    reply = shop.prompt("a total mess")
+    assert all(text in reply.context for text in ("BILLING", "RELEASE", "SEARCH", "Jev did not answer"))
+    assert "Jev did not answer" in reply.message
+    assert (shop.log()[0]["jev"]["error"], len(jev.requests)) == ("network", 2)
 
 
 def test_a_stalled_name_look_up_ends_with_the_budget(jev, monkeypatch):

@@ -128,9 +128,14 @@ def _post(connection: Connection, body: bytes, deadline: float, may_retry: bool 
     if connection.key:
         headers["Authorization"] = f"Bearer {connection.key}"
     request = urllib.request.Request(f"{connection.url}/v1/systemone", body, headers)
-    with _opener(connection.url).open(request, timeout=max(0.05, deadline - time.monotonic())) as response:
-        status, data = response.status, response.read(limits.JEV_REPLY.most + 1)
-        wait = _retry_after(response.headers)
+    try:
+        with _opener(connection.url).open(request, timeout=max(0.05, deadline - time.monotonic())) as response:
+            status, data = response.status, response.read(limits.JEV_REPLY.most + 1)
+            wait = _retry_after(response.headers)
+    except ConnectionResetError:  # the server hung up without an answer
+        if not may_retry or time.monotonic() + _TIME_FOR_A_RETRY >= deadline:
+            raise
+        return _post(connection, body, deadline, may_retry=False)
     may_pass = status in (408, 429) or status >= 500
     if may_pass and may_retry and time.monotonic() + wait + _TIME_FOR_A_RETRY < deadline:
         time.sleep(wait)
