@@ -11,6 +11,8 @@ from jit_context.compiler.problems import shorten
 
 _PARSER = MarkdownIt().enable("table")
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n[\w-]+:.*?\n---[ \t]*$", re.S | re.M)
+# Files for agents are often wrapped in a tag such as <instructions>. As HTML, it would swallow the heading under it.
+_TAG_ABOVE_HEADING = re.compile(r"^</?[\w-]+>[ \t]*(?=\n#{1,6} )", re.M)
 
 
 class Block(NamedTuple):
@@ -39,6 +41,7 @@ def sections(text: str) -> list[Section]:
     lines = text.split("\n")
     head = _FRONTMATTER.match(text)  # whose closing line would otherwise make a heading of it
     parsed = "\n" * head[0].count("\n") + text[head.end() :] if head else text
+    parsed = _TAG_ABOVE_HEADING.sub("", parsed)
     found = [Section([], 0, head[0].count("\n") + 1 if head else 0)]
     above: dict[str, str] = {}
     for node in SyntaxTreeNode(_PARSER.parse(parsed)).children:
@@ -70,7 +73,7 @@ def _words(node: SyntaxTreeNode) -> str:
     if node.type in ("text", "code_inline"):
         return node.content
     inner = "" if node.type == "image" else "".join(map(_words, node.children))
-    return inner + " " * (node.block or node.type.endswith("break"))
+    return f"{inner} " if node.block or node.type.endswith("break") else inner
 
 
 def gist(text: str, most: int = 160) -> str:

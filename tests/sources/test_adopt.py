@@ -93,6 +93,7 @@ def test_rules_are_drafted_in_shadow_and_hold_once_enforced(shop):
 - **Never amend commits** (`--amend`).
 - Do not push to `main`. Never commit directly to `main`.
 - DO NOT delete files from `repros/`.
+- FORBIDDEN: `uv pip install`, `@latest` syntax
 - Never run `prisma db push`. Always use `pnpm`, not `yarn`.
 - Always run `just fmt` before you commit. You must run `just test` before you finish.
 - Never use `print` or `eval()`. Do not change `a.py` defaults without asking. Never run `make` on a laptop.
@@ -109,6 +110,7 @@ def test_rules_are_drafted_in_shadow_and_hold_once_enforced(shop):
         "No pip install",
         "No prisma db push",
         "No pushing to main",
+        "No uv pip install",
         "No yarn",
         "just fmt before git commit",
         "just test before finishing",

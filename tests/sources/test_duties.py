@@ -33,9 +33,27 @@ def duties(text):
             f"### Map\n\n```\n{CODE}shop/\n├── api/\n├── web/\n│   ├── a/\n│   └── gen/  # do not edit\n```",
             "### Map\n\n```\nshop/\n├── web/\n│   └── gen/  # do not edit\n```",
         ),
+        (
+            f"**Web**\n\n{FILLER}\n\n**Releases**\n\n{FILLER}\n\nNever tag twice.",
+            "**Releases**\n\nNever tag twice.",
+        ),
+        (f"1. {FILLER}\n2. {FILLER}\n3. Never skip tests.\n4. {FILLER}\n5. {FILLER}", "3. Never skip tests."),
         ("カード番号の保存は禁止です。", "カード番号の保存は禁止です。"),
     ],
-    ids=["item", "paragraph", "lead-in", "exception", "condition", "steps", "row", "code", "drawn-tree", "japanese"],
+    ids=[
+        "item",
+        "paragraph",
+        "lead-in",
+        "exception",
+        "condition",
+        "steps",
+        "row",
+        "code",
+        "drawn-tree",
+        "label",
+        "long",
+        "japanese",
+    ],
 )
 def test_a_duty_is_whole_and_under_its_heading(text, duty):
     assert duties(text) == f"## Notes\n\n{duty}"
@@ -70,6 +88,18 @@ def test_a_rules_heading_speaks_for_its_subsections_unless_it_heads_a_chapter(su
     assert FILLER in parts.duties
 
 
+def test_a_block_does_not_run_into_the_one_that_is_now_above_it():
+    assert (
+        duties(f"- Never wrap.\n- {FILLER}\n---\n<web>\nNever poll.")
+        == "## Notes\n\n- Never wrap.\n\n<web>\nNever poll."
+    )
+
+
+def test_a_tag_around_the_file_hides_no_heading():
+    text = f"<instructions>\n## Tax\n{FILLER}\n## Mail\n{FILLER}\n</instructions>\n"
+    assert [topic.title for topic in split(text, Known()).topics] == ["Tax", "Mail"]
+
+
 BLOCKS = [
     "# Title {}",
     "## Section {}",
@@ -78,6 +108,8 @@ BLOCKS = [
     "Never do thing {}.",
     f"Text {{}}. {FILLER}",
     "Lead-in {}:",
+    "**Label {}**",
+    "<tag{}>",
     f"- item {{}} {FILLER}\n- item must hold\n  - below",
     f"```\n{CODE}always({{}})\n```",
     f"```\n{CODE}unclosed({{}})",

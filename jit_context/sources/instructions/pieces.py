@@ -10,8 +10,10 @@ from jit_context.sources.instructions.duties import is_duty
 from jit_context.sources.markdown import Block, Section
 
 _SHORT_BYTES = 500  # a code block, a table or an introduced list is never cut if it is this short
+_LONG_PROCEDURE_BYTES = 2000
 _QUALIFIES = re.compile(r"\W*((the (one|only) )?exceptions?|except|however|but|unless|otherwise|instead)\b", re.I)
 _INDENTATION = " \t\N{NO-BREAK SPACE}│├└─"
+_LABEL = re.compile(r"\*\*[^*\n]{0,60}[^*\n.!]\*\*")  # a bold line that stands for a heading
 _CODE_COMMENT = re.compile(r"\s*(#|//|--|/\*|<!--)")
 
 
@@ -20,7 +22,7 @@ class Piece:
     """Lines are numbered from 0, in the whole document."""
 
     lines: set[int]
-    frame: set[int] = field(default_factory=set)  # what it needs around it: a lead-in, a table's head, a fence
+    frame: set[int] = field(default_factory=set)  # what it needs around it: a label, a lead-in, a table's head, a fence
 
     @property
     def with_frame(self) -> set[int]:
@@ -32,9 +34,11 @@ class Lines:
 
     def __init__(self, text: str, sections: list[Section]) -> None:
         self.all = text.split("\n")
-        fences = [block.node for section in sections for block in section.blocks if block.node.type == "fence"]
+        blocks = [block.node for section in sections for block in section.blocks]
+        fences = [node for node in blocks if node.type == "fence"]
         self._in_code = {number for fence in fences for number in sorted(self.of(fence))[1:]}
-        self._headings = {section.start for section in sections if section.level}
+        headings = {section.start for section in sections if section.level}
+        self._block_starts = headings | {node.map[0] for node in blocks if node.map}
 
     def filled(self, start: int, end: int) -> set[int]:
         return {number for number in range(start, end) if self.all[number].strip()}
@@ -53,7 +57,7 @@ class Lines:
             between: list[str] = [] if previous is None else self.all[previous + 1 : number]
             if not "".join(between).strip():
                 chosen += between
-            elif number not in self._in_code and (number in self._headings or not _is_run_on(between)):
+            elif number not in self._in_code and (number in self._block_starts or not _is_run_on(between)):
                 chosen.append("")
             chosen.append(self.all[number])
             previous = number
@@ -70,17 +74,25 @@ def cut(section: Section, lines: Lines) -> list[Piece]:
     pieces: list[Piece] = []
     lead_in: set[int] = set()
     comments: set[int] = set()
+    label: set[int] = set()
     for block in section.blocks:
         own = lines.of(block.node)
         if block.node.type == "html_block" and block.text.lstrip().startswith("<!--") and not is_duty(block.text):
             comments |= own  # it is about what follows it
         elif block.node.type == "paragraph" and block.text.rstrip("*_ ").endswith((":", "：")):
             lead_in |= own
+            if block.text.startswith("**"):
+                label = set()
+        elif not lead_in and _LABEL.fullmatch(block.text) and not is_duty(block.text):
+            label = own
         else:
             parts = _cut_block(block.node, lines, lead_in)
             parts[0].lines |= comments
+            for part in parts:
+                part.frame = part.frame | label
             if pieces and len(parts) == 1 and _goes_on(pieces[-1], block, lines):
                 pieces[-1].lines |= parts[0].lines
+                pieces[-1].frame |= label
             else:
                 pieces += parts
             lead_in, comments = set(), set()
@@ -105,7 +117,7 @@ def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Pi
     parts: list[Piece] = []
     if is_duty(lines.text(lead_in)):  # "Always run these:" binds all that follows
         return [Piece(whole)]
-    if node.type == "bullet_list" and not (lead_in and is_short):
+    if (node.type == "bullet_list" and not (lead_in and is_short)) or _is_long_procedure(node, lines):
         parts = [Piece(lines.of(item), lead_in) for item in node.children]
     elif node.type == "table" and not is_short:
         rows = [lines.of(row) for body in node.children[1:] for row in body.children]
@@ -115,6 +127,14 @@ def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Pi
         fence = whole.difference(*runs)
         parts = [Piece(run, fence | _enclosing(run, node, lines)) for run in runs]
     return parts or [Piece(whole)]
+
+
+def _is_long_procedure(node: SyntaxTreeNode, lines: Lines) -> bool:
+    """A numbered list stays whole, unless it is long and few of its steps are duties."""
+    if node.type != "ordered_list" or lines.size(lines.of(node)) <= _LONG_PROCEDURE_BYTES:
+        return False
+    duties = [step for step in node.children if is_duty(lines.text(lines.of(step)))]
+    return 3 * len(duties) <= len(node.children)
 
 
 def _enclosing(run: set[int], fence: SyntaxTreeNode, lines: Lines) -> set[int]:

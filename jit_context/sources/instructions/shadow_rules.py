@@ -17,6 +17,7 @@ _GIT_FLAGS = {"--no-verify": "git commit", "--amend": "git commit", "--force": "
 _NEVER = r"\b(?:never|do not|don['’]t|must not|must never)\s+(?:\w+ly\s+|ever\s+|hand-)?"
 _SPANS = r"(?P<spans>`[^`]+`(?:(?:,? or |,? and |,? nor |, | ?/ ?)`[^`]+`)*)"
 _NEVER_RUN = re.compile(rf"{_NEVER}(?:(?:use|run|call|invoke|execute|do)\s+(?:bare |plain |raw |the )?)?{_SPANS}", re.I)
+_FORBIDDEN = re.compile(rf"^\W*(?:forbidden|prohibited):?\s+{_SPANS}", re.I)
 _RUN_INSTEAD = re.compile(
     rf"\b(?:always|must) (?:use|run) `[^`]+`[^`]*?\b(?:not|instead of|rather than) {_SPANS}", re.I
 )
@@ -80,7 +81,8 @@ def _rule(dimension: str, title: str, trigger: Frontmatter, scope: Scope, fires:
 
 
 def _banned_commands(sentence: str, scope: Scope) -> Iterator[Rule]:
-    commands = [span for span in _spans(_NEVER_RUN, sentence) + _spans(_RUN_INSTEAD, sentence) if _is_command(span)]
+    bans = (_NEVER_RUN, _FORBIDDEN, _RUN_INSTEAD)
+    commands = [span for ban in bans for span in _spans(ban, sentence) if _is_command(span)]
     # What is said to be run is a command, whatever its program.
     commands += [span for span in _spans(_NEVER_RUN_ANY, sentence) if re.fullmatch(r"[a-z][\w ./:=@-]*\w", span)]
     flags = [found["flag"] for found in _NEVER_FLAG.finditer(sentence) if found["flag"] in _GIT_FLAGS]
