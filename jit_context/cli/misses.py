@@ -25,7 +25,7 @@ def command(
     if json:
         print_json(result | {"message": message, "hosts_read": list(TRANSCRIPT_FORMATS)})
         return
-    nothing = " Nothing without an entry came up in more than one." * (not result["phrases"] + result["folders"])
+    nothing = "" if result["phrases"] or result["folders"] else " Nothing without an entry came up in more than one."
     say(message or f"Read {plural(result['sessions'], 'session')}.{nothing}")
     for kind, title in (("phrase", "Talked about, with no entry"), ("folder", "Touched, with no entry")):
         if rows := result[f"{kind}s"]:

@@ -57,7 +57,7 @@ def _print(result: dict[str, Any]) -> None:
     events, sessions = plural(sum(result["events"].values()), "event"), plural(result["sessions"], "session")
     say(f"Replayed {events} of {sessions}. {plural(len(result['entries']), 'entry')} would have fired.")
     for row in result["entries"][:MOST_ROWS]:
-        summaries.heading(row["entry"] + " (in shadow)" * row["shadow"])
+        summaries.heading(f"{row['entry']} (in shadow)" if row["shadow"] else row["entry"])
         counts = ", ".join(f"{outcome} {count:,}" for outcome, count in row["outcomes"].items())
         say(f"  {counts}, in {plural(row['sessions'], 'session')}", "red" if "refused" in row["outcomes"] else "green")
         for sample in row["samples"]:

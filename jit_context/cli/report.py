@@ -81,6 +81,6 @@ def _print_backend(row: dict[str, Any]) -> None:
     heading(f"{row['backend']}, {row['model']}")
     latency = "" if row["ms"]["p50"] is None else f", p50 {row['ms']['p50']:.0f} ms, p95 {row['ms']['p95']:.0f} ms"
     say(f"  {plural(row['requests'], 'request')}{latency}")
-    estimate = f" (estimated, at ${LIST_PRICE} a million)" * row["cost_is_estimate"]
+    estimate = f" (estimated, at ${LIST_PRICE} a million)" if row["cost_is_estimate"] else ""
     say(f"  {plural(row['tokens'], 'token')}, ${row['cost']:.6f}{estimate}")
     say(f"  errors: {_share(row['failed'])} {_counts(row['errors'])}".rstrip())

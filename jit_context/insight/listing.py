@@ -41,7 +41,7 @@ def _origin(entry: Entry, tree: Tree, nearer_trees: list[Tree]) -> dict[str, Any
 
 
 def describe(entry: Entry) -> dict[str, str]:
-    modes = [entry.action, "once" * entry.once, "shadow" * entry.shadow]
+    modes = [entry.action, "once" if entry.once else "", "shadow" if entry.shadow else ""]
     return {
         "entry": entry.file,
         "dimension": entry.dimension,
@@ -55,13 +55,13 @@ def describe(entry: Entry) -> dict[str, str]:
 
 def _triggers(entry: Entry) -> list[str]:
     return [
-        "always" * entry.always,
-        "its description" * entry.judged,
+        "always" if entry.always else "",
+        "its description" if entry.judged else "",
         ", ".join(entry.keywords),
         " ".join(filter(None, ["|".join(entry.tools), entry.match["text"] if entry.match else ""])),
         ", ".join(dict.fromkeys(pattern["text"] for pattern in entry.paths)),
         *(f"after {pattern['text']}" for pattern in entry.after[:1]),
         *(f"require {flag}" for flag in entry.require),
         *(f"forbid {flag}" for flag in entry.forbid),
-        "if Jev confirms" * bool(entry.confirm),
+        "if Jev confirms" if entry.confirm else "",
     ]

@@ -81,7 +81,9 @@ def _tree(layers: list[_Layer], width: int, room: int, now: float) -> list[Text]
             if hidden:
                 entries = sorted(entries, key=lambda entry: -entry[1].touched)[:-hidden]
             given = sum(bool(mark.holders) for _, mark in layer.entries)
-            counts = f"  {given:,}/{len(layer.entries):,}" + f", {hidden:,} not shown" * bool(hidden)
+            counts = f"  {given:,}/{len(layer.entries):,}"
+            if hidden:
+                counts += f", {hidden:,} not shown"
             lines.append(_text(branch + layer.name) + _text(counts, "dim"))
             cells = [_cell(name, mark, (width - _INDENT) // columns, now) for name, mark in entries]
             lines += [Text(trunk) + Text().join(cells[at : at + columns]) for at in range(0, len(cells), columns)]

@@ -135,7 +135,10 @@ def _excerpt(text: str, trigger: str) -> str:
     """The part of a long text where the trigger stands, if it stands there as it was written."""
     at = text.lower().find(trigger.partition(",")[0].lower())
     start = at - _SAMPLE_LENGTH // 4 if at > _SAMPLE_LENGTH // 2 and len(text) > _SAMPLE_LENGTH else 0
-    return "…" * bool(start) + text[start : start + _SAMPLE_LENGTH] + "…" * (len(text) > start + _SAMPLE_LENGTH)
+    end = start + _SAMPLE_LENGTH
+    before = "…" if start else ""
+    after = "…" if end < len(text) else ""
+    return before + text[start:end] + after
 
 
 def _row(file: str, tally: _Tally, most: int) -> dict[str, Any]:

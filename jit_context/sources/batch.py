@@ -25,14 +25,14 @@ class Batch:
     changes: owned.Changes = field(default_factory=owned.Changes)
 
     def add(self, dimension: str, name: str, fields: Frontmatter, body: str) -> str:
-        """Returns the entry's file. Raises Broken for an entry that the build would refuse."""
+        """Returns the entry's file. Raises Broken for an entry that could not work."""
         stem = file_stem(name)
         file, number = f"{dimension}/{stem}.md", 1
         while file in self.texts:
             number += 1
             file = f"{dimension}/{stem}-{number}.md"
         text = render(fields, body)
-        placed = file.replace("/", f"/{self.layer}/", 1)
+        placed = owned.in_layer(file, self.layer)
         if why := manual.fault(self.tree, placed, text):
             raise Broken(why)
         self.texts[file] = text

@@ -34,7 +34,8 @@ def phrases(title: str) -> list[str]:
         words = re.findall(r"\w+(?:[.-]\w+)*[+#]*", clause)
         marked = " ".join("|" if word.lower() in EVERYDAY or word[-1] in "+#" else word for word in words)
         for run in map(str.split, marked.split("|")):
-            found += [" ".join(run)] * (1 < len(run) <= 4)
+            if 1 < len(run) <= 4:
+                found.append(" ".join(run))
             # In a longer run, a lower-case word is as likely to be an adjective as a name.
             found += [word for word in run if is_distinctive(word) and (len(run) == 1 or not word.islower())]
     return list(dict.fromkeys(found))

@@ -43,7 +43,9 @@ def make_tree(root: str) -> Tree:
 def _ignore(path: Path, patterns: list[str]) -> None:
     present = path.read_bytes() if path.exists() else b""
     if missing := [pattern.encode() for pattern in patterns if pattern.encode() not in present.split()]:
-        path.write_bytes(present + b"\n" * (present[-1:] not in (b"", b"\n")) + b"\n".join(missing) + b"\n")
+        if present and not present.endswith(b"\n"):
+            present += b"\n"
+        path.write_bytes(present + b"\n".join(missing) + b"\n")
 
 
 def new_file(tree: Tree, dimension: str, name: str) -> str:
@@ -61,7 +63,7 @@ def check(tree: Tree, file: str, text: str) -> None:
 
 
 def fault(tree: Tree, file: str, text: str) -> str:
-    """Why the build would refuse this entry, or "" if it would not."""
+    """Why this entry would be broken, or "" if it would not."""
     settings = read_settings(tree)
     try:
         fields, body = read_document(text.encode(errors="surrogateescape"))

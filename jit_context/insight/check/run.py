@@ -16,6 +16,7 @@ from jit_context.insight.check.citations import CitationCheck
 from jit_context.insight.check.globs import GlobCheck
 from jit_context.insight.check.subject import Subject
 from jit_context.insight.selftest import check_entries
+from jit_context.insight.whereabouts import project_folder
 from jit_context.install import team_line
 from jit_context.model.entry import project_path
 from jit_context.runtime import git, trees
@@ -47,10 +48,7 @@ class Report:
 
 def check(base: str | None) -> Report:
     """Every tree of the checkout; or with `base`, the tree of that folder and those below it."""
-    start = system.absolute(base or ".")
-    if not system.is_folder(start):
-        raise JitError(f"{start} is not a folder. Give the project, or its .claude/jit-context folder.")
-    start = system.real(start)
+    start = system.real(project_folder(base or "."))
     nearest = trees.nearest(start)
     checkout = _checkout_around(start, nearest)
     prefixes = checkout.tree_prefixes()

@@ -112,7 +112,7 @@ def _matching(conditions: list[_Condition], many_lines: bool) -> Frontmatter:
     wanted = [condition for condition in conditions if not condition.is_negative]
     regexes = [condition.regex(many_lines) for condition in wanted]
     whole = "^" + "".join(f"(?=.*({regex}))" for regex in regexes) if len(regexes) > 1 else "".join(regexes)
-    case = "(?i)" * any(condition.operator == "regex_match" for condition in wanted)
+    case = "(?i)" if any(condition.operator == "regex_match" for condition in wanted) else ""
     unless = [f"~{condition.regex()}" for condition in conditions if condition.is_negative]
     return {"match": f"~{case}{whole or '.*'}", "unless": unless}
 
@@ -130,12 +130,14 @@ def _on_call(conditions: list[_Condition]) -> Frontmatter:
     on_path = sorted((one for one in conditions if one.field == "file_path"), key=lambda one: one.is_negative)
     on_text = [condition for condition in conditions if condition.field == _TEXT]
     if not on_text:
-        return _matching(on_path, False)
+        return _matching(on_path, many_lines=False)
     wanted = sum(not condition.is_negative for condition in on_path)
     if wanted > 1:
         raise Broken(f"It has several conditions on `file_path` beside one on the text. {_BY_HAND}")
-    globs = ["!" * one.is_negative + glob for one in on_path for glob in as_globs(one.regex())]
-    return {"field": _TEXT, **_matching(on_text, True), "globs": ["**"] * bool(globs and not wanted) + globs}
+    globs = [f"!{glob}" if one.is_negative else glob for one in on_path for glob in as_globs(one.regex())]
+    if globs and not wanted:
+        globs.insert(0, "**")  # exclusions need something to exclude from
+    return {"field": _TEXT, **_matching(on_text, many_lines=True), "globs": globs}
 
 
 def _on_stop(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:

@@ -19,7 +19,8 @@ def _spell(node: Node) -> list[str]:
     if node.kind == "group":
         found = [text for branch in node.branches for text in _join([_spell(part) for part in branch])]
     elif node.kind == "repeat" and node.most == 1:
-        found = [""] * (not node.least) + _spell(node.branches[0][0])
+        once = _spell(node.branches[0][0])
+        found = once if node.least else ["", *once]
     elif node.kind == "repeat" and node.most is None and (inner := _spell(node.branches[0][0])) in ([_ONE], [" "]):
         found = [_GAP if inner == [_ONE] else " "]
     elif node.kind == "set" and node.text[1:-1].isalnum():
