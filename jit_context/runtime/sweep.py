@@ -1,7 +1,7 @@
 """After each prompt, compare every rule's file with its index. A call itself compares only a few.
 
 A few rules are swept at the prompt. A large tree is swept once the prompt's answer is out, while the model thinks. A
-call that finds a tree not yet swept does it itself, so no rule depends on either.
+call that finds a tree not yet swept sweeps it first, whatever its size. So no rule waits for the background.
 """
 
 from jit_context.index import places
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from jit_context.model.session import Session
 
 _MOST_FILES_AT_PROMPT = 128  # in all trees together
-_MOST_FILES_AT_CALL = 200  # more would take longer than leaving them to another process
+_MOST_FILES_IN_SMALL_TREE = 200  # sweeping more takes longer than starting another process for it
 
 
 def sweep(tree: Tree, session: "Session", notices: list[str]) -> None:
@@ -39,7 +39,7 @@ def plan_for_prompt(due: list[Tree]) -> tuple[list[Tree], list[Tree]]:
         if files <= room:
             now.append(tree)
             room -= files
-        elif files > _MOST_FILES_AT_CALL:
+        elif files > _MOST_FILES_IN_SMALL_TREE:
             afterwards.append(tree)
     return now, afterwards
 
