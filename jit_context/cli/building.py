@@ -13,6 +13,7 @@ from jit_context.index.tree import Tree
 from jit_context.install.registration import follow_entries
 from jit_context.install.team_line import follow_settings
 from jit_context.judge.judge import semantic_settings_path
+from jit_context.runtime.embedding import embed_entries
 from jit_context.runtime.indexer import build_all, summarise
 
 if TYPE_CHECKING:
@@ -35,8 +36,6 @@ def _embed_if_on(tree: Tree) -> list[str]:
 
 def embed(tree: Tree) -> list[str]:
     """Embed what has changed, if the semantic judge is on here. Returns what there is to say."""
-    from jit_context.runtime.embedding import embed_entries
-
     try:
         with progress_bar(long_from=10) as update:
             count = embed_entries(tree, partial(update, "embedding"))

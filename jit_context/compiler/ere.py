@@ -1,5 +1,7 @@
 """Parse a POSIX extended regular expression as awk reads it, and spell it for Python's engines."""
 
+from __future__ import annotations
+
 import re
 from typing import NamedTuple
 
@@ -44,7 +46,7 @@ _CODE = re.compile(r"x([0-9A-Fa-f]{2})|(0[0-7]{0,2}|[1-3][0-7]{2})")
 class Node(NamedTuple):
     kind: str  # char, any, set, start, end, assertion, group, repeat
     text: str = ""  # a char; a set or an assertion in Python's spelling; a group's opener
-    branches: "tuple[list[Node], ...]" = ()  # a group's alternatives, or what is repeated
+    branches: tuple[list[Node], ...] = ()  # a group's alternatives, or what is repeated
     least: int = 1
     most: int | None = 1
 

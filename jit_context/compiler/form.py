@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, TypeVar
@@ -19,8 +20,6 @@ _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no"
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
-    import difflib
-
     return next(iter(difflib.get_close_matches(word[:40], list(known), 1, 0.74)), None)
 
 

@@ -1,5 +1,7 @@
 """What the build has to say about a file."""
 
+from __future__ import annotations
+
 from typing import Literal, NamedTuple
 
 Level = Literal["error", "warning", "note"]
@@ -26,7 +28,7 @@ class Problem(NamedTuple):
         return f"{self.file}:{self.line}: {self.message}"
 
     @classmethod
-    def not_in_force(cls, file: str, fault: Broken) -> "Problem":
+    def not_in_force(cls, file: str, fault: Broken) -> Problem:
         noun = "rule" if file.startswith(("tools/", "replies/")) else "entry"
         return cls("error", file, fault.line, f"{fault} This {noun} is not in force.")
 

@@ -1,19 +1,16 @@
 """Entries that wait for room. `always` entries come with the very next events, and no backlog goes on for ever."""
 
+from jit_context.engine.order import matches_everything
 from jit_context.engine.wording import size_of
 from jit_context.model import held, limits
-from jit_context.model.hit import ALWAYS, DELIVERED, LISTED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
+from jit_context.model.hit import ALWAYS, DELIVERED, LISTED, Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
 _BYTES_KEY = "bytes given"
 
 
-def cut_off(hits: "list[Hit]", verdict: "Verdict", session: "Session") -> None:
+def cut_off(hits: list[Hit], verdict: Verdict, session: Session) -> None:
     """Once the agent has been given its fill, an entry that matches everything is listed once, and then held."""
     given = _bytes_given(session)
     for hit in hits:
@@ -28,7 +25,7 @@ def cut_off(hits: "list[Hit]", verdict: "Verdict", session: "Session") -> None:
             verdict.tell_user(limits.BACKLOG.set_to(most).notice())
 
 
-def remember(verdict: "Verdict", session: "Session") -> None:
+def remember(verdict: Verdict, session: Session) -> None:
     if verdict.context:
         session.set(session.own(_BYTES_KEY), str(_bytes_given(session) + size_of(verdict.context)))
     is_owed: dict[str, bool] = {}  # by the root of each tree whose `always` entries were tried
@@ -46,12 +43,10 @@ def remember(verdict: "Verdict", session: "Session") -> None:
         session.set_owes_always(root, owes)
 
 
-def _bytes_given(session: "Session") -> int:
+def _bytes_given(session: Session) -> int:
     count = session.get(session.own(_BYTES_KEY))
     return int(count) if count.isdecimal() else 0
 
 
-def _matches_everything(hit: "Hit") -> bool:
-    from jit_context.engine.order import matches_everything
-
+def _matches_everything(hit: Hit) -> bool:
     return matches_everything(hit)

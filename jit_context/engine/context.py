@@ -1,14 +1,11 @@
 """Fit notices and entries into the context that a host takes with one event. What does not fit is listed."""
 
+from jit_context.engine.excerpt import excerpt
 from jit_context.engine.wording import clip, heading, size_of
-from jit_context.model.hit import LISTED
+from jit_context.model.event import Event
+from jit_context.model.hit import LISTED, Hit
+from jit_context.model.verdict import Verdict
 from jit_context.system import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.verdict import Verdict
 
 _GAP = "\n\n"
 _NOTICE_BYTES = 2500
@@ -20,7 +17,7 @@ _LEAST_EXCERPT_BYTES = 3000
 _LIST_HEAD = "[jit-context] These entries may also apply, and are not given here in full. Read any that you need:"
 
 
-def fill_context(verdict: "Verdict", hits: "list[Hit]", event: "Event") -> None:
+def fill_context(verdict: Verdict, hits: list[Hit], event: Event) -> None:
     """The hits come best first."""
     most_bytes = event.abilities.context_bytes
     blocks = []
@@ -42,8 +39,6 @@ def fill_context(verdict: "Verdict", hits: "list[Hit]", event: "Event") -> None:
             later = [sizes[other] for other in hits[place + 1 :] if other in sizes]
             excerpt_bytes = _room_for_excerpt(room - _room_for_list(others) - _SUGGESTION_BYTES, later)
             if excerpt_bytes >= _LEAST_EXCERPT_BYTES:
-                from jit_context.engine.excerpt import excerpt
-
                 texts[hit] = excerpt(hit, event, excerpt_bytes - len(_GAP))
                 sizes[hit] = size_of(texts[hit] + _GAP)
                 hit.in_part = True
@@ -75,7 +70,7 @@ def _room_for_excerpt(room: int, later_sizes: list[int]) -> int:
     return room - left_to_others
 
 
-def _list(hits: "list[Hit]", left_out: int, room: int) -> str:
+def _list(hits: list[Hit], left_out: int, room: int) -> str:
     lines = []
     room -= len(_LIST_HEAD) + _LAST_LINE_BYTES
     for hit in hits:

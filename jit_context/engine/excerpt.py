@@ -3,13 +3,9 @@
 from jit_context.engine.outline import Part, open_fence, parts_of
 from jit_context.engine.wording import clip, heading, size_of
 from jit_context.index.sections import rank_sections
-from jit_context.model.event import PROMPT
+from jit_context.model.event import PROMPT, Event
+from jit_context.model.hit import Hit
 from jit_context.system import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
 
 _GAP = "\n\n"
 _CONTENTS_HEAD = "[jit-context] This entry is too long to give whole. Read what else you need, by its lines in {}:"
@@ -18,7 +14,7 @@ _LAST_LINES_BYTES = 80
 _WORTH_GIVING = 0.3  # of the best section's score
 
 
-def excerpt(hit: "Hit", event: "Event", most_bytes: int) -> str:
+def excerpt(hit: Hit, event: Event, most_bytes: int) -> str:
     parts = parts_of(hit.body() or "", hit.tree.first_body_line(hit.entry))
     top, contents_head = heading(hit), printable(_CONTENTS_HEAD.format(hit.path))
     room = most_bytes - size_of(top + contents_head + _GAP * 2)
@@ -37,7 +33,7 @@ def excerpt(hit: "Hit", event: "Event", most_bytes: int) -> str:
     return f"{top}\n{given}{_GAP}{contents_head}\n{_contents(others, contents_bytes + room)}"
 
 
-def _best_first(parts: list[Part], hit: "Hit", event: "Event") -> list[Part]:
+def _best_first(parts: list[Part], hit: Hit, event: Event) -> list[Part]:
     """All but the opening. A call says little of what is wanted, so the room that is left goes to the first parts."""
     rest = parts[1:]
     ranked = rank_sections([_whole(part) for part in rest], _subject(hit, event))
@@ -47,7 +43,7 @@ def _best_first(parts: list[Part], hit: "Hit", event: "Event") -> list[Part]:
     return list(dict.fromkeys([*best, *rest]))
 
 
-def _subject(hit: "Hit", event: "Event") -> str:
+def _subject(hit: Hit, event: Event) -> str:
     if event.call is None:
         return event.text
     written = [file.content or "" for file in event.call.files]

@@ -1,13 +1,9 @@
 """Which entry goes first when not all may fit? The one whose trigger says most about this event."""
 
+from jit_context.match.touch import first_match
 from jit_context.model.entry import precedence
-from jit_context.model.event import PROMPT
-from jit_context.model.hit import ALWAYS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
+from jit_context.model.event import PROMPT, Event
+from jit_context.model.hit import ALWAYS, Hit
 
 # A prompt is about its words, and a call is about its files.
 _ON_PROMPT = ("vocabulary", "paths", "tools", "replies")
@@ -15,11 +11,11 @@ _ON_CALL = ("tools", "replies", "paths", "vocabulary")
 _NOTHING_NAMED = (0, 0)
 
 
-def most_specific_first(hits: "list[Hit]", event: "Event") -> "list[Hit]":
+def most_specific_first(hits: list[Hit], event: Event) -> list[Hit]:
     """Hits that are tied keep their order."""
     dimensions = _ON_PROMPT if event.kind == PROMPT else _ON_CALL
 
-    def place(hit: "Hit") -> tuple[object, ...]:
+    def place(hit: Hit) -> tuple[object, ...]:
         names, letters = _specificity(hit)
         breadth = 0 if not matches_everything(hit) else 1 if hit.why == ALWAYS else 2
         layer = precedence(hit.entry.file)
@@ -28,24 +24,22 @@ def most_specific_first(hits: "list[Hit]", event: "Event") -> "list[Hit]":
     return sorted(hits, key=place)
 
 
-def matches_everything(hit: "Hit") -> bool:
+def matches_everything(hit: Hit) -> bool:
     """It fired on `always`, or on a pattern such as `**/*`."""
     if hit.entry.always and hit.why == ALWAYS:
         return True
     return _is_by_pattern(hit) and _specificity(hit) == _NOTHING_NAMED
 
 
-def _is_by_pattern(hit: "Hit") -> bool:
+def _is_by_pattern(hit: Hit) -> bool:
     is_knowledge = hit.entry.dimension in ("paths", "vocabulary")
     return is_knowledge and bool(hit.files) and any(pattern["text"] == hit.why for pattern in hit.entry.paths)
 
 
-def _specificity(hit: "Hit") -> tuple[int, int]:
+def _specificity(hit: Hit) -> tuple[int, int]:
     """Of the most specific of its patterns that the path fits. A nested tree's own folder counts too."""
     if not _is_by_pattern(hit):
         return _NOTHING_NAMED
-    from jit_context.match.touch import first_match
-
     others = [glob for glob in (*hit.entry.paths, *hit.entry.within) if "glob" in glob and glob["text"] != hit.why]
     texts = [hit.why]
     for glob in others:

@@ -2,23 +2,19 @@
 
 from jit_context.engine import backlog, wording
 from jit_context.engine.context import fill_context
+from jit_context.engine.order import most_specific_first
+from jit_context.engine.suggestions import add_suggestions
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK, precedence
-from jit_context.model.event import REPLY
-from jit_context.model.hit import ASKED, DELIVERED, HELD, LISTED, REFUSED, SENT_BACK, SUGGESTED, WARNED
-from jit_context.model.verdict import ASK_USER, DENY, SEND_BACK
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
+from jit_context.model.event import REPLY, Event
+from jit_context.model.hit import ASKED, DELIVERED, HELD, LISTED, REFUSED, SENT_BACK, SUGGESTED, WARNED, Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import ASK_USER, DENY, SEND_BACK, Verdict
 
 _DECISIONS = {REFUSED: DENY, ASKED: ASK_USER, SENT_BACK: SEND_BACK}  # the strictest first
 
 
-def settle(verdict: "Verdict", event: "Event", session: "Session") -> None:
+def settle(verdict: Verdict, event: Event, session: Session) -> None:
     for hit in verdict.hits:
         if not hit.held and not hit.stops and hit.body() is None:
             hit.hold(held.FILE_IS_GONE)  # since an index that is still being rebuilt was made
@@ -39,18 +35,14 @@ def settle(verdict: "Verdict", event: "Event", session: "Session") -> None:
     if event.kind != REPLY:
         reminders = [hit for hit in acting if hit.outcome not in (*_DECISIONS, SUGGESTED)]
         if len(reminders) > 1:
-            from jit_context.engine.order import most_specific_first
-
             reminders = most_specific_first(reminders, event)
         fill_context(verdict, reminders, event)
     suggested = [hit for hit in acting if hit.outcome == SUGGESTED]
     if suggested:
-        from jit_context.engine.suggestions import add_suggestions
-
         add_suggestions(verdict, suggested, event.abilities.context_bytes)
 
 
-def remember(verdict: "Verdict", session: "Session") -> None:
+def remember(verdict: Verdict, session: Session) -> None:
     backlog.remember(verdict, session)
     for hit in verdict.hits:
         if hit.outcome == SUGGESTED:
@@ -59,11 +51,11 @@ def remember(verdict: "Verdict", session: "Session") -> None:
             session.give(hit.entry)
 
 
-def _rank(hit: "Hit") -> tuple[tuple[bool, bool], bool, float]:
+def _rank(hit: Hit) -> tuple[tuple[bool, bool], bool, float]:
     return precedence(hit.entry.file), not hit.sure, -(hit.score or hit.fit)
 
 
-def _keep_one_of_each_group(ranked: "list[Hit]") -> None:
+def _keep_one_of_each_group(ranked: list[Hit]) -> None:
     taken: set[str] = set()
     for hit in ranked:
         group = hit.entry.group
@@ -73,7 +65,7 @@ def _keep_one_of_each_group(ranked: "list[Hit]") -> None:
             taken.add(group)
 
 
-def _outcome(hit: "Hit", event: "Event") -> str:
+def _outcome(hit: Hit, event: Event) -> str:
     if hit.held:
         return HELD
     if hit.only_suggested:

@@ -1,23 +1,19 @@
 """What the user overrides, and the commands for that, which no agent may run."""
 
+from jit_context.index.tree import Tree
 from jit_context.model import held
+from jit_context.model.hit import Hit
 from jit_context.model.naming import is_named
-from jit_context.model.verdict import DENY
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.model.hit import Hit
-    from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import DENY, Verdict
 
 
-def hold_switched_off(tree: "Tree", hits: "list[Hit]") -> None:
+def hold_switched_off(tree: Tree, hits: list[Hit]) -> None:
     for hit in hits:
         if not hit.held and any(is_named(hit.path, name) for name in tree.switched_off):
             hit.hold(held.SWITCHED_OFF)
 
 
-def refuse_users_command(verdict: "Verdict") -> None:
+def refuse_users_command(verdict: Verdict) -> None:
     """This needs no entry, so that nothing can switch it off."""
     command = f"`jit {verdict.users_command}`"
     reason = (

@@ -1,18 +1,15 @@
 """Several trees add up. A nearer entry of the same name replaces a farther one's text, but never lifts its refusal."""
 
 from jit_context import system
+from jit_context.index.tree import Tree
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK, REMIND
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.model.hit import Hit
+from jit_context.model.hit import Hit
 
 _STRICTNESS = {REMIND: 0, ASK: 1, BLOCK: 2}
 
 
-def merge(hits_by_tree: "dict[Tree, list[Hit]]") -> "list[Hit]":
+def merge(hits_by_tree: dict[Tree, list[Hit]]) -> list[Hit]:
     """The trees go from the farthest to the nearest. Raises StaleIndex."""
     trees = list(hits_by_tree)
     merged = []
@@ -29,7 +26,7 @@ def merge(hits_by_tree: "dict[Tree, list[Hit]]") -> "list[Hit]":
     return merged
 
 
-def _replaces(nearer: "Tree", its_hits: "list[Hit]", hit: "Hit") -> bool:
+def _replaces(nearer: Tree, its_hits: list[Hit], hit: Hit) -> bool:
     if hit.stops:
         return any(one.entry.id == hit.entry.id and _stands_in_for(one, hit) for one in its_hits)
     if not nearer.has_entry(hit.entry.id):
@@ -37,7 +34,7 @@ def _replaces(nearer: "Tree", its_hits: "list[Hit]", hit: "Hit") -> bool:
     return not nearer.is_nested or all(system.relative(path, nearer.base) is not None for path in hit.files)
 
 
-def _stands_in_for(nearer: "Hit", farther: "Hit") -> bool:
+def _stands_in_for(nearer: Hit, farther: Hit) -> bool:
     """It is the very same rule, or one that is sure to stop the call at least as firmly."""
     if nearer.held or nearer.shadow:
         return False

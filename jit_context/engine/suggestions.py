@@ -3,19 +3,15 @@
 from jit_context.engine.wording import clip, size_of
 from jit_context.model import held
 from jit_context.model.fit import MOST_SUGGESTIONS
-from jit_context.model.hit import HELD
+from jit_context.model.hit import HELD, Hit
+from jit_context.model.verdict import Verdict
 from jit_context.system import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.hit import Hit
-    from jit_context.model.verdict import Verdict
 
 _HEAD = "[jit-context] These entries may fit. Read any that does:"
 _LONGEST_ABOUT = 140
 
 
-def add_suggestions(verdict: "Verdict", hits: "list[Hit]", most_bytes: int) -> None:
+def add_suggestions(verdict: Verdict, hits: list[Hit], most_bytes: int) -> None:
     """After all else, in the room that is left. One that is left out may be suggested another time."""
     text = f"{verdict.context}\n\n{_HEAD}" if verdict.context else _HEAD
     for place, hit in enumerate(sorted(hits, key=lambda hit: -hit.fit)):
@@ -28,7 +24,7 @@ def add_suggestions(verdict: "Verdict", hits: "list[Hit]", most_bytes: int) -> N
             hit.outcome = HELD
 
 
-def _about(hit: "Hit") -> str:
+def _about(hit: Hit) -> str:
     """A title that only repeats the file's name is left out."""
     entry = hit.entry
     is_file_name = f"/{entry.title.lower().replace(' ', '-')}.md" in entry.file

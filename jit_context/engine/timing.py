@@ -4,16 +4,13 @@ What an event cannot carry is not matched, so it is neither logged nor remembere
 """
 
 from jit_context.match import triggers
+from jit_context.match.scan import Scan
 from jit_context.match.search import Search
 from jit_context.model.event import REPLY, RESULT, START, TOOL, Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.scan import Scan
-    from jit_context.model.hit import Hit
+from jit_context.model.hit import Hit
 
 
-def match(search: Search, scan: "Scan | None") -> "list[Hit]":
+def match(search: Search, scan: Scan | None) -> list[Hit]:
     """As `triggers.match`. Raises StaleIndex."""
     event = search.event
     hits = []

@@ -1,12 +1,8 @@
 """How a hit is put to the agent."""
 
 from jit_context.model.entry import ASK, BLOCK
-from jit_context.model.hit import ASKED, REFUSED, SENT_BACK
+from jit_context.model.hit import ASKED, REFUSED, SENT_BACK, Hit
 from jit_context.system import printable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.hit import Hit
 
 _REASON_BYTES = 24_000
 _LEAST_WORTH_GIVING = 100  # bytes of a rule's text
@@ -27,17 +23,17 @@ def clip(text: str, most_bytes: int) -> str:
     return text.encode(errors="replace")[: most_bytes - size_of("…")].decode(errors="ignore") + "…"
 
 
-def title(hit: "Hit") -> str:
+def title(hit: Hit) -> str:
     file_name = hit.entry.file.rpartition("/")[2]
     return clip(hit.entry.title or file_name[: -len(".md")], _LONGEST_TITLE)
 
 
-def heading(hit: "Hit", verb: str = "") -> str:
+def heading(hit: Hit, verb: str = "") -> str:
     why = hit.why if size_of(hit.why) <= _LONGEST_TRIGGER else "its pattern"  # of which a part would only confuse
     return printable(f"[jit-context] {verb}{title(hit)} ({hit.path}, fired on: {why})")
 
 
-def reason(hits: "list[Hit]") -> str:
+def reason(hits: list[Hit]) -> str:
     """Every rule gets its heading. Their texts share the room that is left."""
     headings = [heading(hit, _VERBS[ASKED if hit.action == ASK else hit.outcome]) for hit in hits]
     room = _REASON_BYTES - sum(size_of(f"{one}\n\n\n") for one in headings)
@@ -51,7 +47,7 @@ def reason(hits: "list[Hit]") -> str:
     return "\n\n".join(blocks)
 
 
-def _explanation(hit: "Hit") -> str:
+def _explanation(hit: Hit) -> str:
     lines = [hit.detail]
     if hit.entry.once and hit.entry.can_refuse and hit.action == BLOCK and not hit.violation:
         lines.append("Read this, then make the call again.")

@@ -3,7 +3,7 @@
 from typing import Any
 
 from jit_context.index.tree import Tree
-from jit_context.runtime import shadow, trees
+from jit_context.runtime import embedding, shadow, trees
 
 
 def do_job(job: dict[str, Any]) -> None:
@@ -12,8 +12,6 @@ def do_job(job: dict[str, Any]) -> None:
         tree.check_every_file()
         trees.refresh(tree, job["rebuild"])
     elif "embed" in job:
-        from jit_context.runtime import embedding
-
         tree.project = job["embed"]
         trees.refresh(tree, "vocabulary")
         embedding.embed_unless_under_way(tree)

@@ -1,30 +1,34 @@
 """Answer one live event: find its trees, run the engine, and keep the session and the log."""
 
+from __future__ import annotations
+
 import time
 
 from jit_context import system
 from jit_context.engine import pipeline
+from jit_context.hints import TYPE_CHECKING
 from jit_context.hook.prepare import note_edits_to_trees, note_turn, prepare, starting_folder
+from jit_context.hook.subagents import brief, trace_to_task
 from jit_context.judge.chosen import ChosenJudge
 from jit_context.judge.judge import Judge
-from jit_context.model.event import DENIED, TOOL, UNKNOWN
+from jit_context.match.scan import Scan
+from jit_context.model.event import DENIED, TOOL, UNKNOWN, Event
 from jit_context.model.session import BRIEFS_KEY
 from jit_context.model.verdict import DENY, Verdict
-from jit_context.runtime import log, news, trees
+from jit_context.runtime import log, news, stand_ins, trees, twins
+from jit_context.runtime.allowance import Allowance
+from jit_context.runtime.disarming.notices import announce
+from jit_context.runtime.disarming.signs import may_disarm
 from jit_context.runtime.session_file import SessionFile, sessions_folder
 from jit_context.runtime.stack import stack_for
+from jit_context.runtime.unread import Unread
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
-    from jit_context.match.scan import Scan
-    from jit_context.model.event import Event
-    from jit_context.runtime.allowance import Allowance
-    from jit_context.runtime.unread import Unread
 
 
 class LiveEvent:
-    def __init__(self, event: "Event", via: str, attempt: str = "", models: "Models | None" = None) -> None:
+    def __init__(self, event: Event, via: str, attempt: str = "", models: Models | None = None) -> None:
         """`via` names the registration that the event came through. `attempt` and `models` are a warm helper's."""
         self.is_twin = False  # another registration has answered this event already
         self._started = time.monotonic()
@@ -37,8 +41,6 @@ class LiveEvent:
         self._stored = SessionFile(event.session, event.agent, attempt)
         self._session = self._stored.session
         if event.agent and self._session.get(BRIEFS_KEY):
-            from jit_context.hook.subagents import trace_to_task
-
             trace_to_task(event, self._session)
         self._scan = pipeline.scan_of(event)
         self._stack = stack_for(event, self._scan, starting_folder(event, self._session))
@@ -59,8 +61,6 @@ class LiveEvent:
         judge = ChosenJudge(stack.main, self._notices, self._models)
         unswept = prepare(stack, event, self._stored, self._notices)
         if event.abilities.needs_stand_ins:
-            from jit_context.runtime import stand_ins
-
             if not stand_ins.before_matching(stack, event, session, self._notices):
                 return Verdict()
 
@@ -85,18 +85,12 @@ class LiveEvent:
 
     def _weigh_earlier_answers(self, verdict: Verdict, payload: bytes) -> None:
         """A refusal that the agent has not yet read, a twin's answer, and what the user has allowed."""
-        from jit_context.runtime import twins
-
         event, session = self._event, self._session
         if event.call and any(hit.stops and hit.entry.once for hit in verdict.hits):
-            from jit_context.runtime.unread import Unread
-
             self._unread = Unread(event, event.call, session, self._via)
             self._unread.keep_refusing(verdict)
         self.is_twin = twins.claim(verdict, event, session, self._via, system.digest(payload))
         if event.call and not verdict.users_command and any(hit.stops and not hit.held for hit in verdict.hits):
-            from jit_context.runtime.allowance import Allowance
-
             self._allowance = Allowance(self._stack, event, event.call)
             self._allowance.use(verdict, session, self._via)
 
@@ -118,20 +112,14 @@ class LiveEvent:
         for notice in self._notices:
             verdict.tell_user(notice)
 
-    def _announce_disarming(self, scan: "Scan") -> None:
-        from jit_context.runtime.disarming.signs import may_disarm
-
+    def _announce_disarming(self, scan: Scan) -> None:
         if may_disarm(scan.call, self._event.cwd):
-            from jit_context.runtime.disarming.notices import announce
-
             announce(self._stack.trees, scan, self._session, self._notices)
 
     def _follow_up(self, verdict: Verdict) -> None:
         """Once the session is saved: brief a subagent that the call starts, ask in shadow, and log."""
         event, stored = self._event, self._stored
         if event.task and verdict.decision != DENY and "tool" in event.parts:
-            from jit_context.hook.subagents import brief
-
             brief(event, verdict, stored, starting_folder(event, self._session), self._via, self._models)
         if stored.trouble and verdict.hits:
             unsaved = f"{sessions_folder()} cannot be written ({stored.trouble}), so `once` and `after` do not work."

@@ -1,24 +1,26 @@
 """Read one payload, answer it, and exit 0 whatever happens."""
 
+from __future__ import annotations
+
+import os
 import sys
 
 from jit_context import system
+from jit_context.hints import TYPE_CHECKING, Callable
 from jit_context.hook.live_event import LiveEvent
 from jit_context.hosts import wires
+from jit_context.hosts.protocol import GetEnv
 from jit_context.model import limits
 from jit_context.model.event import PARTS
 from jit_context.model.hit import DELIVERED, SENT_BACK
-from jit_context.model.verdict import SEND_BACK
+from jit_context.model.verdict import SEND_BACK, Verdict
+from jit_context.runtime.sweep import sweep_afterwards
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from jit_context.hosts.protocol import GetEnv
     from jit_context.judge.semantic.models import Models
-    from jit_context.model.verdict import Verdict
-
-    Chores = list[Callable[[], None]]  # work that can wait until the reply is out
+Chores = list[
+    Callable[[], None]
+]  # work that can wait until the reply is out  # work that can wait until the reply is out
 
 _JOB = "--job"
 _HELPER = "--helper"
@@ -40,12 +42,12 @@ def main(arguments: list[str]) -> None:
 
             start_helper(system.getenv("JIT_WARM_HOST"))
     finally:
-        system.os._exit(0)  # tidying up would take longer than the work, and a stalled request is not waited for
+        os._exit(0)  # tidying up would take longer than the work, and a stalled request is not waited for
 
 
-def _read_and_answer(arguments: list[str], chores: "Chores") -> str:
+def _read_and_answer(arguments: list[str], chores: Chores) -> str:
     try:
-        if system.os.isatty(0):
+        if os.isatty(0):
             return _only_say("`jit hook` reads a host's JSON from stdin. To try an entry, use `jit dry-run`.")
         if arguments[:1] == [_HELPER]:
             from jit_context.hook.warm.helper import serve
@@ -66,10 +68,10 @@ def _read_and_answer(arguments: list[str], chores: "Chores") -> str:
 def answer(
     data: bytes,
     arguments: list[str],
-    getenv: "GetEnv",
+    getenv: GetEnv,
     may_raise: bool = False,
-    models: "Models | None" = None,
-    chores: "Chores | None" = None,
+    models: Models | None = None,
+    chores: Chores | None = None,
 ) -> str:
     """What to print for one payload.
 
@@ -101,8 +103,6 @@ def answer(
         live = LiveEvent(event, _registration(arguments), attempt, models)
         verdict = live.answer(data.rstrip())
         if verdict.to_sweep and chores is not None:
-            from jit_context.runtime.sweep import sweep_afterwards
-
             chores.append(lambda: sweep_afterwards(verdict.to_sweep, event.session))
         if not live.is_twin and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
@@ -126,7 +126,7 @@ def _registration(arguments: list[str]) -> str:
     return via or "settings"
 
 
-def _picks(verdict: "Verdict") -> list[str]:
+def _picks(verdict: Verdict) -> list[str]:
     """A line that tells the user what the agent was given."""
     hits = verdict.hits + verdict.for_subagent
     given = [hit for hit in hits if hit.outcome in (DELIVERED, SENT_BACK) and not hit.shadow]

@@ -4,36 +4,30 @@ import time
 
 from jit_context import system
 from jit_context.index import places
-from jit_context.index.tree import DIMENSIONS
+from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.model import tools
-from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL
-from jit_context.model.session import PROMPT_KEY, REPLY_KEY
-from jit_context.runtime import trees
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.model.event import Event
-    from jit_context.model.session import Session
-    from jit_context.runtime.session_file import SessionFile
-    from jit_context.runtime.stack import Stack
+from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL, Event
+from jit_context.model.session import PROMPT_KEY, REPLY_KEY, Session
+from jit_context.runtime import sweep, trees
+from jit_context.runtime.session_file import SessionFile
+from jit_context.runtime.stack import Stack
 
 _STARTING_FOLDER_KEY = "start"
 
 
-def starting_folder(event: "Event", session: "Session") -> str:
+def starting_folder(event: Event, session: Session) -> str:
     """Where the session started, or else where it first met a project with a tree."""
     return session.get(_STARTING_FOLDER_KEY) or event.starting_folder
 
 
-def note_turn(stack: "Stack", event: "Event", session: "Session") -> None:
+def note_turn(stack: Stack, event: Event, session: Session) -> None:
     """A session that has never met a tree is not stored."""
     key = {PROMPT: PROMPT_KEY, REPLY: REPLY_KEY}.get(event.kind)
     if key and not event.agent and (stack.trees or session.get(_STARTING_FOLDER_KEY)):
         session.set(key, str(time.time_ns()))
 
 
-def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list[str]) -> list[str]:
+def prepare(stack: Stack, event: Event, stored: SessionFile, notices: list[str]) -> list[str]:
     """Returns the roots of the trees that are to be swept once the answer is out."""
     session = stored.session
     if stack.project_trees and not session.get(_STARTING_FOLDER_KEY):
@@ -59,29 +53,27 @@ def prepare(stack: "Stack", event: "Event", stored: "SessionFile", notices: list
     return unswept
 
 
-def _sweep_if_due(in_force: "list[Tree]", event: "Event", session: "Session", notices: list[str]) -> list[str]:
+def _sweep_if_due(in_force: list[Tree], event: Event, session: Session, notices: list[str]) -> list[str]:
     due = [tree for tree in in_force if session.is_sweep_due(tree.root)]
     if not due:
         return []
-    from jit_context.runtime import sweep
-
     now, afterwards = sweep.plan_for_prompt(due) if event.kind == PROMPT else (due, [])
     for tree in now:
         sweep.sweep(tree, session, notices)
     return [tree.root for tree in afterwards]
 
 
-def _open_all(tree: "Tree", notices: list[str]) -> None:
+def _open_all(tree: Tree, notices: list[str]) -> None:
     """So that whatever is not in force is told now."""
     for dimension in DIMENSIONS:
         trees.refresh(tree, dimension, notices)
 
 
-def _recheck_key(event: "Event") -> str:
+def _recheck_key(event: Event) -> str:
     return f"recheck {event.agent}"
 
 
-def note_edits_to_trees(event: "Event", session: "Session") -> None:
+def note_edits_to_trees(event: Event, session: Session) -> None:
     """The agent may be about to edit an entry that no call watches, so its next call checks them all."""
     call = event.call
     if event.kind != TOOL or call is None or tools.READ in call.names or call.names & tools.SEARCHING_TOOLS:

@@ -7,22 +7,24 @@ one of its own events shows which task it has.
 Where a task cannot be added to but has a name, it is kept until the subagent of that name starts, and matched then.
 """
 
+from __future__ import annotations
+
 import time
 
 from jit_context import system
 from jit_context.engine import pipeline
+from jit_context.hints import TYPE_CHECKING
 from jit_context.judge.chosen import ChosenJudge
 from jit_context.model.event import PARTS, PROMPT, Event
-from jit_context.model.session import BRIEFS_KEY
+from jit_context.model.session import BRIEFS_KEY, Session
 from jit_context.model.verdict import Verdict
 from jit_context.runtime import log, trees, twins
+from jit_context.runtime.session_file import SessionFile
 from jit_context.runtime.stack import stack_for
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
-    from jit_context.model.session import Session
-    from jit_context.runtime.session_file import SessionFile
+
 
 _BRIEFING_KEY = "briefing "  # and a task's digest
 _TASK_KEY = "task "  # and its name
@@ -30,7 +32,7 @@ _BRIEFED_KEY = "briefed "  # and an agent's id
 
 
 def brief(
-    event: Event, verdict: Verdict, stored: "SessionFile", starting_folder: str, via: str, models: "Models | None"
+    event: Event, verdict: Verdict, stored: SessionFile, starting_folder: str, via: str, models: Models | None
 ) -> None:
     """Leave the longer task in the verdict. A twin gives the same, because the host heeds only one of the two."""
     if event.task_name:
@@ -68,7 +70,7 @@ def brief(
         log.write(stack.main, prompt, briefing, None, time.monotonic() - started)
 
 
-def trace_to_task(event: Event, session: "Session") -> None:
+def trace_to_task(event: Event, session: Session) -> None:
     """For an event of a subagent. Its start becomes a prompt, if its task has been kept for it."""
     if event.read_task_name:
         event.text = session.get(_TASK_KEY + event.read_task_name(event))
@@ -78,7 +80,7 @@ def trace_to_task(event: Event, session: "Session") -> None:
         _recall_briefing(event, session)
 
 
-def _recall_briefing(event: Event, session: "Session") -> None:
+def _recall_briefing(event: Event, session: Session) -> None:
     """So that a subagent is not given again what came with its task."""
     if event.read_task is None or session.get(_BRIEFED_KEY + event.agent):
         return
@@ -96,7 +98,7 @@ def _as_prompt(event: Event) -> Event:
     return prompt
 
 
-def _keep(changes: dict[str, str], own_prefix: str, task: str, session: "Session") -> None:
+def _keep(changes: dict[str, str], own_prefix: str, task: str, session: Session) -> None:
     own = {key.removeprefix(own_prefix): value for key, value in changes.items() if key.startswith(own_prefix)}
     session.update({key: value for key, value in changes.items() if not key.startswith(own_prefix)})
     if own:

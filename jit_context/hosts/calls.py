@@ -1,12 +1,12 @@
 """A tool's input, as what the call does."""
 
 from jit_context import system
+from jit_context.hosts.other_tools import command_of_other_tool, files_of_other_tool
+from jit_context.hosts.protocol import Json
 from jit_context.model import tools
 from jit_context.model.call import NAMES, POWERSHELL, READS, WRITES, FileUse, ToolCall
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import Json
+from jit_context.shell.patches import files_of_apply_patch
+from jit_context.shell.translation import command
 
 _PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
 _ADDED_KEYS = ("content", "new_string", "new_source")
@@ -51,14 +51,10 @@ def read_call(tool: str, tool_input: object) -> ToolCall:
     call.arguments = labelled(given)
     call.texts = _subject_texts(call, given)
     if tools.PATCH in call.names:
-        from jit_context.shell.patches import files_of_apply_patch
-
         call.files = files_of_apply_patch(" ".join(strings(given.get("command"))))
     elif call.is_file_tool:
         call.files = _files(call, given)
     else:
-        from jit_context.hosts.other_tools import command_of_other_tool, files_of_other_tool
-
         call.files = files_of_other_tool(call)
         call.command = command_of_other_tool(call)
         if call.command:
@@ -69,12 +65,10 @@ def read_call(tool: str, tool_input: object) -> ToolCall:
 
 def _line_of(words: list[str]) -> str:
     """A command may come as a list: a program, and its arguments."""
-    from jit_context.shell.translation import command
-
     return words[0] if len(words) == 1 else command(*words)
 
 
-def _subject_texts(call: ToolCall, given: "Json") -> list[str]:
+def _subject_texts(call: ToolCall, given: Json) -> list[str]:
     for kind, keys in _SUBJECT_KEYS.items():
         if kind in call.names:
             texts = [text for key in keys for text in strings(given.get(key))]
@@ -87,7 +81,7 @@ def is_path(value: object) -> bool:
     return isinstance(value, str) and value != "" and "://" not in value
 
 
-def _files(call: ToolCall, given: "Json") -> list[FileUse]:
+def _files(call: ToolCall, given: Json) -> list[FileUse]:
     paths = [path for key in _PATH_KEYS for path in strings(given.get(key)) if is_path(path)]
     if call.names & tools.SEARCHING_TOOLS:
         return _searched(call, given, paths or ["."])
@@ -100,7 +94,7 @@ def _files(call: ToolCall, given: "Json") -> list[FileUse]:
     return files
 
 
-def _searched(call: ToolCall, given: "Json", paths: list[str]) -> list[FileUse]:
+def _searched(call: ToolCall, given: Json, paths: list[str]) -> list[FileUse]:
     files = [FileUse(path, NAMES) for path in paths]
     glob = given.get("pattern" if tools.GLOB in call.names else "glob")
     if not isinstance(glob, str):

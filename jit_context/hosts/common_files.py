@@ -1,10 +1,7 @@
 """Finding our commands in a file of hooks. The hook may load this."""
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from jit_context.hints import Any
 
 MARK = ": jit-context-hook;"  # starts each command of ours, and does nothing
 TEAM_MARK = ": jit-context-team;"  # starts the committed command that tells teammates to get the hooks
@@ -38,7 +35,7 @@ def commands_in(path: str) -> dict[str, list[str]]:
     return found
 
 
-def read_leniently(path: str) -> "dict[str, Any]":
+def read_leniently(path: str) -> dict[str, Any]:
     """The object in a JSON file that may have comments. It is empty if there is none to be had."""
     text = system.read_text(system.real(path))
     for clean in (str, _without_comments):

@@ -1,12 +1,10 @@
 """The hook format that Claude Code set and other hosts follow. A reply holds only the keys that all of them accept."""
 
 from jit_context import system
+from jit_context.hosts.calls import read_call
+from jit_context.hosts.protocol import GetEnv, Json
 from jit_context.model.event import DENIED, PROMPT, REPLY, RESULT, START, TOOL, UNKNOWN, Event
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import Verdict
 
 KINDS = {
     "SessionStart": START,
@@ -23,17 +21,15 @@ _TEXT_KEYS = {PROMPT: "prompt", REPLY: "last_assistant_message", DENIED: "reason
 _HOST_TEXT = ("<task-notification>", "<subagent_notification>")  # prompts that no person wrote
 
 
-def read_event(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, str] = KINDS) -> Event | None:
+def read_event(payload: Json, getenv: GetEnv, host: str, kinds: dict[str, str] = KINDS) -> Event | None:
     """All but how a call turned out, which each host reports in its own way."""
     event = read_outline(payload, getenv, host, kinds)
     if event and event.kind in (TOOL, RESULT, DENIED):
-        from jit_context.hosts.calls import read_call
-
         event.call = read_call(text_at(payload, "tool_name"), payload.get("tool_input"))
     return event
 
 
-def read_outline(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, str]) -> Event | None:
+def read_outline(payload: Json, getenv: GetEnv, host: str, kinds: dict[str, str]) -> Event | None:
     """All but the call."""
     texts = {key: value for key, value in payload.items() if isinstance(value, str)}
     name = texts.get("hook_event_name") or _implied_name(texts)
@@ -59,12 +55,12 @@ def read_outline(payload: "Json", getenv: "GetEnv", host: str, kinds: dict[str, 
     return event
 
 
-def text_at(fields: "Json", key: str) -> str:
+def text_at(fields: Json, key: str) -> str:
     value = fields.get(key)
     return value if isinstance(value, str) else ""
 
 
-def object_at(fields: "Json", key: str) -> "Json":
+def object_at(fields: Json, key: str) -> Json:
     value = fields.get(key)
     return value if isinstance(value, dict) else {}
 
@@ -76,7 +72,7 @@ def _implied_name(texts: dict[str, str]) -> str:
     return "UserPromptSubmit" if "prompt" in texts else ""
 
 
-def system_message(notices: list[str]) -> "Json":
+def system_message(notices: list[str]) -> Json:
     if not notices:
         return {}
     return {"systemMessage": "\n".join(f"jit-context: {system.printable(notice)}" for notice in notices)}
@@ -86,7 +82,7 @@ def write_notices(notices: list[str]) -> str:
     return as_output(system_message(notices))
 
 
-def write_reply(event: Event, verdict: "Verdict", more: "Json | None" = None) -> str:
+def write_reply(event: Event, verdict: Verdict, more: Json | None = None) -> str:
     """`more` holds what only one host takes beside the context."""
     reply = system_message(verdict.for_user)
     if event.kind == REPLY:
@@ -103,5 +99,5 @@ def write_reply(event: Event, verdict: "Verdict", more: "Json | None" = None) ->
     return as_output(reply)
 
 
-def as_output(reply: "Json") -> str:
+def as_output(reply: Json) -> str:
     return system.to_json(reply) + "\n" if reply else ""

@@ -3,7 +3,7 @@
 The hook loads these modules, so they import only built-in modules and our own.
 """
 
-from typing import Protocol
+from jit_context.hints import Protocol
 
 
 class Files(Protocol):

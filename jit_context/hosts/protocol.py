@@ -1,8 +1,6 @@
 """What the hook needs of a host's adapter. Each `wire.py` is a module that fits this. Only type checkers import it."""
 
-from collections.abc import Callable
-from typing import Any, Protocol
-
+from jit_context.hints import Any, Callable, Protocol
 from jit_context.model.event import Event
 from jit_context.model.verdict import Verdict
 

@@ -1,11 +1,9 @@
 """What the hook may ask of the hosts' settings. A new host is listed here, in `setups` and in `wires`."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.files_protocol import Files
+from jit_context.hosts.files_protocol import Files
 
 
-def every_host() -> "list[Files]":
+def every_host() -> list[Files]:
     from jit_context.hosts.claude import files as claude
     from jit_context.hosts.codex import files as codex
     from jit_context.hosts.copilot import files as copilot

@@ -1,18 +1,14 @@
 """A call to one of a host's own tools, as the same call to the tool that entries name."""
 
 from jit_context.hosts.calls import read_call
+from jit_context.model.call import ToolCall
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.call import ToolCall
-
-    # By the host's name for a tool: the usual name, and the usual name of each key that the host spells otherwise.
-    Renamings = dict[str, tuple[str, dict[str, str]]]
+Renamings = dict[str, tuple[str, dict[str, str]]]
 
 _MOST_SPLITS = 16
 
 
-def read_renamed(tool: str, tool_input: object, renamings: "Renamings") -> "ToolCall":
+def read_renamed(tool: str, tool_input: object, renamings: Renamings) -> ToolCall:
     """A rule can also cover the call by the host's own name for the tool."""
     usual_tool, keys = renamings.get(tool, (tool, {}))
     if isinstance(tool_input, dict):

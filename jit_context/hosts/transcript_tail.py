@@ -3,10 +3,7 @@
 import time
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import Json
+from jit_context.hosts.protocol import Json
 
 TAIL_BYTES = 4_000_000
 _MOST_SECONDS_TO_WAIT = 0.5  # a host writes its transcript in batches
@@ -24,7 +21,7 @@ def read_tail(transcript: str) -> bytes:
         return b""
 
 
-def records_naming(tail: bytes, *call_ids: str) -> "list[Json]":
+def records_naming(tail: bytes, *call_ids: str) -> list[Json]:
     """In the order in which they were written."""
     marks = [_quoted(id) for id in call_ids]
     records = []
@@ -37,7 +34,7 @@ def records_naming(tail: bytes, *call_ids: str) -> "list[Json]":
     return [record for record in records if isinstance(record, dict)]
 
 
-def records_of_both(transcript: str, earlier_id: str, later_id: str) -> "list[Json]":
+def records_of_both(transcript: str, earlier_id: str, later_id: str) -> list[Json]:
     """The records about two calls. If only the earlier is there, the later is given a moment to arrive."""
     deadline = time.monotonic() + _MOST_SECONDS_TO_WAIT
     tail = read_tail(transcript)

@@ -1,20 +1,17 @@
 """Which host sent a payload? Only that host's adapter is loaded."""
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json, Wire
-    from jit_context.model.event import Event
+from jit_context.hosts.protocol import GetEnv, Json, Wire
+from jit_context.model.event import Event
 
 _GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
 
 
-def wire_for(payload: "Json", getenv: "GetEnv") -> "Wire":
+def wire_for(payload: Json, getenv: GetEnv) -> Wire:
     return wire_named(_host_of(payload) if payload else _host_by_environment(getenv))
 
 
-def _host_of(payload: "Json") -> str:
+def _host_of(payload: Json) -> str:
     """Hosts run each other's hooks, and inherit each other's variables, so only the payload can tell.
 
     One with no mark of another host is Claude Code's, whose format the others took theirs from.
@@ -38,7 +35,7 @@ def _host_of(payload: "Json") -> str:
     return "gemini" if is_gemini else "copilot"
 
 
-def _host_by_environment(getenv: "GetEnv") -> str:
+def _host_by_environment(getenv: GetEnv) -> str:
     """For a notice about a payload that could not be read. The other hosts all show one in the same way."""
     if getenv("CLAUDECODE"):
         return "claude"
@@ -47,11 +44,11 @@ def _host_by_environment(getenv: "GetEnv") -> str:
     return "cursor" if getenv("CURSOR_VERSION") else "claude"
 
 
-def read_event(payload: "Json", getenv: "GetEnv" = system.getenv) -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv = system.getenv) -> Event | None:
     """None for an event that no entry fires on."""
     return wire_for(payload, getenv).read_event(payload, getenv)
 
 
-def wire_named(host: str) -> "Wire":
+def wire_named(host: str) -> Wire:
     wire: Wire = __import__(f"jit_context.hosts.{host}", fromlist=["wire"]).wire  # `importlib` is not built in
     return wire

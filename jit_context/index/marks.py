@@ -4,6 +4,7 @@ A mark is the accent of a decomposed é, or a vowel sign in Hindi. The list of t
 regex only for a text that holds one.
 """
 
+import re
 import unicodedata
 
 _WORD_ESCAPES = (r"\w", r"\W", r"\b", r"\B")
@@ -31,14 +32,12 @@ def _as_ranges() -> str:
 
 def write_into(source: str) -> str:
     """`source` is as the compiler spells a regex, with each bracket that stands for itself escaped."""
-    import re
-
     marks = _as_ranges()
     word = rf"[\w{marks}]"
     boundary = f"(?:(?<={word})(?!{word})|(?<!{word})(?={word}))"
     alone = {r"\w": word, r"\W": rf"[^\w{marks}]", r"\b": boundary, r"\B": f"(?!{boundary})"}
 
-    def respell(found: "re.Match[str]") -> str:
+    def respell(found: re.Match[str]) -> str:
         token = found[0]
         if not token.startswith("["):
             return alone.get(token, token)

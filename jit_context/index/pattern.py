@@ -1,8 +1,7 @@
 """Try a compiled pattern: by string search if it is simple, and on a regex engine only if its literals are there."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.pattern import Pattern as Pattern
+from jit_context.index.regex_search import search_in_time
+from jit_context.model.pattern import Pattern as Pattern
 
 
 def fold(text: str) -> str:
@@ -10,7 +9,7 @@ def fold(text: str) -> str:
     return text.lower() if text.isascii() else text.casefold().replace("ı", "i").replace("\u0307", "")
 
 
-def could_match(pattern: "Pattern", text: str, by_words: bool = False) -> bool:
+def could_match(pattern: Pattern, text: str, by_words: bool = False) -> bool:
     """The text holds a regex's literals; or with `by_words`, their words, for text that may yet be rearranged."""
     folded = fold(text)
     if by_words:
@@ -18,7 +17,7 @@ def could_match(pattern: "Pattern", text: str, by_words: bool = False) -> bool:
     return all(any(literal in folded for literal in choice) for choice in pattern["needs"])
 
 
-def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
+def search(pattern: Pattern, text: str, any_case: bool = False) -> bool:
     """Raises TimeoutError for a pattern that backtracks badly."""
     if "any" in pattern:
         return any(search(one, text, any_case) for one in pattern["any"])
@@ -30,18 +29,16 @@ def search(pattern: "Pattern", text: str, any_case: bool = False) -> bool:
         return any(has_pieces(pieces, text) for pieces in pattern["simple"])
     if not could_match(pattern, text):
         return False
-    from jit_context.index.regex_search import search_in_time
-
     flags = "(?i)" if any_case else ""
     return search_in_time(flags + pattern["regex"], text)
 
 
-def first_found(patterns: "list[Pattern]", texts: list[str]) -> "Pattern | None":
+def first_found(patterns: list[Pattern], texts: list[str]) -> Pattern | None:
     """The first pattern that is in any of the texts."""
     return next((pattern for pattern in patterns if any(search(pattern, text) for text in texts)), None)
 
 
-def describe(patterns: "list[Pattern]") -> str:
+def describe(patterns: list[Pattern]) -> str:
     return ", ".join(dict.fromkeys(pattern["text"] for pattern in patterns))
 
 

@@ -11,12 +11,8 @@ at all: among entries about Go, "benchmark" means more beside "Go" than beside "
 that a word keeps for an entry that has no other word of the text: much for "chargeback", and little for "review".
 """
 
-from jit_context.index.table import unescape
+from jit_context.index.table import Table, unescape
 from jit_context.index.terms import stem, telling_words, terms_of
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.table import Table
 
 TERM_ROW = "term"
 ENTRY_ROW = "ranked"
@@ -50,7 +46,7 @@ def terms_in(text: str) -> list[str]:
 class Ranking:
     """How well each entry fits one text. A fit means the same in every tree: at 1, it is seldom chance."""
 
-    def __init__(self, table: "Table", text: str, most_characters: int = PROMPT_CHARACTERS) -> None:
+    def __init__(self, table: Table, text: str, most_characters: int = PROMPT_CHARACTERS) -> None:
         self._table = table
         self._sums: dict[str, float] = {}  # by the entry's number
         self._words: list[tuple[str, float]] = []  # for each word that was found: its entries' numbers, and ALONE

@@ -7,16 +7,13 @@ Windows, which has no timer to stop it.
 import sys
 
 from jit_context import system
+from jit_context.hints import Any
 from jit_context.model import limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 _CHARACTERS_A_SECOND = 2_000_000  # a long text is given more time
 _LONGEST_UNDER_TIMER = 100_000  # the engine looks at signals too seldom on longer text
 _MOST_KEPT = 2000
-_compiled: "dict[str, Any]" = {}
+_compiled: dict[str, Any] = {}
 
 # Exits 0 for a match and 3 for none. The timer's signal ends it.
 _CHILD = """
@@ -56,7 +53,7 @@ def _with_marks(source: str, text: str) -> str:
     return str(system.cached(f"marks-{system.digest(source)}", key, lambda: marks.write_into(source)))
 
 
-def _search_under_timer(pattern: "Any", text: str, seconds: float) -> bool:
+def _search_under_timer(pattern: Any, text: str, seconds: float) -> bool:
     signal = _signals()
     handler = signal.signal(signal.SIGVTALRM, _time_is_up)
     signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
@@ -67,7 +64,7 @@ def _search_under_timer(pattern: "Any", text: str, seconds: float) -> bool:
         signal.signal(signal.SIGVTALRM, handler or signal.SIG_DFL)
 
 
-def _signals() -> "Any":
+def _signals() -> Any:
     """`signal` imports `enum`, so its built-in half is used if that is as we know it."""
     built_in = sys.modules.get("_signal")
     if all(hasattr(built_in, name) for name in ("signal", "setitimer", "SIGVTALRM", "ITIMER_VIRTUAL", "SIG_DFL")):
@@ -91,7 +88,7 @@ def _search_in_child(source: str, text: str, seconds: float) -> bool:
     return status == 0
 
 
-def _compile(source: str) -> "Any":
+def _compile(source: str) -> Any:
     """None for a pattern that the engine rejects, such as a look-behind of varying width."""
     if source not in _compiled:
         if len(_compiled) >= _MOST_KEPT:
@@ -100,7 +97,7 @@ def _compile(source: str) -> "Any":
     return _compiled[source]
 
 
-def _compile_with_re(source: str) -> "Any":
+def _compile_with_re(source: str) -> Any:
     import re
 
     try:
@@ -109,7 +106,7 @@ def _compile_with_re(source: str) -> "Any":
         return None
 
 
-def _from_stored_program(source: str) -> "Any":
+def _from_stored_program(source: str) -> Any:
     """Importing `re` takes as long as starting Python, but its engine is built in. So the hook keeps what it compiles.
 
     This goes through private interfaces. If anything about them fails, the answer is None, and `re` is used.

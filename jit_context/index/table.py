@@ -9,14 +9,14 @@
 The sieve has one character per slot, and rules out nearly every absent key without a search.
 """
 
-from jit_context import system
-from jit_context.version import VERSION
+from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import mmap
-    from collections.abc import Iterable
-    from typing import Any
+import mmap
+import os
+
+from jit_context import system
+from jit_context.hints import Any, Iterable
+from jit_context.version import VERSION
 
 HEAD = f"#jit-context\t{VERSION}\n#meta\t".encode()
 END = b"~end\n"
@@ -51,7 +51,7 @@ def holds_needs(text: str, needs: str) -> bool:
 class Table:
     """One dimension's index. Raises ValueError for a file that is damaged or of another version."""
 
-    def __init__(self, data: "bytes | mmap.mmap" = HEAD + b"{}\n#sieve\t1\t \n" + END) -> None:
+    def __init__(self, data: bytes | mmap.mmap = HEAD + b"{}\n#sieve\t1\t \n" + END) -> None:
         if data[: len(HEAD)] != HEAD or data[-len(END) :] != END:
             raise ValueError("not an index of this version")
         self._data = data
@@ -64,18 +64,16 @@ class Table:
         self._kinds: dict[str, list[int]] = self.meta.get("rows", {})  # how many rows, from where, and to where
 
     @classmethod
-    def map(cls, descriptor: int) -> "Table":
-        size = system.os.fstat(descriptor).st_size
+    def map(cls, descriptor: int) -> Table:
+        size = os.fstat(descriptor).st_size
         if size < _LEAST_BYTES_TO_MAP or system.WINDOWS:  # where a mapped file cannot be replaced
-            return cls(system.os.read(descriptor, size))
-        import mmap
-
+            return cls(os.read(descriptor, size))
         return cls(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
 
     def count(self, kind: str) -> int:
         return self._kinds[kind][0] if kind in self._kinds else 0
 
-    def sift(self, keys: "Iterable[str]") -> list[str]:
+    def sift(self, keys: Iterable[str]) -> list[str]:
         """The keys that may be in the index: all that are, and about one in a hundred that are not."""
         data, start, slots, number = self._data, self._sieve, self._slots, int.from_bytes
         return [

@@ -1,22 +1,19 @@
 """A source of entries: one `.claude/jit-context` folder, read through its indexes. It never writes."""
 
+from __future__ import annotations
+
 from jit_context import system
+from jit_context.hints import Callable
 from jit_context.index import places
 from jit_context.index.places import DIMENSIONS as DIMENSIONS
-from jit_context.index.table import unescape
+from jit_context.index.table import Table, unescape
 from jit_context.model.entry import MOST_BYTES, Entry, dimension_of, split_frontmatter
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from jit_context.index.table import Table
 
 
 class StaleIndex(Exception):
     """The caller is to refresh this index, and try again. With no dimension, an entry's file is not as indexed."""
 
-    def __init__(self, tree: "Tree", dimension: str = "") -> None:
+    def __init__(self, tree: Tree, dimension: str = "") -> None:
         super().__init__(f"the {dimension or 'entry'} index of {tree.folder} is stale")
         self.tree = tree
         self.dimension = dimension
@@ -28,8 +25,8 @@ class Tree:
     switched_off: dict[str, float] = {}  # the names that the user has given to `jit off`, each with its end
 
     # What matching asks of the disk. A replay asks the same again and again, and keeps the answers.
-    real: "Callable[[str], str]" = staticmethod(system.real)
-    exists: "Callable[[str], bool]" = staticmethod(system.exists)
+    real: Callable[[str], str] = staticmethod(system.real)
+    exists: Callable[[str], bool] = staticmethod(system.exists)
 
     def __init__(self, root: str) -> None:
         self.root = root
@@ -57,7 +54,7 @@ class Tree:
         self._entries.clear()
         self._files.clear()
 
-    def table(self, dimension: str) -> "Table":
+    def table(self, dimension: str) -> Table:
         """Raises StaleIndex."""
         if dimension not in self.tables:
             table, is_fresh = places.open_index(self.root, dimension, self.checks_every_file)

@@ -1,5 +1,7 @@
 """Read `events.jsonl` and its older files. Only records of the right shape get through."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -23,7 +25,7 @@ class Log:
         self._offsets: dict[tuple[int, bytes], int] = {}
 
     @classmethod
-    def of(cls, tree: Tree) -> "Log":
+    def of(cls, tree: Tree) -> Log:
         return cls(Path(tree.folder, log.FOLDER, "events.jsonl"))
 
     def read(self, growing: bool = False) -> Iterator[Json]:

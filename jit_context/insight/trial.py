@@ -9,6 +9,9 @@ from jit_context.index.pattern import search
 from jit_context.index.tree import DIMENSIONS, Tree
 from jit_context.insight.why import Inquest
 from jit_context.judge.chosen import local_judge
+from jit_context.judge.jev import questions
+from jit_context.judge.jev.ask import in_order
+from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
 from jit_context.match.call import Call
@@ -119,10 +122,6 @@ def jev_judge(trees: list[Tree]) -> Judge:
 
 def request_for(trees: list[Tree], event: Event, edited: Iterable[str]) -> str:
     """Exactly the body that Jev would be sent, or "" if there is nothing to ask."""
-    from jit_context.judge.jev import questions
-    from jit_context.judge.jev.ask import in_order
-    from jit_context.judge.jev.config import Config
-
     verdict = pipeline.match(trees, event, set_scene(trees, event.cwd, edited), jev_judge(trees))
     hits = [hit for hit in verdict.hits if hit.in_doubt]
     if not hits:

@@ -1,19 +1,21 @@
 """The judge that the user has chosen for a project. Nothing is read or loaded until an event needs it."""
 
+from __future__ import annotations
+
 from jit_context import system
+from jit_context.hints import TYPE_CHECKING
+from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge, semantic_settings_path
+from jit_context.model.event import Event
+from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
     from jit_context.judge.semantic.models import Models
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
 
 
-def local_judge(tree: "Tree", models: "Models | None" = None, can_wait: bool = True) -> Judge:
+def local_judge(tree: Tree, models: Models | None = None, can_wait: bool = True) -> Judge:
     """The judge that sends nothing: the words, with the semantic model where the user has switched it on."""
     if not system.exists(semantic_settings_path()):
         return Judge()
@@ -23,7 +25,7 @@ def local_judge(tree: "Tree", models: "Models | None" = None, can_wait: bool = T
 
 
 class ChosenJudge(Judge):
-    def __init__(self, tree: "Tree", notices: list[str], models: "Models | None" = None) -> None:
+    def __init__(self, tree: Tree, notices: list[str], models: Models | None = None) -> None:
         """A caller that answers many events gives the same `models` each time."""
         super().__init__()
         self._tree = tree
@@ -39,16 +41,16 @@ class ChosenJudge(Judge):
             self._jev_mode = mode_for(self._tree, self._notices)
         return self._jev_mode
 
-    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+    def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         if self._local is None:
             self._local = local_judge(self._tree, self._models, can_wait=False)
             self.troubles, self.unembedded = self._local.troubles, self._local.unembedded
         return self._local.rank(tree, text, most, least_fit)
 
-    def knows_meaning(self, tree: "Tree") -> bool:
+    def knows_meaning(self, tree: Tree) -> bool:
         return self._local is not None and self._local.knows_meaning(tree) and self.jev_mode() != "enforce"
 
-    def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
+    def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:
         if self.jev_mode() != "off":
             from jit_context.judge.jev.confirm import JevJudge
 

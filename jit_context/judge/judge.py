@@ -1,15 +1,13 @@
 """A judge settles the hits that are in doubt. This one has only the words to go by, and the others build on it."""
 
 from jit_context import system
+from jit_context.index.ranking import Ranking
+from jit_context.index.tree import Tree
 from jit_context.model import held
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
+from jit_context.model.event import Event
+from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
 
 def semantic_settings_path() -> str:
@@ -27,23 +25,21 @@ class Judge:
         """`off`, `shadow` or `enforce`. Unless it is off, matching hands over a longer shortlist."""
         return "off"
 
-    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+    def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         """The fits of the vocabulary entries that suit a prompt best, by id, with the best first."""
-        from jit_context.index.ranking import Ranking
-
         return Ranking(tree.table("vocabulary"), text).best(most, least_fit)
 
-    def knows_meaning(self, tree: "Tree") -> bool:
+    def knows_meaning(self, tree: Tree) -> bool:
         """Its last ranking of this tree went by more than words, so it can stand in for a missing keyword."""
         return False
 
-    def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
+    def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:
         """Hold each of these hits, or leave it to act."""
         for hit in hits:
             settle_by_words(hit)
 
 
-def settle_by_words(hit: "Hit") -> None:
+def settle_by_words(hit: Hit) -> None:
     if hit.may_fit:
         hit.only_suggested = True
     elif hit.entry.judged and not hit.plain_fit:

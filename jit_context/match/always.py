@@ -1,15 +1,12 @@
 """The `always` entries that an event brings."""
 
+from jit_context.match.search import Search
 from jit_context.model import limits
 from jit_context.model.event import PROMPT, START
 from jit_context.model.hit import ALWAYS, LISTED, Hit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.search import Search
 
-
-def match_always(search: "Search") -> list[Hit]:
+def match_always(search: Search) -> list[Hit]:
     """On a prompt too, for an entry may be new. On a call, only while some have not fitted."""
     tree, session = search.tree, search.session
     ids = tree.listed("vocabulary", "always")

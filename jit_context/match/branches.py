@@ -1,17 +1,14 @@
 """`branch`: which git branch a command, a file or an event is on."""
 
 from jit_context import system
+from jit_context.match.search import Search
+from jit_context.model.entry import Entry
 from jit_context.shell import git
+from jit_context.shell.run import Run
 from jit_context.shell.wildcards import fits
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.search import Search
-    from jit_context.model.entry import Entry
-    from jit_context.shell.run import Run
 
-
-def is_on_branch(entry: "Entry", branch: str, search: "Search") -> bool:
+def is_on_branch(entry: Entry, branch: str, search: Search) -> bool:
     """As in .gitignore, the last glob to fit decides. Outside a checkout there is no branch, so none fits."""
     if branch == git.UNREADABLE:
         mend = "This repository keeps its references in a reftable, which jit cannot read"
@@ -29,7 +26,7 @@ def branch_at(folder: str) -> str:
     return git.current_branch(top) if top else ""
 
 
-def branches_of(runs: "list[Run]") -> "dict[Run, str]":
+def branches_of(runs: list[Run]) -> dict[Run, str]:
     """The branch that each command of a line runs on. In `git switch -c fix && git commit`, that is `fix`."""
     tops: dict[str, str] = {}
     current = {"": ""}
@@ -47,12 +44,12 @@ def branches_of(runs: "list[Run]") -> "dict[Run, str]":
     return branches
 
 
-def _folder_of(run: "Run") -> str:
+def _folder_of(run: Run) -> str:
     given = run.roles.last.values.get("--work-tree") if run.tool == "git" else None
     return system.absolute(given[-1], run.cwd) if given else run.cwd
 
 
-def _switched_to(run: "Run", top: str) -> str:
+def _switched_to(run: Run, top: str) -> str:
     invocation = run.roles.last
     subcommand = invocation.program.path[1:] if invocation.program else []
     operands = [run.words[at] for at in invocation.operands]

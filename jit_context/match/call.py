@@ -1,15 +1,13 @@
 """A tool call, as one tree sees it."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.scan import Scan
-    from jit_context.match.search import Search
-    from jit_context.match.touch import Touch
-    from jit_context.shell.line import Line
+from jit_context.match.scan import Scan
+from jit_context.match.search import Search
+from jit_context.match.touch import Touch
+from jit_context.shell.line import Line
 
 
 class Call:
-    def __init__(self, search: "Search", scan: "Scan") -> None:
+    def __init__(self, search: Search, scan: Scan) -> None:
         self.search = search
         self.scan = scan
         self.tree = search.tree
@@ -21,15 +19,13 @@ class Call:
         self._touches: list[Touch] | None = None
 
     @property
-    def line(self) -> "Line":
+    def line(self) -> Line:
         return self.scan.line
 
     @property
-    def touches(self) -> "list[Touch]":
+    def touches(self) -> list[Touch]:
         if self._touches is None:
             self._touches = []
             if self.scan.files:
-                from jit_context.match.touch import Touch
-
                 self._touches = [Touch.of(self.tree, file, self.event.home) for file in self.scan.files]
         return self._touches

@@ -2,21 +2,22 @@
 
 from jit_context import system
 from jit_context.index.pattern import describe, first_found
+from jit_context.match.branches import branch_at, branches_of, is_on_branch
+from jit_context.match.call import Call
+from jit_context.match.gates import Gate, describe_sleep
+from jit_context.match.subject import Subject
+from jit_context.match.touch import is_in_globs
+from jit_context.match.within import is_subject_within
 from jit_context.model import held, limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
-    from jit_context.match.gates import Gate
-    from jit_context.match.subject import Subject
-    from jit_context.model.entry import Entry
-    from jit_context.shell.run import Run
+from jit_context.model.entry import Entry
+from jit_context.shell.git import top_of
+from jit_context.shell.run import Run
 
 
 class Conditions:
     """One rule's conditions on one call. What is true of the whole call is worked out once, not for each subject."""
 
-    def __init__(self, entry: "Entry", call: "Call") -> None:
+    def __init__(self, entry: Entry, call: Call) -> None:
         self._entry = entry
         self._call = call
         self._given_runs: set[Run] | None = None
@@ -25,7 +26,7 @@ class Conditions:
         self._branches: dict[Run, str] | None = None
         self._gate: Gate | None = None
 
-    def failed_by(self, subject: "Subject") -> tuple[str, str] | None:
+    def failed_by(self, subject: Subject) -> tuple[str, str] | None:
         """The reason for holding this subject, with its detail. Raises TimeoutError."""
         entry = self._entry
         silencer = first_found(entry.unless, subject.texts)
@@ -41,27 +42,22 @@ class Conditions:
             return held.OTHER_TEXT, describe(entry.contains)
         if entry.branch and not self._is_on_branch(subject):
             return held.OTHER_BRANCH, ", ".join(entry.branch)
-        if entry.within:
-            from jit_context.match.within import is_subject_within
-
-            if not is_subject_within(entry, subject, self._call):
-                return held.ELSEWHERE, describe(entry.within)
+        if entry.within and not is_subject_within(entry, subject, self._call):
+            return held.ELSEWHERE, describe(entry.within)
         if entry.after:
-            from jit_context.match.gates import Gate, describe_sleep
-
             self._gate = self._gate or Gate(entry, self._call)
             if not self._gate.is_awake_at(subject):
                 return held.ASLEEP, describe_sleep(entry)
         return None
 
-    def _is_given_command(self, subject: "Subject") -> bool:
+    def _is_given_command(self, subject: Subject) -> bool:
         if not self._call.is_shell:
             return False
         if self._given_runs is None:
             self._given_runs = set(self._call.scan.commands().running(self._entry.command))
         return not self._given_runs.isdisjoint(subject.runs) if subject.runs else bool(self._given_runs)
 
-    def _silencing_command(self, subject: "Subject") -> str:
+    def _silencing_command(self, subject: Subject) -> str:
         """An `unless` that is a command counts in any spelling, and for the command's files and statements."""
         if len(subject.runs) != 1:
             return ""
@@ -73,7 +69,7 @@ class Conditions:
         client = run.inside if run.is_query else None
         return self._silenced_runs.get(client or run, "")
 
-    def _contains(self, subject: "Subject") -> bool:
+    def _contains(self, subject: Subject) -> bool:
         """As the file is before the call. One outside the project is never read."""
         touches = [subject.touch] if subject.touch else [one for one in self._call.touches if one.run in subject.runs]
         for touch in touches:
@@ -91,10 +87,7 @@ class Conditions:
                 self._call.search.verdict.tell_user(limits.FILE_READ.notice(touch.shown))
         return False
 
-    def _is_on_branch(self, subject: "Subject") -> bool:
-        from jit_context.match.branches import branch_at, branches_of, is_on_branch
-        from jit_context.shell.git import top_of
-
+    def _is_on_branch(self, subject: Subject) -> bool:
         if subject.runs and self._branches is None:
             self._branches = branches_of(self._call.line.runs)
         run = subject.runs[-1] if subject.runs else None
@@ -108,9 +101,7 @@ class Conditions:
             branch = branch_at(subject.touch.path if subject.touch else self._call.event.cwd)
         return is_on_branch(self._entry, branch, self._call.search)
 
-    def _is_in_globs(self, subject: "Subject") -> bool:
-        from jit_context.match.touch import is_in_globs
-
+    def _is_in_globs(self, subject: Subject) -> bool:
         if subject.touch:
             return is_in_globs(self._entry.paths, subject.touch)
         if self._runs_in_globs is None:

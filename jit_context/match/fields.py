@@ -1,19 +1,17 @@
 """The texts of a call beside its subject: what it writes, publishes or prints, and what Jev is shown."""
 
+from jit_context.match.call import Call
 from jit_context.match.subject import Subject
 from jit_context.model import limits, tools
 from jit_context.model.call import WRITES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
-    from jit_context.model.entry import Entry
-    from jit_context.shell.run import Run
+from jit_context.model.entry import Entry
+from jit_context.shell.published import Published
+from jit_context.shell.run import Run
 
 _PUBLISHERS = ("git", "gh", "glab")
 
 
-def of_field(call: "Call", field: str) -> list[Subject]:
+def of_field(call: Call, field: str) -> list[Subject]:
     if field == "output":
         return [Subject([call.event.text])]
     subjects = []
@@ -27,7 +25,7 @@ def of_field(call: "Call", field: str) -> list[Subject]:
     return subjects
 
 
-def _published(call: "Call") -> list[Subject]:
+def _published(call: Call) -> list[Subject]:
     subjects = [Subject([call.command])] if call.line.failure else []
     written = {file.path for file in call.scan.files if file.action == WRITES}
     for run in call.line.runs:
@@ -39,9 +37,7 @@ def _published(call: "Call") -> list[Subject]:
     return subjects
 
 
-def _published_by(run: "Run", call: "Call", written: set[str]) -> list[str]:
-    from jit_context.shell.published import Published
-
+def _published_by(run: Run, call: Call, written: set[str]) -> list[str]:
     found = Published(run, call.line, written)
     texts = list(found.texts)
     unread = [] if found.whole else ["a part that is only made when the command runs"]
@@ -60,7 +56,7 @@ def _published_by(run: "Run", call: "Call", written: set[str]) -> list[str]:
     return texts
 
 
-def for_jev(entry: "Entry", call: "Call", subjects: list[Subject]) -> dict[str, str]:
+def for_jev(entry: Entry, call: Call, subjects: list[Subject]) -> dict[str, str]:
     """What Jev is shown of the call."""
     if entry.field in ("output", "published"):
         key = "text" if entry.field == "published" else "output"

@@ -1,13 +1,11 @@
 """The vocabulary entries that fit a text by their whole wording: to deliver, to suggest, or to ask Jev about."""
 
+from jit_context.index.ranking import Ranking
 from jit_context.index.table import unescape
+from jit_context.match.search import Search
+from jit_context.model.entry import Entry
 from jit_context.model.fit import CLOSE_TO_BEST, MAY_FIT, MOST_SUGGESTIONS, PLAIN_FIT, WORTH_A_LINE
 from jit_context.model.hit import Hit
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.search import Search
-    from jit_context.model.entry import Entry
 
 SHORTLIST = 64
 _MOST_PICKS = 3  # among rivals, where they are as good as tied
@@ -15,7 +13,7 @@ _MOST_RANKED = 12
 _MOST_RANKED_FOR_JEV = 5 * SHORTLIST  # some have keywords, and some have been given
 
 
-def fitting(search: "Search", text: str, fired: "list[Hit]") -> list[Hit]:
+def fitting(search: Search, text: str, fired: list[Hit]) -> list[Hit]:
     """For a prompt. `fired` are the hits of its keywords, which are not made again."""
     tree = search.tree
     asks_jev = bool(tree.table("vocabulary").count("judged")) and search.judge.jev_mode() != "off"
@@ -44,15 +42,13 @@ def fitting(search: "Search", text: str, fired: "list[Hit]") -> list[Hit]:
     return list(hits.values())
 
 
-def for_edited_paths(search: "Search", paths: str) -> list[Hit]:
+def for_edited_paths(search: Search, paths: str) -> list[Hit]:
     """Only Jev can tell what a path is about, so none of these fits by itself."""
-    from jit_context.index.ranking import Ranking
-
     fits = Ranking(search.tree.table("vocabulary"), paths, len(paths)).best(_MOST_RANKED_FOR_JEV)
     return list(_shortlist(search, fits).values())
 
 
-def _picks(leaders: "list[Entry]", fits: dict[str, float], by_meaning: bool) -> "list[Entry]":
+def _picks(leaders: list[Entry], fits: dict[str, float], by_meaning: bool) -> list[Entry]:
     """Those that plainly fit, and are the best among their rivals. Entries for different folders are no rivals."""
     rivals_by_scope: dict[tuple[str, ...], list[Entry]] = {}
     for entry in leaders:
@@ -67,7 +63,7 @@ def _picks(leaders: "list[Entry]", fits: dict[str, float], by_meaning: bool) -> 
     ]
 
 
-def _shortlist(search: "Search", fits: dict[str, float]) -> dict[str, Hit]:
+def _shortlist(search: Search, fits: dict[str, float]) -> dict[str, Hit]:
     """The best entries with only a description. Where there is room, also those that share no word with the text."""
     tree = search.tree
     others = [unescape(row[0]) for row in tree.table("vocabulary").rows("judged", most=8 * SHORTLIST)]
@@ -80,7 +76,7 @@ def _shortlist(search: "Search", fits: dict[str, float]) -> dict[str, Hit]:
     return hits
 
 
-def _hit(search: "Search", entry: "Entry", fit: float) -> Hit:
+def _hit(search: Search, entry: Entry, fit: float) -> Hit:
     hit = Hit(search.tree, entry, "description")
     hit.sure = False
     hit.fit = fit

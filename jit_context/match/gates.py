@@ -1,35 +1,32 @@
 """`after` and `until`: an edit wakes an entry, and a command that succeeds puts it back to sleep."""
 
 from jit_context.index.pattern import describe
+from jit_context.match.call import Call
+from jit_context.match.search import Search
+from jit_context.match.subject import Subject
+from jit_context.match.touch import Touch, is_in_globs
 from jit_context.model.call import WRITES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
-    from jit_context.match.search import Search
-    from jit_context.match.subject import Subject
-    from jit_context.match.touch import Touch
-    from jit_context.model.entry import Entry
-    from jit_context.model.pattern import Pattern
-    from jit_context.shell.run import Run
+from jit_context.model.entry import Entry
+from jit_context.model.pattern import Pattern
+from jit_context.shell.run import Run
 
 _NOT_FOR_REAL = ("--help", "--version", "--dry-run", "--collect-only")
 
 
-def _key(entry: "Entry", search: "Search") -> str:
+def _key(entry: Entry, search: Search) -> str:
     return f"awake {search.tree.root} {entry.id}"
 
 
-def is_awake(entry: "Entry", search: "Search") -> bool:
+def is_awake(entry: Entry, search: Search) -> bool:
     return bool(search.session.get(_key(entry, search)))
 
 
-def describe_sleep(entry: "Entry") -> str:
+def describe_sleep(entry: Entry) -> str:
     since = f" since {describe(entry.until)} last ran" if entry.until else ""
     return f"{describe(entry.after)} was edited{since}"
 
 
-def track(entry: "Entry", call: "Call") -> None:
+def track(entry: Entry, call: Call) -> None:
     """After a call has run: wake the entry, or put it back to sleep."""
     gate = Gate(entry, call)
     awake = gate.is_awake_afterwards()
@@ -40,14 +37,14 @@ def track(entry: "Entry", call: "Call") -> None:
 class Gate:
     """One entry, followed through one call."""
 
-    def __init__(self, entry: "Entry", call: "Call") -> None:
+    def __init__(self, entry: Entry, call: Call) -> None:
         self.was_awake = is_awake(entry, call.search)
         self._entry = entry
         self._call = call
         self._edits: set[Run | None] | None = None
         self._finishers: set[Run] | None = None
 
-    def is_awake_at(self, subject: "Subject") -> bool:
+    def is_awake_at(self, subject: Subject) -> bool:
         """Commands earlier in the same line count."""
         if not subject.found or len(subject.runs) != 1:
             return self.was_awake
@@ -60,12 +57,10 @@ class Gate:
             return self._is_awake_after(self._call.line.runs, ends_line=True)
         return self.was_awake or (not self._call.event.failed and any(map(self._wakes, self._call.touches)))
 
-    def _wakes(self, touch: "Touch") -> bool:
-        from jit_context.match.touch import is_in_globs
-
+    def _wakes(self, touch: Touch) -> bool:
         return touch.action == WRITES and is_in_globs(self._entry.after, touch)
 
-    def _is_awake_after(self, runs: "list[Run]", ends_line: bool) -> bool:
+    def _is_awake_after(self, runs: list[Run], ends_line: bool) -> bool:
         if self._edits is None or self._finishers is None:
             self._edits = {touch.run for touch in self._call.touches if self._wakes(touch)}
             self._finishers = self._find_finishers()
@@ -76,7 +71,7 @@ class Gate:
                 return True
         return self.was_awake
 
-    def _find_finishers(self) -> "set[Run]":
+    def _find_finishers(self) -> set[Run]:
         """The commands that `until` names. If a pattern takes too long there are none, so the gate stays shut."""
         call = self._call
         if call.event.failed or call.scan.call.is_other_shell:
@@ -89,7 +84,7 @@ class Gate:
             return set()
 
 
-def _really_running(pattern: "Pattern", call: "Call") -> "list[Run]":
+def _really_running(pattern: Pattern, call: Call) -> list[Run]:
     """`just fmt-check` and `just fmt --help` match `just fmt`, and are not it."""
     last_word = pattern.get("words", ["-"])[-1]
     must_be_whole = not last_word.startswith("-") and ("command" not in pattern or "goes_on" in pattern)
@@ -102,7 +97,7 @@ def _really_running(pattern: "Pattern", call: "Call") -> "list[Run]":
     return runs
 
 
-def _succeeded(runs: "list[Run]", at: int, ends_line: bool) -> bool:
+def _succeeded(runs: list[Run], at: int, ends_line: bool) -> bool:
     """Only `&&` carries a failure on. `just fmt || true` and `just fmt | tail` succeed whatever it did."""
     if not runs[at].status_counts or runs[at].before == "||":
         return False
@@ -123,7 +118,7 @@ def _is_tested_by_and(connectors: list[str]) -> bool:
     return next((connector for connector in connectors if connector != "|"), ";") == "&&"
 
 
-def _shell_options(runs: "list[Run]") -> set[str]:
+def _shell_options(runs: list[Run]) -> set[str]:
     """Which of `errexit` and `pipefail` are on after these commands."""
     options: set[str] = set()
     for run in runs:

@@ -1,16 +1,17 @@
 """The vocabulary and path entries that a prompt or a touched file fires."""
 
+from jit_context.match.fitting import fitting, for_edited_paths
+from jit_context.match.mentioned import mentioned_paths
+from jit_context.match.paths import match_paths
+from jit_context.match.search import Search
+from jit_context.match.touch import Touch
+from jit_context.match.vocabulary import match_keywords
 from jit_context.model import limits
 from jit_context.model.call import READS, WRITES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.search import Search
-    from jit_context.match.touch import Touch
-    from jit_context.model.hit import Hit
+from jit_context.model.hit import Hit
 
 
-def on_prompt(search: "Search") -> "list[Hit]":
+def on_prompt(search: Search) -> list[Hit]:
     event = search.event
     hits = []
     if "prompt" in event.parts:
@@ -19,25 +20,19 @@ def on_prompt(search: "Search") -> "list[Hit]":
         for hit in hits:
             hit.about = about
     if "path" in event.parts and (event.agent or "@" in event.text):
-        from jit_context.match.mentioned import mentioned_paths
-        from jit_context.match.touch import Touch
-
         hits += on_paths(search, [Touch(search.tree, path, event.home, READS) for path in mentioned_paths(event)])
     return hits
 
 
-def _by_words(search: "Search") -> "list[Hit]":
+def _by_words(search: Search) -> list[Hit]:
     if not search.tree.table("vocabulary").count("entry"):
         return []
-    from jit_context.match.fitting import fitting
-    from jit_context.match.vocabulary import match_keywords
-
     text = _searched_text(search)
     fired = match_keywords(search, text)
     return fired + fitting(search, text, fired)
 
 
-def _searched_text(search: "Search") -> str:
+def _searched_text(search: Search) -> str:
     text = search.event.text
     if len(text) <= limits.PROMPT.most:
         return text
@@ -46,7 +41,7 @@ def _searched_text(search: "Search") -> str:
     return f"{text[:half]} … {text[-half:]}"
 
 
-def on_edits(search: "Search", touches: "list[Touch]") -> "list[Hit]":
+def on_edits(search: Search, touches: list[Touch]) -> list[Hit]:
     """Entries with only a description, for the paths that have not been edited before."""
     session = search.session
     new_paths = []
@@ -57,8 +52,6 @@ def on_edits(search: "Search", touches: "list[Touch]") -> "list[Hit]":
             new_paths.append(touch.for_jev()["path"])
     if not new_paths:
         return []
-    from jit_context.match.fitting import for_edited_paths
-
     paths = "\n".join(new_paths)
     hits = for_edited_paths(search, paths)
     about = {"edited_path": paths}
@@ -68,15 +61,11 @@ def on_edits(search: "Search", touches: "list[Touch]") -> "list[Hit]":
     return hits
 
 
-def on_paths(search: "Search", touches: "list[Touch]") -> "list[Hit]":
+def on_paths(search: Search, touches: list[Touch]) -> list[Hit]:
     if not touches:
         return []
-    from jit_context.match.paths import match_paths
-
     hits = match_paths(search, "paths", touches)
     if search.tree.table("paths").meta.get("vocabulary"):
-        from jit_context.match.vocabulary import match_keywords
-
         hits += match_paths(search, "vocabulary", touches)
         for touch in touches:
             for hit in match_keywords(search, touch.shown):

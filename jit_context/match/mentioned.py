@@ -1,17 +1,14 @@
 """The paths that a prompt mentions, as `@path` or `@"a path"`. A model that writes a subagent's task uses no `@`."""
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
+from jit_context.model.event import Event
 
 _LONGEST_PATH = 1024
 _TASK_READ = 20_000  # characters
 _AROUND_PATHS = str.maketrans("`'\"()[]<>,;*", " " * 12)
 
 
-def mentioned_paths(event: "Event") -> list[str]:
+def mentioned_paths(event: Event) -> list[str]:
     pieces = event.text.split("@")
     around_signs = dict.fromkeys(zip(pieces, pieces[1:], strict=False))  # noqa: RUF007
     words = [_word_at_start(after) for before, after in around_signs if not before[-1:].isalnum()]
@@ -25,7 +22,7 @@ def mentioned_paths(event: "Event") -> list[str]:
     return list(dict.fromkeys(paths))
 
 
-def _plain_paths(event: "Event") -> list[str]:
+def _plain_paths(event: Event) -> list[str]:
     """Words that name what exists, or that can only be paths. "and/or" is neither."""
     paths = []
     for token in dict.fromkeys(event.text[:_TASK_READ].translate(_AROUND_PATHS).split()):

@@ -1,5 +1,6 @@
 """Which calls a rule's `tool` covers."""
 
+from jit_context.index.pattern import has_pieces
 from jit_context.model.tools import of_unknown_server
 
 
@@ -9,9 +10,6 @@ def covers(wanted: list[str], names: set[str] | frozenset[str]) -> bool:
     for one in [*wanted, *map(of_unknown_server, mcp_tools)]:
         if one in names:
             return True
-        if "*" in one:
-            from jit_context.index.pattern import has_pieces
-
-            if any(has_pieces(one.split("*"), name) for name in names):
-                return True
+        if "*" in one and any(has_pieces(one.split("*"), name) for name in names):
+            return True
     return False

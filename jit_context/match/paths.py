@@ -2,17 +2,14 @@
 
 from jit_context.index.pattern import describe, fold
 from jit_context.index.table import unescape
+from jit_context.match.search import Search
 from jit_context.match.touch import Touch, first_match
 from jit_context.model import held
 from jit_context.model.call import WRITES
 from jit_context.model.hit import Hit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.search import Search
 
-
-def match_paths(search: "Search", dimension: str, touches: list[Touch]) -> list[Hit]:
+def match_paths(search: Search, dimension: str, touches: list[Touch]) -> list[Hit]:
     table = search.tree.table(dimension)
     hits: dict[str, Hit] = {}
     for touch in touches:
@@ -28,7 +25,7 @@ def match_paths(search: "Search", dimension: str, touches: list[Touch]) -> list[
     return list(hits.values())
 
 
-def _try_entry(search: "Search", id: str, touch: Touch) -> Hit | None:
+def _try_entry(search: Search, id: str, touch: Touch) -> Hit | None:
     entry = search.tree.entry(id)
     try:
         search.check_time_left(entry)

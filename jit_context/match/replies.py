@@ -3,15 +3,12 @@
 from jit_context.index import pattern
 from jit_context.index.table import unescape
 from jit_context.match.gates import describe_sleep, is_awake
+from jit_context.match.search import Search
 from jit_context.model import held
 from jit_context.model.hit import Hit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.search import Search
 
-
-def match_reply(search: "Search") -> list[Hit]:
+def match_reply(search: Search) -> list[Hit]:
     tree, text = search.tree, search.event.text
     rows = tree.table("replies").candidates("reply", pattern.fold(text))
     hits = []

@@ -1,12 +1,9 @@
 """Calls too ordinary to ask Jev about. Clearing one is not approving it: every other rule still applies."""
 
 from jit_context import system
+from jit_context.match.call import Call
 from jit_context.match.touch import Touch
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
-    from jit_context.shell.run import Run
+from jit_context.shell.run import Run
 
 _SETTINGS = "/.git/ /.husky/ /.githooks/ /.pre-commit /.claude/ /jit-context/ /.mcp.json"
 _CREDENTIALS = "/.ssh/ /.aws/ /.gnupg/ /.kube/ /.env /.netrc /.npmrc /.pypirc credentials .pem/ .key/ /id_rsa /id_ed"
@@ -18,7 +15,7 @@ _ROUTINE_TASKS = ("test", "build", "lint", "check", "fmt")
 _REMOVERS = ("rm", "shred", "truncate", "unlink")
 
 
-def is_routine(call: "Call") -> bool:
+def is_routine(call: Call) -> bool:
     scan = call.scan
     if scan.routine is None:
         if call.is_shell:
@@ -57,7 +54,7 @@ def _is_in_settings_folder(inside: str) -> bool:
     return bool(slash) and top.startswith(".") and top not in (".venv", *_DISPOSABLE.split())
 
 
-def _is_routine_command(run: "Run", root: str) -> bool:
+def _is_routine_command(run: Run, root: str) -> bool:
     roles, words = run.roles, run.words
     targets = [words[at] for at in roles.having("write", "move") if run.name != "tee"]
     if any(to.startswith(_DEVICES) for _, to in run.redirects) or any(to.startswith("/dev/") for to in targets):
@@ -76,7 +73,7 @@ def _is_routine_command(run: "Run", root: str) -> bool:
     return all(_is_routine_program(run, number, in_project) for number in range(len(roles.starts)))
 
 
-def _is_routine_program(run: "Run", number: int, in_project: bool) -> bool:
+def _is_routine_program(run: Run, number: int, in_project: bool) -> bool:
     """One of the command's wrappers, or its program."""
     roles = run.roles
     invocation = roles.chain[number]

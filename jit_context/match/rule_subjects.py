@@ -2,24 +2,20 @@
 
 from jit_context import system
 from jit_context.index.pattern import search
+from jit_context.match.call import Call
 from jit_context.match.names import covers
 from jit_context.match.subject import Subject
 from jit_context.model import tools
 from jit_context.model.call import NAMES, READS, WRITES
-from jit_context.model.entry import AS_TEXT, NAMED
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
-    from jit_context.model.entry import Entry
-    from jit_context.model.pattern import Pattern
-    from jit_context.shell.run import Run
+from jit_context.model.entry import AS_TEXT, NAMED, Entry
+from jit_context.model.pattern import Pattern
+from jit_context.shell.run import Run
 
 # The file tools that a command, or a tool that we do not know, stands for when it does this to a file.
 _STANDS_FOR: dict[str, set[str]] = {READS: {tools.READ}, WRITES: {tools.EDIT, tools.WRITE}, NAMES: set()}
 
 
-def matched_by(entry: "Entry", call: "Call", fields: dict[str, list[Subject]]) -> list[Subject]:
+def matched_by(entry: Entry, call: Call, fields: dict[str, list[Subject]]) -> list[Subject]:
     """`fields` has the call's subjects for each `field` but the usual one. Raises TimeoutError."""
     if entry.field != "subject":
         return [subject for subject in fields[entry.field] if _takes_in_field(entry, call, subject)]
@@ -36,19 +32,19 @@ def matched_by(entry: "Entry", call: "Call", fields: dict[str, list[Subject]]) -
     return subjects
 
 
-def _takes_in_field(entry: "Entry", call: "Call", subject: Subject) -> bool:
+def _takes_in_field(entry: Entry, call: Call, subject: Subject) -> bool:
     is_for_edits = subject.touch is not None and covers(entry.tools, _STANDS_FOR[WRITES])
     if not (is_for_edits or covers(entry.tools, call.names)):
         return False
     return not entry.match or search(entry.match, subject.texts[0])
 
 
-def _texts(pattern: "Pattern | None", call: "Call") -> list[Subject]:
+def _texts(pattern: Pattern | None, call: Call) -> list[Subject]:
     texts = call.scan.call.texts
     return [Subject(texts)] if not pattern or any(search(pattern, text) for text in texts) else []
 
 
-def _commands(entry: "Entry", call: "Call") -> list[Subject]:
+def _commands(entry: Entry, call: Call) -> list[Subject]:
     pattern = entry.match
     if entry.scope == AS_TEXT or call.line.failure:
         matches = not pattern or search(pattern, call.command)
@@ -66,17 +62,17 @@ def _commands(entry: "Entry", call: "Call") -> list[Subject]:
     return _in_nested_folder(subjects, call) if call.tree.is_nested else subjects
 
 
-def _in_nested_folder(subjects: list[Subject], call: "Call") -> list[Subject]:
+def _in_nested_folder(subjects: list[Subject], call: Call) -> list[Subject]:
     """A nested tree's rules are for the commands that run in its folder, or that name a path there."""
     reaching_in = {touch.run for touch in call.touches if touch.inside is not None}
 
-    def is_there(run: "Run") -> bool:
+    def is_there(run: Run) -> bool:
         return run in reaching_in or system.relative(call.tree.real(run.cwd), call.tree.real_root) is not None
 
     return [subject for subject in subjects if any(map(is_there, subject.runs))]
 
 
-def _files(entry: "Entry", call: "Call") -> list[Subject]:
+def _files(entry: Entry, call: Call) -> list[Subject]:
     pattern = entry.match
     subjects = []
     for touch in call.touches:

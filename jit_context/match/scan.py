@@ -1,17 +1,14 @@
 """A tool call, taken apart only as far as some entry needs. One scan serves every tree."""
 
 from jit_context import system
-from jit_context.model.call import POSIX, FileUse
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from jit_context.match.commands.find import Commands
-    from jit_context.model.call import ToolCall
-    from jit_context.model.event import Event
-    from jit_context.shell.line import Line
-    from jit_context.shell.run import Run
+from jit_context.hints import Callable
+from jit_context.match.commands.find import Commands, in_scope
+from jit_context.model.call import POSIX, FileUse, ToolCall
+from jit_context.model.event import Event
+from jit_context.shell.files import touched
+from jit_context.shell.line import Line
+from jit_context.shell.run import Run
+from jit_context.shell.wildcards import searched_files
 
 _PATH_SIGNS = frozenset("/.$<>~*?[`\\'\"{")
 _AS_WORDS = str.maketrans(";&|()=:@,", " " * 9)
@@ -27,12 +24,12 @@ _MOST_PROGRAMS_LOGGED = 8
 class ScannedFile(FileUse):
     """Its path is absolute."""
 
-    run: "Run | None" = None  # the command that touches it
+    run: Run | None = None  # the command that touches it
     is_in_folder = False  # the call names only a folder that holds it
 
 
 class Scan:
-    def __init__(self, event: "Event", call: "ToolCall", exists: "Callable[[str], bool]" = system.exists) -> None:
+    def __init__(self, event: Event, call: ToolCall, exists: Callable[[str], bool] = system.exists) -> None:
         self.event = event
         self.call = call
         self._exists = exists
@@ -44,18 +41,14 @@ class Scan:
         self._commands: dict[str, Commands] = {}
 
     @property
-    def line(self) -> "Line":
+    def line(self) -> Line:
         if self.known_line is None:
-            from jit_context.shell.line import Line
-
             self.known_line = Line(self.call.command, self.event.cwd, self.call.shell)
         return self.known_line
 
-    def commands(self, scope: str = "") -> "Commands":
+    def commands(self, scope: str = "") -> Commands:
         """Those of the line that a rule with this `scope` is tried on."""
         if scope not in self._commands:
-            from jit_context.match.commands.find import in_scope
-
             self._commands[scope] = in_scope(self.line, scope)
         return self._commands[scope]
 
@@ -111,8 +104,6 @@ class Scan:
         return not words.isdisjoint(_MAKE_FILES) or any(self._exists(f"{self.event.cwd}/{word}") for word in words)
 
     def _files_of_command(self) -> list[ScannedFile]:
-        from jit_context.shell.files import touched
-
         files = []
         for use in touched(self.line):
             files.append(self._placed(use, use.run))
@@ -124,13 +115,11 @@ class Scan:
         for use in self.call.files:
             files.append(self._placed(use))
             if use.is_pattern:
-                from jit_context.shell.wildcards import searched_files
-
                 paths = searched_files(files[-1].path, self.event.cwd, self.notices)
                 files += [self._placed(FileUse(path, use.action)) for path in paths]
         return files
 
-    def _placed(self, use: FileUse, run: "Run | None" = None) -> ScannedFile:
+    def _placed(self, use: FileUse, run: Run | None = None) -> ScannedFile:
         path = self.event.home + use.path[1:] if use.path.startswith("~/") else use.path
         file = ScannedFile(system.absolute(path, self.event.cwd)[:_LONGEST_PATH], use.action)
         file.content = use.content

@@ -1,14 +1,12 @@
 """One part of a call that a tool rule is tried on: a command, a file, or a text."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.commands.found import Found
-    from jit_context.match.touch import Touch
-    from jit_context.shell.run import Run
+from jit_context.match.commands.found import Found
+from jit_context.match.touch import Touch
+from jit_context.shell.run import Run
 
 
 class Subject:
-    def __init__(self, texts: list[str], shown: str = "", touch: "Touch | None" = None) -> None:
+    def __init__(self, texts: list[str], shown: str = "", touch: Touch | None = None) -> None:
         self.texts = texts
         self.shown = touch.shown if touch else shown
         self.touch = touch

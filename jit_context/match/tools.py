@@ -2,20 +2,21 @@
 
 from jit_context.index.pattern import fold
 from jit_context.index.table import holds_needs, unescape
+from jit_context.match.call import Call
+from jit_context.match.conditions import Conditions
+from jit_context.match.fields import for_jev, of_field
 from jit_context.match.names import covers
+from jit_context.match.routine import is_routine
+from jit_context.match.rule_subjects import matched_by
+from jit_context.match.subject import Subject
+from jit_context.match.unknown_folder import tell_once
 from jit_context.model import held
-from jit_context.model.entry import ASK, BLOCK, REMIND
+from jit_context.model.entry import ASK, BLOCK, REMIND, Entry
 from jit_context.model.event import RESULT
 from jit_context.model.hit import Hit
 from jit_context.model.tools import FILE_TOOLS, GREP, READ
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
-    from jit_context.match.subject import Subject
-    from jit_context.model.entry import Entry
-
-    Fields = dict[str, list[Subject]]
+Fields = dict[str, list[Subject]]
 
 _LONGEST_DETAIL = 300
 # In a rule with no `match`, these are its trigger.
@@ -23,7 +24,7 @@ _STANDING_FOR_MATCH = (held.OTHER_FILES, held.OTHER_COMMAND, held.OTHER_TEXT)
 _SHOWING_VARIABLES = ("$", "env", "set", "export", "declare")  # what `scope: printed` may read as `printenv`
 
 
-def match_rules(call: "Call") -> list[Hit]:
+def match_rules(call: Call) -> list[Hit]:
     fields = _fields(call)
     entries = [call.tree.entry(id) for id in candidates(call, fields)]
     # Rules that can refuse go first, so that others' slow patterns cannot use up their time.
@@ -31,25 +32,21 @@ def match_rules(call: "Call") -> list[Hit]:
     for notice in call.scan.notices + (call.line.notices if call.scan.known_line else []):
         call.search.verdict.tell_user(notice)
     if call.scan.known_line and call.line.has_guessed_files and call.tree.table("tools").meta.get("files"):
-        from jit_context.match.unknown_folder import tell_once
-
         tell_once(call.search)
     return [hit for _, hit in sorted(hits.items()) if hit]
 
 
-def _fields(call: "Call") -> "Fields":
+def _fields(call: Call) -> Fields:
     """The call's subjects for each `field` that a rule of this tree has, but the usual one."""
     table = call.tree.table("tools")
     fields = {}
     for field in ("output",) if call.event.kind == RESULT else ("content", "published"):
         if table.count(field):
-            from jit_context.match.fields import of_field
-
             fields[field] = of_field(call, field)
     return fields
 
 
-def candidates(call: "Call", fields: "Fields") -> list[str]:
+def candidates(call: Call, fields: Fields) -> list[str]:
     """The few rules whose literals are in the call."""
     table = call.tree.table("tools")
     texts = {field: " ".join(subject.texts[0] for subject in subjects) for field, subjects in fields.items()}
@@ -68,7 +65,7 @@ def candidates(call: "Call", fields: "Fields") -> list[str]:
     return sorted(ids)
 
 
-def _subject_text(call: "Call") -> str:
+def _subject_text(call: Call) -> str:
     if call.is_shell:
         texts = [call.scan.bare_command(), *call.scan.call.texts]
         if call.tree.table("tools").meta.get("printed") and any(sign in texts[0] for sign in _SHOWING_VARIABLES):
@@ -80,9 +77,7 @@ def _subject_text(call: "Call") -> str:
     return " ".join(texts)
 
 
-def _try_rule(entry: "Entry", call: "Call", fields: "Fields") -> Hit | None:
-    from jit_context.match.rule_subjects import matched_by
-
+def _try_rule(entry: Entry, call: Call, fields: Fields) -> Hit | None:
     hit = Hit(call.tree, entry, entry.match["text"] if entry.match else "|".join(entry.tools))
     try:
         call.search.check_time_left(entry)
@@ -105,11 +100,9 @@ def _violate(hit: Hit, lines: list[str]) -> None:
     hit.action = ASK if hit.action == ASK else BLOCK
 
 
-def _settle(hit: Hit, subjects: "list[Subject]", call: "Call") -> None:
+def _settle(hit: Hit, subjects: list[Subject], call: Call) -> None:
     entry = hit.entry
     if entry.unless or entry.paths or entry.command or entry.within or entry.after or entry.branch or entry.contains:
-        from jit_context.match.conditions import Conditions
-
         conditions = Conditions(entry, call)
         failures = [conditions.failed_by(subject) for subject in subjects]
         subjects = [subject for subject, failure in zip(subjects, failures, strict=True) if not failure]
@@ -124,16 +117,13 @@ def _settle(hit: Hit, subjects: "list[Subject]", call: "Call") -> None:
         commands = " or ".join(f"`{pattern['text']}`" for pattern in entry.until)
         hit.detail += f"\nUntil: {commands} has succeeded, run alone or followed by &&"
     if entry.confirm:
-        from jit_context.match.fields import for_jev
-        from jit_context.match.routine import is_routine
-
         if entry.skip_routine and is_routine(call):
             hit.hold(held.ROUTINE)
         else:
             hit.about = for_jev(entry, call, subjects)
 
 
-def _require_and_forbid(hit: Hit, subjects: "list[Subject]") -> None:
+def _require_and_forbid(hit: Hit, subjects: list[Subject]) -> None:
     """Each subject is tried by itself."""
     entry = hit.entry
     for subject in subjects:
@@ -150,7 +140,7 @@ def _require_and_forbid(hit: Hit, subjects: "list[Subject]") -> None:
     hit.detail = "\n".join(_matched(subjects[0]))
 
 
-def _matched(subject: "Subject") -> list[str]:
+def _matched(subject: Subject) -> list[str]:
     shown = " ".join(subject.shown[: 2 * _LONGEST_DETAIL].split())
     if len(shown) > _LONGEST_DETAIL:
         shown = shown[:_LONGEST_DETAIL] + "…"

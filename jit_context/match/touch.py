@@ -1,15 +1,15 @@
 """A path, as one tree's patterns see it."""
 
-from jit_context import system
-from jit_context.index.pattern import search
-from jit_context.model.call import NAMES
+from __future__ import annotations
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.match.scan import ScannedFile
-    from jit_context.model.pattern import Pattern
-    from jit_context.shell.run import Run
+from jit_context import system
+from jit_context.index.checkout import project_of
+from jit_context.index.pattern import search
+from jit_context.index.tree import Tree
+from jit_context.match.scan import ScannedFile
+from jit_context.model.call import NAMES
+from jit_context.model.pattern import Pattern
+from jit_context.shell.run import Run
 
 
 class Touch:
@@ -19,9 +19,9 @@ class Touch:
     removed = ""
     is_pattern = False
     is_in_folder = False
-    run: "Run | None" = None
+    run: Run | None = None
 
-    def __init__(self, tree: "Tree", path: str, home: str, action: str = NAMES) -> None:
+    def __init__(self, tree: Tree, path: str, home: str, action: str = NAMES) -> None:
         self.tree = tree
         self.path = path
         self.home = home
@@ -30,7 +30,7 @@ class Touch:
         self.forms = self._forms()
 
     @classmethod
-    def of(cls, tree: "Tree", file: "ScannedFile", home: str) -> "Touch":
+    def of(cls, tree: Tree, file: ScannedFile, home: str) -> Touch:
         touch = cls(tree, file.path, home, file.action)
         touch.content = file.content
         touch.removed = file.removed
@@ -48,7 +48,7 @@ class Touch:
             return {"path": self.path.rpartition("/")[2], "place": "outside the project"}
         return {"path": self.shown}
 
-    def resolved(self) -> "Touch":
+    def resolved(self) -> Touch:
         """The same, with symlinks followed."""
         target = self.tree.real(self.path)
         return self if target == self.path else Touch(self.tree, target, self.home, self.action)
@@ -90,7 +90,7 @@ def _by_way_of_parents(path: str, folder: str) -> str:
     return "/".join([*steps, system.relative(path, folder) or ""]).rstrip("/")
 
 
-def _in_checkout(tree: "Tree", path: str) -> str | None:
+def _in_checkout(tree: Tree, path: str) -> str | None:
     """The path from the tree's base, or from the top of a worktree of that."""
     inside = system.relative(path, tree.base)
     if inside is None:
@@ -98,16 +98,13 @@ def _in_checkout(tree: "Tree", path: str) -> str | None:
     base_length = 0 if inside is None else len(path) - len(inside)
     folder = system.parent(path)
     while len(folder) > base_length:
-        if tree.exists(f"{folder}/.git"):
-            from jit_context.index.checkout import project_of
-
-            if project_of(folder) == project_of(tree.base):
-                return system.relative(path, folder)
+        if tree.exists(f"{folder}/.git") and project_of(folder) == project_of(tree.base):
+            return system.relative(path, folder)
         folder = system.parent(folder)
     return inside
 
 
-def first_match(patterns: "list[Pattern]", forms: list[str]) -> "Pattern | None":
+def first_match(patterns: list[Pattern], forms: list[str]) -> Pattern | None:
     """The pattern that takes the path in. As in .gitignore, the last one to match decides."""
     for pattern in reversed(patterns):
         tried = _forms_for_glob(pattern, forms) if "glob" in pattern else forms
@@ -116,7 +113,7 @@ def first_match(patterns: "list[Pattern]", forms: list[str]) -> "Pattern | None"
     return None
 
 
-def _forms_for_glob(glob: "Pattern", forms: list[str]) -> list[str]:
+def _forms_for_glob(glob: Pattern, forms: list[str]) -> list[str]:
     """A glob sees a path inside the project only from the base, without a slash before it."""
     text = glob["text"].lstrip("!")
     plain = [form for form in forms if form != "." and not (form[0] == "/" and form[1:] in forms)]
@@ -127,7 +124,7 @@ def _forms_for_glob(glob: "Pattern", forms: list[str]) -> list[str]:
     return plain
 
 
-def is_in_globs(patterns: "list[Pattern]", touch: Touch) -> bool:
+def is_in_globs(patterns: list[Pattern], touch: Touch) -> bool:
     resolved = touch.resolved()
     for place in [touch] if resolved is touch else [touch, resolved]:
         forms = place.forms

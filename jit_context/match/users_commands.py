@@ -1,20 +1,18 @@
 """`jit allow` and `jit off` override rules, so they are the user's alone. Does a line run one of them?"""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.line import Line
-    from jit_context.shell.run import Run
+from jit_context.shell.line import Line
+from jit_context.shell.run import Run
 
 SUBCOMMANDS = ("allow", "off")
 _PROGRAMS = ("jit", "jit.exe", "jit-context", "jit_context", "jit_context.__main__")
 
 
-def users_command_in(line: "Line") -> str:
+def users_command_in(line: Line) -> str:
     """The subcommand, or "" if the line runs neither."""
     return next((found for run in line.runs if (found := _in_run(run))), "")
 
 
-def _in_run(run: "Run") -> str:
+def _in_run(run: Run) -> str:
     """The program may stand behind any launcher, as in `uvx --from jit-context jit off`."""
     words = run.masked()
     for at, word in enumerate(words):

@@ -1,20 +1,16 @@
 """Find keywords in a text, in one pass over its words."""
 
-from jit_context.index.table import unescape
+from jit_context.index.table import Table, unescape
 from jit_context.index.text import MOST_WORDS, base_forms, mark
+from jit_context.match.search import Search
 from jit_context.model import limits
 from jit_context.model.entry import precedence
 from jit_context.model.hit import Hit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.table import Table
-    from jit_context.match.search import Search
-
 MOST_HITS = limits.KEYWORD_ENTRIES.most  # more than a reply could deliver or even list
 
 
-def match_keywords(search: "Search", text: str) -> list[Hit]:
+def match_keywords(search: Search, text: str) -> list[Hit]:
     tree = search.tree
     table = tree.table("vocabulary")
     if not table.count("word"):
@@ -38,7 +34,7 @@ def match_keywords(search: "Search", text: str) -> list[Hit]:
     return hits
 
 
-def _phrases(table: "Table", text: str) -> dict[str, bool]:
+def _phrases(table: Table, text: str) -> dict[str, bool]:
     """The text's words and runs of words that may be keywords, each with whether it stands there exactly."""
     marked = mark(text)
     tokens = set(marked.split())
@@ -67,7 +63,7 @@ def _phrases(table: "Table", text: str) -> dict[str, bool]:
 
 
 def _longer(
-    table: "Table", words: list[str], openers: set[str], followers: set[str], bases: dict[str, list[str]]
+    table: Table, words: list[str], openers: set[str], followers: set[str], bases: dict[str, list[str]]
 ) -> list[tuple[str, bool]]:
     """Grow phrases a word at a time, for as long as the sieve knows a keyword that starts so."""
     words.append("")

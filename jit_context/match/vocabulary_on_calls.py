@@ -2,24 +2,19 @@
 
 from jit_context.index.pattern import describe, fold
 from jit_context.index.table import unescape
+from jit_context.match.call import Call
+from jit_context.match.paths import match_paths
+from jit_context.match.within import is_run_within, on_entering
 from jit_context.model import held
 from jit_context.model.hit import Hit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.call import Call
 
-
-def match_call(call: "Call") -> list[Hit]:
+def match_call(call: Call) -> list[Hit]:
     table = call.tree.table("vocabulary")
     hits = []
     if table.count("within") and call.touches:
-        from jit_context.match.within import on_entering
-
         hits += on_entering(call)
     if table.count("path") and call.touches:
-        from jit_context.match.paths import match_paths
-
         hits += match_paths(call.search, "vocabulary", call.touches)
     if table.count("command") and call.is_shell:
         rows = table.candidates("command", fold(call.scan.bare_command()))
@@ -29,9 +24,7 @@ def match_call(call: "Call") -> list[Hit]:
     return hits
 
 
-def _by_command(call: "Call", id: str) -> Hit | None:
-    from jit_context.match.within import is_run_within
-
+def _by_command(call: Call, id: str) -> Hit | None:
     entry = call.tree.entry(id)
     try:
         call.search.check_time_left(entry)

@@ -1,10 +1,7 @@
 """An entry as the index holds it: checked, compiled, and without its body."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-    from jit_context.model.pattern import Pattern
+from jit_context.hints import Any
+from jit_context.model.pattern import Pattern
 
 MOST_BYTES = 1_000_000
 CONTEXT_BYTES = 10_000  # what every host passes on whole
@@ -41,20 +38,20 @@ class Entry:
     judged = False
     document = False  # a map document: listed, never poured in, when Jev fails
     tools: list[str] = []
-    match: "Pattern | None" = None
-    paths: "list[Pattern]" = []
+    match: Pattern | None = None
+    paths: list[Pattern] = []
     require: list[str] = []
     forbid: list[str] = []
     field = "subject"
     scope = ""
 
-    unless: "list[Pattern]" = []
-    within: "list[Pattern]" = []
-    command: "list[Pattern]" = []
-    contains: "list[Pattern]" = []
+    unless: list[Pattern] = []
+    within: list[Pattern] = []
+    command: list[Pattern] = []
+    contains: list[Pattern] = []
     branch: list[str] = []
-    after: "list[Pattern]" = []
-    until: "list[Pattern]" = []
+    after: list[Pattern] = []
+    until: list[Pattern] = []
     on_write = False
 
     confirm: list[str] = []
@@ -68,7 +65,7 @@ class Entry:
     group = ""
     label = ""
 
-    def __init__(self, fields: "dict[str, Any]") -> None:
+    def __init__(self, fields: dict[str, Any]) -> None:
         self.__dict__ = fields
         self.id = self.id or self.file
 

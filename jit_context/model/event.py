@@ -1,10 +1,9 @@
 """What happened, in terms that no host owns."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from __future__ import annotations
 
-    from jit_context.model.call import ToolCall
+from jit_context.hints import Callable
+from jit_context.model.call import ToolCall
 
 # The kinds of event.
 START = "start"  # of a session or a subagent, or afresh after compaction
@@ -73,20 +72,20 @@ class Event:
     lacks_start = False  # the agent has had no START event that took context since it began, or last forgot
 
     # For hosts that tell these only in their transcript. The number is how far it has been read.
-    find_compaction: "Callable[[str, int], tuple[bool, int]] | None" = None
-    read_reply: "Callable[[str], str | None] | None" = None
+    find_compaction: Callable[[str, int], tuple[bool, int]] | None = None
+    read_reply: Callable[[str], str | None] | None = None
 
     # Whether this call came in the same reply of the model as the earlier one with that id. None if it is not known.
-    shares_reply: "Callable[[Event, str], bool | None] | None" = None
+    shares_reply: Callable[[Event, str], bool | None] | None = None
 
     # For hosts where a subagent's task reaches no hook as a prompt.
     task = ""  # of the subagent that this call starts
     task_input: dict[str, object] = {}  # the call's input as the host gave it, for the adapter to hand back
     task_name = ""  # if the host cannot change a task, but lets a subagent's start be traced to its call by a name
-    read_task_name: "Callable[[Event], str] | None" = None  # that name, for the subagent that starts
-    read_task: "Callable[[Event], str] | None" = None  # the task of the subagent that this event is from
+    read_task_name: Callable[[Event], str] | None = None  # that name, for the subagent that starts
+    read_task: Callable[[Event], str] | None = None  # the task of the subagent that this event is from
 
-    call: "ToolCall | None" = None
+    call: ToolCall | None = None
     call_id = ""
     files_come_again = False  # the host will report the files of this command once more, as an edit
     failed = False  # the call did not surely succeed

@@ -1,26 +1,22 @@
 """An entry whose trigger fired, and what became of it."""
 
-from jit_context.model.entry import REMIND
+from jit_context.hints import Protocol
+from jit_context.model.entry import REMIND, Entry
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Protocol
 
-    from jit_context.model.entry import Entry
+class Source(Protocol):
+    """What a hit needs of the tree that it came from."""
 
-    class Source(Protocol):
-        """What a hit needs of the tree that it came from."""
+    root: str
+    base: str
+    project: str
+    prefix: str
 
-        root: str
-        base: str
-        project: str
-        prefix: str
+    def body(self, entry: Entry) -> str | None: ...
 
-        def body(self, entry: Entry) -> str | None: ...
+    def first_body_line(self, entry: Entry) -> int: ...
 
-        def first_body_line(self, entry: Entry) -> int: ...
-
-        def backlog_bytes(self, entry: Entry) -> int: ...
+    def backlog_bytes(self, entry: Entry) -> int: ...
 
 
 # The outcomes, as the log and `--json` spell them.
@@ -66,7 +62,7 @@ class Hit:
     has_line = False  # in the list of what did not fit
     past_backlog = False  # it matches everything, and the agent has been given its fill
 
-    def __init__(self, tree: "Source", entry: "Entry", why: str) -> None:
+    def __init__(self, tree: Source, entry: Entry, why: str) -> None:
         self.tree = tree
         self.entry = entry
         self.why = why  # made of the entry's own words, so safe to log

@@ -3,6 +3,8 @@
 Code that meets a limit passes its `notice` to the user. A test holds the table in docs/limits.md to this list.
 """
 
+from __future__ import annotations
+
 from jit_context.model.entry import MOST_BYTES
 
 
@@ -13,7 +15,7 @@ class Limit:
         self.unit = unit
         self.past_it = past_it
 
-    def set_to(self, most: int) -> "Limit":
+    def set_to(self, most: int) -> Limit:
         """For a limit that a setting can change."""
         return Limit(self.what, most, self.unit, self.past_it)
 

@@ -1,6 +1,8 @@
 """A compiled pattern, as the index holds it. Only type checkers import this."""
 
-from typing import TypedDict
+from __future__ import annotations
+
+from jit_context.hints import TypedDict
 
 
 class Pattern(TypedDict, total=False):
@@ -10,8 +12,8 @@ class Pattern(TypedDict, total=False):
     settings: list[str]  # the assignments before it
     typed: str  # what the program's word must hold, where the pattern is about one path or spelling
     goes_on: bool  # its last word may be the start of a longer one
-    fed_by: "Pattern"  # what stands before a pipe
-    any: "list[Pattern]"  # a list, of which one must match
+    fed_by: Pattern  # what stands before a pipe
+    any: list[Pattern]  # a list, of which one must match
     regex: str  # otherwise: in Python's spelling
     needs: list[list[str]]  # every match contains one literal of each list, folded
     simple: list[list[str]]  # alternatives, each of literals with gaps between; "" leaves that end unanchored

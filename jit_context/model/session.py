@@ -1,10 +1,9 @@
 """What a session has been given and told, as a dictionary of texts."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from __future__ import annotations
 
-    from jit_context.model.entry import Entry
+from jit_context.hints import Callable
+from jit_context.model.entry import Entry
 
 CONTEXT_KEY = "context "  # and an agent's id: how often that agent has lost its context
 PROMPT_KEY = "prompt"  # its value is new with each of the user's prompts
@@ -16,12 +15,12 @@ OWN_KEY = "own "  # starts each key that holds for one context of one agent
 class Session:
     """Changes are kept in memory, over whatever `look_up_earlier` knows."""
 
-    def __init__(self, agent: str = "", look_up_earlier: "Callable[[str], str] | None" = None) -> None:
+    def __init__(self, agent: str = "", look_up_earlier: Callable[[str], str] | None = None) -> None:
         self.agent = agent
         self.changes: dict[str, str] = {}
         self._look_up_earlier = look_up_earlier
 
-    def draft(self, changes: dict[str, str]) -> "Session":
+    def draft(self, changes: dict[str, str]) -> Session:
         """A session that reads through to this one, and writes only to `changes`."""
         draft = Session(self.agent, self.get)
         draft.changes = changes
@@ -66,16 +65,16 @@ class Session:
         """The digests of the entries of this name that the agent has. Two trees may each have one."""
         return self.get(self.own(entry_id)).split()
 
-    def was_given(self, entry: "Entry") -> bool:
+    def was_given(self, entry: Entry) -> bool:
         return entry.digest in self.versions_given(entry.id)
 
-    def was_suggested(self, entry: "Entry") -> bool:
+    def was_suggested(self, entry: Entry) -> bool:
         return bool(self.get(self._suggestion_key(entry)))
 
-    def suggest(self, entry: "Entry") -> None:
+    def suggest(self, entry: Entry) -> None:
         self.set(self._suggestion_key(entry), "1")
 
-    def _suggestion_key(self, entry: "Entry") -> str:
+    def _suggestion_key(self, entry: Entry) -> str:
         return self.own(f"suggested {entry.id} {entry.digest}")
 
     def owes_always(self, root: str) -> bool:
@@ -93,7 +92,7 @@ class Session:
     def set_fate(self, root: str, entry_id: str, outcome: str) -> None:
         self.set(self.own(f"fate {root} {entry_id}"), outcome)
 
-    def give(self, entry: "Entry") -> None:
+    def give(self, entry: Entry) -> None:
         versions = self.versions_given(entry.id)
         if entry.digest not in versions:
             self.set(self.own(entry.id), " ".join([*versions, entry.digest]))

@@ -1,8 +1,6 @@
 """The engine's answer to one event."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.hit import Hit
+from jit_context.model.hit import Hit
 
 # The decisions, as the log and `--json` spell them.
 DENY = "deny"
@@ -15,7 +13,7 @@ class Verdict:
     reason = ""  # for the agent, beside a decision
     context = ""  # what is added to the agent's context
     task = ""  # a subagent's, with its briefing added
-    for_subagent: "list[Hit]" = []  # the hits of that briefing
+    for_subagent: list[Hit] = []  # the hits of that briefing
     users_command = ""  # `allow` or `off`, if the agent is calling that subcommand of ours
     left_out = 0  # hits that were too many even to load
     time_outs = 0  # patterns that took too long

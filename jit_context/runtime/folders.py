@@ -1,10 +1,7 @@
 """Where we write: in a tree's own folders, and in the user's state folder."""
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
+from jit_context.index.tree import Tree
 
 
 def switches_path() -> str:
@@ -12,7 +9,7 @@ def switches_path() -> str:
     return f"{system.state_folder()}/off.json"
 
 
-def own_folder(tree: "Tree", name: str) -> str:
+def own_folder(tree: Tree, name: str) -> str:
     """Make a folder of the tree. Raises OSError if a symlink would lead elsewhere."""
     path = f"{tree.folder}/{name}"
     target = tree.real_place(name)

@@ -3,17 +3,16 @@
 Each set of guards is stored once, under its digest, so that a session needs to hold only that.
 """
 
+import os
+
 from jit_context import system
 from jit_context.index.table import unescape
+from jit_context.index.tree import Tree
+from jit_context.model.session import Session
 from jit_context.runtime.notices import named
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.model.session import Session
 
-
-def announce_changes(tree: "Tree", dimension: str, key: str, session: "Session") -> list[str]:
+def announce_changes(tree: Tree, dimension: str, key: str, session: Session) -> list[str]:
     """`key` is where the session keeps the digest. A tree that is gone has no table, and so no guards."""
     table = tree.tables.get(dimension)
     digest_before = session.get(key)
@@ -31,14 +30,14 @@ def _path(digest: str) -> str:
 def _store(digest: str, guards: dict[str, str]) -> None:
     try:
         if system.exists(_path(digest)):
-            system.os.utime(_path(digest))  # so that it is not pruned
+            os.utime(_path(digest))  # so that it is not pruned
         else:
             system.replace(_path(digest), system.to_json(guards).encode())
     except OSError:
         pass  # a later change is then told without its names
 
 
-def _compare(tree: "Tree", digest_before: str, now: dict[str, str]) -> list[str]:
+def _compare(tree: Tree, digest_before: str, now: dict[str, str]) -> list[str]:
     try:
         before = system.from_json(system.read_text(_path(digest_before)))
     except ValueError:

@@ -4,6 +4,8 @@ A helper holds a lock on its folder for as long as it lives. Nothing here sends 
 have been reused, or be another container's. It ends when it finds its files gone.
 """
 
+from __future__ import annotations
+
 import time
 
 from jit_context import system
@@ -72,7 +74,7 @@ class HelperFolder:
             descriptor = os.open(self.path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
         self.descriptor = descriptor
 
-    def __enter__(self) -> "HelperFolder":
+    def __enter__(self) -> HelperFolder:
         return self
 
     def __exit__(self, *_: object) -> None:

@@ -1,6 +1,7 @@
 """Does git ignore a folder? Git is asked once, and again only when a file that could change its answer has changed."""
 
 from jit_context import system
+from jit_context.index.checkout import main_checkout
 
 
 def is_ignored(folder: str, top: str) -> bool:
@@ -15,7 +16,6 @@ def is_ignored(folder: str, top: str) -> bool:
 
 
 def _ask_git(folder: str, top: str) -> bool:
-    from jit_context.index.checkout import main_checkout
     from jit_context.runtime import git
 
     # Worktrees are often kept in an ignored folder. What is in one goes by its own rules.

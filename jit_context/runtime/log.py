@@ -6,21 +6,15 @@ They hold paths, program names, triggers and scores: never a prompt, a reply, a 
 import time
 
 from jit_context import system
+from jit_context.hints import Any, Iterable, Sequence
+from jit_context.index.tree import Tree
+from jit_context.match.scan import Scan, ScannedFile
+from jit_context.match.touch import Touch
 from jit_context.model.call import WRITES
-from jit_context.model.event import DENIED
-from jit_context.model.hit import DELIVERED
+from jit_context.model.event import DENIED, Event
+from jit_context.model.hit import DELIVERED, Hit
+from jit_context.model.verdict import Verdict
 from jit_context.runtime.folders import own_folder
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-    from typing import Any
-
-    from jit_context.index.tree import Tree
-    from jit_context.match.scan import Scan, ScannedFile
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.verdict import Verdict
 
 VERSION = 1
 FOLDER = ".discovery/logs"
@@ -32,9 +26,7 @@ _MOST_PATHS = 20
 _LABELS = {"tool": "pre-tool", "result": "post-tool", "reply": "stop"}
 
 
-def write(
-    tree: "Tree", event: "Event", verdict: "Verdict", scan: "Scan | None", seconds: float, kind: str = ""
-) -> None:
+def write(tree: Tree, event: Event, verdict: Verdict, scan: Scan | None, seconds: float, kind: str = "") -> None:
     now = time.time()
     record: dict[str, Any] = {"v": VERSION, "time": round(now, 3), "event": kind or event.kind, "host": event.host}
     hits = sorted(verdict.hits, key=lambda hit: bool(hit.held))[:_MOST_HITS]
@@ -59,7 +51,7 @@ def write(
     _write_both(tree, record, _line(record, hits, now))
 
 
-def write_override(tree: "Tree", command: str, entries: "Iterable[Sequence[str]]", name: str = "") -> None:
+def write_override(tree: Tree, command: str, entries: Iterable[Sequence[str]], name: str = "") -> None:
     """Each entry is its tree's prefix and its file. `name` is what the user typed."""
     now = time.time()
     hits = [{"entry": file, "tree": prefix, "outcome": command} for prefix, file in entries][:_MOST_HITS]
@@ -68,7 +60,7 @@ def write_override(tree: "Tree", command: str, entries: "Iterable[Sequence[str]]
     _write_both(tree, record, f"[{_clock(now)}] jit {command} | {subject}")
 
 
-def _write_both(tree: "Tree", record: "dict[str, Any]", line: str) -> None:
+def _write_both(tree: Tree, record: dict[str, Any], line: str) -> None:
     try:
         folder = own_folder(tree, FOLDER)
         _append(f"{folder}/events.jsonl", system.to_json(record))
@@ -77,7 +69,7 @@ def _write_both(tree: "Tree", record: "dict[str, Any]", line: str) -> None:
         pass  # a rule does not depend on its log; `jit doctor` reports one that cannot be written
 
 
-def _hit(hit: "Hit") -> dict[str, object]:
+def _hit(hit: Hit) -> dict[str, object]:
     record: dict[str, object] = {"entry": hit.entry.file, "why": hit.why[:100], "outcome": hit.outcome}
     if hit.score is not None:
         record |= {"score": round(hit.score, 3), "top": max(1, len(hit.entry.levels) - 1)}
@@ -91,18 +83,16 @@ def _hit(hit: "Hit") -> dict[str, object]:
     return record | {key: value for key, value in optional.items() if value}
 
 
-def _paths(tree: "Tree", scan: "Scan") -> list[str]:
+def _paths(tree: Tree, scan: Scan) -> list[str]:
     """A command is not taken apart for the log's sake."""
     files = (scan.files if scan.call.is_file_tool else scan.known_files or [])[:_MOST_PATHS]
     paths = [file.path for file in files if not scan.call.is_shell or _is_on_disk(file)]
     if not paths:
         return []
-    from jit_context.match.touch import Touch
-
     return list(dict.fromkeys(Touch(tree, path, scan.event.home).shown[:300] for path in paths))
 
 
-def _is_on_disk(file: "ScannedFile") -> bool:
+def _is_on_disk(file: ScannedFile) -> bool:
     """In a command, a word with a slash may be a secret. One that names a real place is not."""
     return system.exists(file.path) or (file.action == WRITES and system.exists(system.parent(file.path)))
 
@@ -117,7 +107,7 @@ def _clock(now: float) -> str:
     return f"{time.strftime('%H:%M:%S', time.localtime(now))}.{int(now % 1 * 1000):03}"
 
 
-def _line(record: "dict[str, Any]", hits: "list[Hit]", now: float) -> str:
+def _line(record: dict[str, Any], hits: list[Hit], now: float) -> str:
     event = _LABELS.get(record["event"], record["event"]) + (f" ({record['tool']})" if "tool" in record else "")
     fired = [hit for hit in hits if not hit.held]
     line = f"[{_clock(now)}] {event} {record['ms']:.0f}ms | {', '.join(map(_name, fired)) or '(none)'}"
@@ -132,7 +122,7 @@ def _line(record: "dict[str, Any]", hits: "list[Hit]", now: float) -> str:
     return line
 
 
-def _name(hit: "Hit") -> str:
+def _name(hit: Hit) -> str:
     name = f"{hit.entry.name}({hit.why[:40]})"
     if hit.score is not None:
         name += f"={hit.score:.2f}"

@@ -1,26 +1,22 @@
 """Tell the user, once per session, of each rule that is not in force."""
 
 from jit_context import system
-from jit_context.model.event import REPLY, RESULT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.judge.judge import Judge
-    from jit_context.model.event import Event
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
+from jit_context.index.tree import Tree
+from jit_context.judge.judge import Judge
+from jit_context.model.event import REPLY, RESULT, Event
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
 _MOST_NAMED = 8
 _LONGEST_PROBLEM = 400
 
 
-def named(tree: "Tree", files: list[str]) -> str:
+def named(tree: Tree, files: list[str]) -> str:
     text = ", ".join(tree.label + file for file in files[:_MOST_NAMED])
     return f"{text} and {len(files) - _MOST_NAMED} more" if len(files) > _MOST_NAMED else text
 
 
-def announce(tree: "Tree", event: "Event", session: "Session", judge: "Judge", verdict: "Verdict") -> None:
+def announce(tree: Tree, event: Event, session: Session, judge: Judge, verdict: Verdict) -> None:
     """Of the indexes that this event has opened."""
     for dimension, table in list(tree.tables.items()):
         place = f"{tree.root} {dimension}"
@@ -38,7 +34,7 @@ def announce(tree: "Tree", event: "Event", session: "Session", judge: "Judge", v
             _announce_missing_hook(tree, dimension, event, verdict)
 
 
-def _new_problems(tree: "Tree", dimension: str, session: "Session", audience: str) -> list[str]:
+def _new_problems(tree: Tree, dimension: str, session: Session, audience: str) -> list[str]:
     problems = [tree.label + text for kind in ("problem", "doubt") for text in tree.listed(dimension, kind)]
     new = [text for text in problems if not session.get(f"told {audience} {system.digest(text)}")]
     lines = []
@@ -50,7 +46,7 @@ def _new_problems(tree: "Tree", dimension: str, session: "Session", audience: st
     return lines
 
 
-def _announce_missing_hook(tree: "Tree", dimension: str, event: "Event", verdict: "Verdict") -> None:
+def _announce_missing_hook(tree: Tree, dimension: str, event: Event, verdict: Verdict) -> None:
     from jit_context.hosts.registered import hears_results, init_command
 
     if event.kind != RESULT and not hears_results(tree.project, event.host, event.starting_folder):

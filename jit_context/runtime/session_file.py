@@ -7,11 +7,13 @@ Each save appends one block of lines, and an empty line parts the blocks. A help
 its reply arrives. So its blocks name the attempt, and the process that answers that call again reads past them.
 """
 
+import os
 import time
 
 from jit_context import system
 from jit_context.index.table import escape, unescape
 from jit_context.model.session import Session
+from jit_context.runtime.compaction import without_dead_lines
 
 _LEAST_BYTES_TO_COMPACT = 8000
 _COMPACTED_SIZE_KEY = "compacted"
@@ -91,7 +93,7 @@ class SessionFile:
         data = "".join([*lines, "\n"]).encode(errors="replace")
         if self._attempt_line and not self._is_retry:
             data = self._attempt_line.rstrip() + data
-        written = system.os.write(descriptor, data)
+        written = os.write(descriptor, data)
         if written < len(data):
             raise OSError(0, "No space left on device")
         self._stored += data
@@ -103,15 +105,13 @@ class SessionFile:
         """The last block stays apart, because it may yet turn out to be of a failed attempt."""
         last_size = self._look_up(_COMPACTED_SIZE_KEY)
         if len(self._stored) > 2 * (int(last_size) if last_size.isdecimal() else 0):
-            from jit_context.runtime.compaction import without_dead_lines
-
             kept = without_dead_lines(self._stored.removesuffix(last_block), _ATTEMPT_KEY)
             self._stored = kept + f"{_COMPACTED_SIZE_KEY}\t{len(kept)}\n".encode() + last_block
             system.replace(self.path, self._stored)
 
     def _unlock(self) -> None:
         if self._descriptor is not None:
-            system.os.close(self._descriptor)
+            os.close(self._descriptor)
         self._descriptor = None
 
     def prune_others(self) -> None:

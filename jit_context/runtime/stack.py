@@ -2,15 +2,12 @@
 
 from jit_context import system
 from jit_context.index.tree import Tree
-from jit_context.model.event import PROMPT
+from jit_context.match.mentioned import mentioned_paths
+from jit_context.match.scan import Scan
+from jit_context.model.event import PROMPT, Event
+from jit_context.runtime import switches
 from jit_context.runtime.folders import switches_path
-from jit_context.runtime.walk import Walk
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.scan import Scan
-    from jit_context.model.event import Event
-    from jit_context.runtime.walk import Chain
+from jit_context.runtime.walk import Chain, Walk
 
 PERSONAL_PREFIX = "~/"
 
@@ -33,7 +30,7 @@ class Stack:
         return (self.project_trees or self.trees)[0]
 
 
-def stack_for(event: "Event", scan: "Scan | None", starting_folder: str = "") -> Stack:
+def stack_for(event: Event, scan: Scan | None, starting_folder: str = "") -> Stack:
     """`starting_folder` is where the session started."""
     folders, paths = _places_of(event, scan)
     return _stack(Walk(event.home, starting_folder or event.cwd), event.cwd, folders, paths)
@@ -44,15 +41,13 @@ def stack_at(folder: str, starting_folder: str = "") -> Stack:
     return _stack(Walk(system.home(), starting_folder or folder), folder, [], [])
 
 
-def _places_of(event: "Event", scan: "Scan | None") -> tuple[list[str], list[str]]:
+def _places_of(event: Event, scan: Scan | None) -> tuple[list[str], list[str]]:
     """The other folders that a command line goes to, and the paths that the event touches."""
     if scan:
         paths = [file.path for file in scan.files]
         folders = [run.cwd for run in scan.known_line.runs] if scan.known_line else []
         return [folder for folder in dict.fromkeys(folders) if folder != event.cwd], paths
     if event.kind == PROMPT and (event.agent or "@" in event.text):
-        from jit_context.match.mentioned import mentioned_paths
-
         return [], mentioned_paths(event)
     return [], []
 
@@ -88,8 +83,6 @@ def _is_among(root: str, roots: set[str]) -> bool:
 
 
 def _switch_off(stack: Stack) -> None:
-    from jit_context.runtime import switches
-
     off_here, off_at_start = switches.read(stack.top), switches.read(stack.starting_top)
     for tree in stack.trees:
         if tree.prefix == PERSONAL_PREFIX:
@@ -98,7 +91,7 @@ def _switch_off(stack: Stack) -> None:
             tree.switched_off = off_at_start if tree.rules_only else off_here
 
 
-def _place(tree: Tree, project: str, here: "Chain") -> Tree:
+def _place(tree: Tree, project: str, here: Chain) -> Tree:
     from_project = system.relative(tree.root, project)
     if from_project is not None:
         tree.project = project

@@ -2,17 +2,12 @@
 
 from jit_context import system
 from jit_context.model import limits, tools
-from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL
+from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL, Event
 from jit_context.model.hit import DELIVERED
-from jit_context.model.verdict import DENY, SEND_BACK
+from jit_context.model.session import Session
+from jit_context.model.verdict import DENY, SEND_BACK, Verdict
 from jit_context.runtime import trees
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
-    from jit_context.runtime.stack import Stack
+from jit_context.runtime.stack import Stack
 
 _BOOKMARK_KEY = "transcript read to"
 _SUBAGENTS_KEY = "subagents running"
@@ -22,7 +17,7 @@ _WITH_PROMPTS_KEY = "given with prompts"  # entries' ids, one a line
 _RESUMED_KEY = "just resumed"
 
 
-def before_matching(stack: "Stack", event: "Event", session: "Session", notices: list[str]) -> bool:
+def before_matching(stack: Stack, event: Event, session: Session, notices: list[str]) -> bool:
     """Complete the event. False if there is nothing in it to match."""
     if event.kind == PROMPT and _is_echo(event, session):
         return False
@@ -46,7 +41,7 @@ def before_matching(stack: "Stack", event: "Event", session: "Session", notices:
     return event.kind != MESSAGE or bool(notices)
 
 
-def after_deciding(event: "Event", verdict: "Verdict", session: "Session") -> None:
+def after_deciding(event: Event, verdict: Verdict, session: Session) -> None:
     if event.takes_context and event.kind != REPLY:
         _change(session, session.own("started"), "1")
     if event.kind == PROMPT and not event.abilities.keeps_context_on_resume:
@@ -62,7 +57,7 @@ def after_deciding(event: "Event", verdict: "Verdict", session: "Session") -> No
     _carry_context(event, verdict, session)
 
 
-def _check_hook_after_calls(stack: "Stack", event: "Event", notices: list[str]) -> None:
+def _check_hook_after_calls(stack: Stack, event: Event, notices: list[str]) -> None:
     """The host may be running hooks that were registered for another, which needs none."""
     from jit_context.hosts.registered import hears_results, init_command
 
@@ -71,13 +66,13 @@ def _check_hook_after_calls(stack: "Stack", event: "Event", notices: list[str]) 
         notices.append(f"{loss} Run `{init_command(event.host)}`.")
 
 
-def _checks_replies(stack: "Stack", notices: list[str]) -> bool:
+def _checks_replies(stack: Stack, notices: list[str]) -> bool:
     for tree in stack.trees:
         trees.refresh(tree, "replies", notices)
     return any(tree.table("replies").count("reply") for tree in stack.trees)
 
 
-def _complete_reply(event: "Event", session: "Session", notices: list[str]) -> None:
+def _complete_reply(event: Event, session: Session, notices: list[str]) -> None:
     if event.kind == MESSAGE:
         session.set(_MESSAGE_KEY, f"said {event.text}")
     elif event.kind == REPLY and not event.was_sent_back:
@@ -90,7 +85,7 @@ def _complete_reply(event: "Event", session: "Session", notices: list[str]) -> N
             notices.append("the host did not give the agent's reply, so no `replies` entry was tried on its text.")
 
 
-def _change(session: "Session", key: str, value: str) -> None:
+def _change(session: Session, key: str, value: str) -> None:
     """So that an event with no news writes nothing."""
     if session.get(key) != value:
         session.set(key, value)
@@ -107,7 +102,7 @@ def _length_at_start(fingerprint: str, prompt: str) -> int:
     return int(length) if length.isdecimal() and _fingerprint(prompt[: int(length)]) == fingerprint else 0
 
 
-def _is_echo(event: "Event", session: "Session") -> bool:
+def _is_echo(event: Event, session: Session) -> bool:
     """A host may hand back a send-back's reason as a prompt, or put a subagent's first context before its task."""
     if event.agent:
         event.text = event.text[_length_at_start(session.get(session.own("start")), event.text) :]
@@ -119,7 +114,7 @@ def _is_echo(event: "Event", session: "Session") -> bool:
     return False
 
 
-def _forget_on_resuming(event: "Event", session: "Session") -> None:
+def _forget_on_resuming(event: Event, session: Session) -> None:
     """All but what came with prompts. A second registration's START must not undo what the first has just given."""
     if event.resumes and not session.get(_RESUMED_KEY):
         keys = [_WITH_PROMPTS_KEY, *session.get(session.own(_WITH_PROMPTS_KEY)).splitlines()]
@@ -129,14 +124,14 @@ def _forget_on_resuming(event: "Event", session: "Session") -> None:
     _change(session, _RESUMED_KEY, "1" if event.resumes else "")
 
 
-def _subagent_of(event: "Event") -> str:
+def _subagent_of(event: Event) -> str:
     """An id for the subagent that this call runs, or "" if it runs none."""
     if event.call is None or tools.AGENT not in event.call.names:
         return ""
     return f"agent-{system.digest(' '.join(event.call.texts))}"
 
 
-def _find_subagent(event: "Event", session: "Session") -> None:
+def _find_subagent(event: Event, session: Session) -> None:
     """The agent waits for a subagent, so the calls between the start of its call and the result are the subagent's."""
     running = session.get(_SUBAGENTS_KEY).split()
     own = _subagent_of(event)
@@ -150,7 +145,7 @@ def _find_subagent(event: "Event", session: "Session") -> None:
         event.agent = session.agent = running[-1]
 
 
-def _note_new_subagent(event: "Event", session: "Session") -> None:
+def _note_new_subagent(event: Event, session: Session) -> None:
     subagent = _subagent_of(event)
     running = session.get(_SUBAGENTS_KEY).split()
     if subagent and subagent not in running:
@@ -169,7 +164,7 @@ def _within_limit(owed: str) -> str:
     return data[: limits.CARRIED.most - len(ending)].decode(errors="ignore") + ending
 
 
-def _carry_context(event: "Event", verdict: "Verdict", session: "Session") -> None:
+def _carry_context(event: Event, verdict: Verdict, session: Session) -> None:
     """Notices and warnings that this event cannot take go with the next one that can. Entries are matched anew."""
     key = f"owed {event.agent}"
     owed = [session.get(key)]

@@ -7,18 +7,15 @@ call that finds a tree not yet swept sweeps it first, whatever its size. So no r
 from jit_context.index import places
 from jit_context.index.tree import Tree
 from jit_context.model.entry import GUARDING_DIMENSIONS
+from jit_context.model.session import Session
 from jit_context.runtime import trees
 from jit_context.runtime.session_file import SessionFile
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.session import Session
 
 _MOST_FILES_AT_PROMPT = 128  # in all trees together
 _MOST_FILES_IN_SMALL_TREE = 200  # sweeping more takes longer than starting another process for it
 
 
-def sweep(tree: Tree, session: "Session", notices: list[str]) -> None:
+def sweep(tree: Tree, session: Session, notices: list[str]) -> None:
     """The other dimensions are left as they are, because they may be far larger."""
     if not tree.checks_every_file:
         thorough = Tree(tree.root)

@@ -1,15 +1,12 @@
 """Find a tree, and keep its indexes fresh."""
 
 from jit_context import system
+from jit_context.errors import JitError
+from jit_context.hints import Callable, TypeVar
 from jit_context.index import places
 from jit_context.index.tree import DIMENSIONS, StaleIndex, Tree
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import TypeVar
-
-    Result = TypeVar("Result")
+Result = TypeVar("Result")
 
 
 def nearest(folder: str) -> Tree | None:
@@ -19,8 +16,6 @@ def nearest(folder: str) -> Tree | None:
 
 def require(folder: str) -> Tree:
     """The nearest tree at or above a folder. Raises JitError."""
-    from jit_context.errors import JitError
-
     folder = system.absolute(folder)
     if not system.is_folder(folder):
         raise JitError(f"{folder} is not a folder. Give the project, or its .claude/jit-context folder.")
@@ -52,7 +47,7 @@ def refresh(tree: Tree, dimension: str, notices: list[str] | None = None) -> Non
             tree.tables[dimension] = indexer.table_without_long_wait(tree, dimension, notices)
 
 
-def with_fresh_indexes(attempt: "Callable[[], Result]", notices: list[str] | None = None) -> "Result":
+def with_fresh_indexes(attempt: Callable[[], Result], notices: list[str] | None = None) -> Result:
     """Try, refresh whatever turns out to be stale, and try again. Each index can do so at most twice."""
     while True:
         try:

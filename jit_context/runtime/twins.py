@@ -8,14 +8,10 @@ import time
 
 from jit_context import system
 from jit_context.model import held
-from jit_context.model.event import PROMPT, START
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
+from jit_context.model.event import PROMPT, START, Event
+from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
 CLAIM_KEY = "event "
 _CLAIM_SECONDS = 30
@@ -27,7 +23,7 @@ def has_expired(claim: str) -> bool:
     return not when.isdecimal() or time.time() - int(when) >= _CLAIM_SECONDS
 
 
-def claim(verdict: "Verdict", event: "Event", session: "Session", via: str, fingerprint: str) -> bool:
+def claim(verdict: Verdict, event: Event, session: Session, via: str, fingerprint: str) -> bool:
     """Take from the verdict what another registration has answered. True if that one had all of the work."""
     via = system.digest(via)
     stopping = [hit.entry.digest for hit in verdict.hits if hit.stops and not hit.held]
@@ -51,7 +47,7 @@ def claim(verdict: "Verdict", event: "Event", session: "Session", via: str, fing
     return is_twin
 
 
-def _part_of(hit: "Hit", event: "Event") -> str:
+def _part_of(hit: Hit, event: Event) -> str:
     if hit.entry.dimension in ("tools", "replies"):
         return "tool"
     return "prompt" if event.kind in (START, PROMPT) and not hit.files else "path"

@@ -2,6 +2,8 @@
 
 from jit_context import system
 from jit_context.index import places
+from jit_context.index.checkout import main_checkout, project_of
+from jit_context.runtime.ignored import is_ignored
 
 DEPENDENCY_FOLDERS = frozenset(
     ["node_modules", "bower_components", "site-packages", "dist-packages", ".venv", "vendor", "_vendor", "third_party"]
@@ -65,8 +67,6 @@ class Walk:
         while other_top and not self._has_git(other_top):
             other_top = system.parent(other_top)
         if other_top and system.real(other_top) != system.real(top):
-            from jit_context.index.checkout import project_of
-
             if project_of(other_top) == project_of(top):
                 return path, other_top
         return "", ""
@@ -124,8 +124,6 @@ def _is_in_dependency(folder: str, top: str) -> bool:
 
 
 def _is_worktree(folder: str) -> bool:
-    from jit_context.index.checkout import main_checkout
-
     return main_checkout(folder) is not None
 
 
@@ -135,6 +133,4 @@ def _foreign_place(root: str, top: str) -> str:
         return ""
     if _is_in_dependency(root, top):
         return "a dependency"
-    from jit_context.runtime.ignored import is_ignored
-
     return "a folder that git ignores" if is_ignored(root, top) else ""

@@ -4,6 +4,9 @@ from jit_context import system
 from jit_context.model import limits
 from jit_context.model.call import NAMES, READS, WRITES, FileUse
 from jit_context.shell.expand import resolve
+from jit_context.shell.git import is_branch, top_of
+from jit_context.shell.listing import listed_by
+from jit_context.shell.patches import files_of_apply_patch, files_of_diff
 from jit_context.shell.run import INPUT, Run
 
 
@@ -76,11 +79,8 @@ def checked_out(run: Run) -> list[str]:
         return []
     first = run.words[places[0]]
     is_surely_path = "--" in run.words[: places[0]] or "*" in first or first.startswith(":/")
-    if not is_surely_path:
-        from jit_context.shell.git import is_branch, top_of
-
-        if not system.exists(resolve(first, run.cwd)) or is_branch(top_of(run.cwd), first):
-            places = places[1:]
+    if not is_surely_path and (not system.exists(resolve(first, run.cwd)) or is_branch(top_of(run.cwd), first)):
+        places = places[1:]
     return [run.words[at] for at in places]
 
 
@@ -97,8 +97,6 @@ def _patched(run: Run, notices: list[str]) -> list[FileUse]:
                 patches += [_patch_on_disk(source.words[at], source, notices) for at in source.roles.operands]
     if not patches:
         return []
-    from jit_context.shell.patches import files_of_apply_patch, files_of_diff
-
     if run.tool == "apply_patch":
         return [file for patch in patches for file in files_of_apply_patch(patch)]
     given = "".join(roles.last.values.get("--strip") or roles.last.values.get("-p") or [])
@@ -113,8 +111,6 @@ def _patch_on_disk(word: str, run: Run, notices: list[str]) -> str:
 
 
 def _deleted_by_find(run: Run) -> list[FileUse]:
-    from jit_context.shell.listing import listed_by
-
     listing = listed_by([run])
     assert listing
     run.left_out = listing.left_out

@@ -1,10 +1,7 @@
 """Translate a line of Windows' `cmd` into POSIX commands that do the same acts."""
 
+from jit_context.hints import Callable, Iterator
 from jit_context.shell.translation import as_path, command, program_name, quote, windows_variable
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
 
 _SIGNS = ("&&", "||", ">>", ">&", "&", "|", "\n", ">", "<", "(", ")")
 _SEPARATORS = {"&&": " && ", "||": " || ", "|": " | "}
@@ -36,7 +33,7 @@ def joined(arguments: list[str]) -> str:
     return " ".join([first, *(f'"{word}"' if " " in word and '"' not in word else word for word in rest)])
 
 
-def to_posix(line: str, spend: "Callable[[int], None]") -> str:
+def to_posix(line: str, spend: Callable[[int], None]) -> str:
     spend(len(line))
     script: list[str] = []
     words: list[str] = []
@@ -61,7 +58,7 @@ def to_posix(line: str, spend: "Callable[[int], None]") -> str:
     return "".join(script)
 
 
-def _tokens(line: str) -> "Iterator[tuple[str, bool]]":
+def _tokens(line: str) -> Iterator[tuple[str, bool]]:
     """Each word without its quotes, and each sign. A backslash escapes nothing here: `^` does."""
     word: list[str] = []
     at, in_quotes = 0, False

@@ -1,5 +1,6 @@
 """Subshells, groups, branches, loops and functions."""
 
+from jit_context.shell.nested import arithmetic
 from jit_context.shell.syntax import Command, Cursor, Unparsable, Word
 
 _CLOSERS = {"{": "}", "if": "fi", "while": "done", "until": "done", "for": "done", "select": "done"}
@@ -29,8 +30,6 @@ def compound(scanner: Cursor, command: Command, keyword: str) -> None:
 def _arithmetic(scanner: Cursor) -> Word | None:
     if not scanner.text.startswith("((", scanner.at):
         return None
-    from jit_context.shell.nested import arithmetic
-
     part = arithmetic(scanner, scanner.at)
     return Word([part], scanner.source, scanner.at, scanner.at) if part else None
 

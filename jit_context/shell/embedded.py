@@ -1,13 +1,13 @@
 """Find the code that a command hands to an interpreter, and have that language's reader translate it."""
 
+import binascii
+
+from jit_context.hints import Callable
 from jit_context.shell.translation import Translation
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+Spend = Callable[[int], None]
 
-    Spend = Callable[[int], None]
-    Written = Callable[[str], str | None]
+Written = Callable[[str], str | None]
 
 # For each language: the letters and long options that take code, and those that take another value.
 _CODE_OPTIONS = {"python": "-c", "node": "-e -p --eval --print", "perl": "-e -E", "ruby": "-e"}
@@ -82,7 +82,7 @@ class Invocation:
 
 
 def translate(
-    language: str, words: list[str], start: int, stdin: str | None, written: "Written", spend: "Spend"
+    language: str, words: list[str], start: int, stdin: str | None, written: Written, spend: Spend
 ) -> Translation | None:
     """None where the line does not spell the code out. `written` gives the text of a file that the line wrote."""
     if language == "powershell":
@@ -92,7 +92,7 @@ def translate(
     return _script(Invocation(language, words, start), stdin, written, spend)
 
 
-def _script(given: Invocation, stdin: str | None, written: "Written", spend: "Spend") -> Translation | None:
+def _script(given: Invocation, stdin: str | None, written: Written, spend: Spend) -> Translation | None:
     words, operands = given.words, given.operands
     roles = dict.fromkeys(given.code, "text")
     reads_stdin = not given.code and (not operands or words[operands[0]] in ("-", "/dev/stdin"))
@@ -128,9 +128,7 @@ def _is_unknown(code: str) -> bool:
     return code.startswith("$(") or (code.startswith("$") and code.strip("${}").isidentifier())
 
 
-def _powershell(
-    words: list[str], start: int, stdin: str | None, written: "Written", spend: "Spend"
-) -> Translation | None:
+def _powershell(words: list[str], start: int, stdin: str | None, written: Written, spend: Spend) -> Translation | None:
     option, at = _powershell_option(words, start + 1)
     rest = words[at:]
     reads_stdin = rest in ([], ["-"])
@@ -168,15 +166,13 @@ def _powershell_option(words: list[str], at: int) -> tuple[str, int]:
 
 
 def _decoded(encoded: str) -> str | None:
-    import binascii
-
     try:
         return binascii.a2b_base64(encoded, strict_mode=True).decode("utf-16-le")
     except ValueError:
         return None
 
 
-def _cmd(words: list[str], start: int, spend: "Spend") -> Translation | None:
+def _cmd(words: list[str], start: int, spend: Spend) -> Translation | None:
     for at in range(start + 1, len(words)):
         switch = words[at].lstrip("/")  # Git Bash needs `//c`
         if switch == words[at]:

@@ -1,14 +1,13 @@
 """Fill in a word as the shell would, as far as the line itself spells out the values."""
 
+from __future__ import annotations
+
 from jit_context import system
+from jit_context.hints import Callable
 from jit_context.model import limits
+from jit_context.shell.listing import listed_by
+from jit_context.shell.run import Run
 from jit_context.shell.syntax import Command, Part, PastLimit, Word
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from jit_context.shell.run import Run
 
 _WORK_PER_WORD = 50
 _LISTERS = ("find", "fd", "ls", "git", "grep", "rg")
@@ -17,7 +16,7 @@ _LISTERS = ("find", "fd", "ls", "git", "grep", "rg")
 class Flow:
     """Text on its way: its value, if the line spells it out, and the commands whose mentions may be in it."""
 
-    def __init__(self, text: str | None = None, sources: "list[Run] | None" = None) -> None:
+    def __init__(self, text: str | None = None, sources: list[Run] | None = None) -> None:
         self.text = text
         self.sources = sources or []
 
@@ -26,7 +25,7 @@ class Scope:
     """A shell's folder and variables. A variable has every value that it might have."""
 
     def __init__(
-        self, cwd: str, substitute: "Callable[[list[Command], Scope], Flow]", spend: "Callable[[int], None]"
+        self, cwd: str, substitute: Callable[[list[Command], Scope], Flow], spend: Callable[[int], None]
     ) -> None:
         self.cwd = cwd
         self.is_cwd_guessed = False  # after a `cd` to a folder that the line does not spell out
@@ -38,7 +37,7 @@ class Scope:
         self.mounts: list[str] = []  # of the container that it is in
         self.depth = 0
 
-    def nested(self, shared: bool = False) -> "Scope":
+    def nested(self, shared: bool = False) -> Scope:
         if self.depth >= limits.COMMAND_DEPTH.most:
             raise PastLimit(limits.COMMAND_DEPTH)
         self.spend(len(self.variables))
@@ -50,7 +49,7 @@ class Scope:
         inner.is_cwd_guessed = self.is_cwd_guessed
         return inner
 
-    def with_arguments(self, arguments: list[str]) -> "Scope":
+    def with_arguments(self, arguments: list[str]) -> Scope:
         """For a function or a script. The first argument is `$0`."""
         inner = self.nested()
         inner.variables |= {str(number): [Flow(word)] for number, word in enumerate(arguments)}
@@ -142,8 +141,6 @@ def listed_paths(flow: Flow) -> list[str]:
     """If the text is the output of `find` or the like, the paths and patterns that stand for it."""
     if not any(run.tool in _LISTERS for run in flow.sources):
         return []
-    from jit_context.shell.listing import listed_by
-
     listing = listed_by(flow.sources)
     return listing.paths if listing else []
 

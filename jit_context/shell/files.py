@@ -2,15 +2,14 @@
 
 from jit_context import system
 from jit_context.model.call import NAMES, READS, WRITES, FileUse
+from jit_context.shell.acts import acts_of
 from jit_context.shell.expand import resolve
 from jit_context.shell.flags import is_assignment
+from jit_context.shell.git import top_of
 from jit_context.shell.line import Line
 from jit_context.shell.run import Run, is_phrase
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.shown import Outputs
-    from jit_context.shell.wildcards import Disk
+from jit_context.shell.shown import Outputs
+from jit_context.shell.wildcards import Disk, folder_of_everything, is_broad_search, without_stars
 
 _ACTIONS = {"read": READS, "postfile": READS, "write": WRITES, "download": WRITES}
 _NEVER_PATHS = ("text", "post", "script", "inner", "sub", "query", "package", "glob", "into")
@@ -50,10 +49,8 @@ class _Finder:
         self._given_results: set[Run] = set()
 
     @property
-    def disk(self) -> "Disk":
+    def disk(self) -> Disk:
         if self.known_disk is None:
-            from jit_context.shell.wildcards import Disk
-
             self.known_disk = Disk(self.line.cwd)
         return self.known_disk
 
@@ -87,8 +84,6 @@ class _Finder:
     def _add_acts(self, run: Run) -> None:
         roles = run.roles
         if not _ROLES_OF_ACTS.isdisjoint(roles.of) or run.patches or not _FLAGS_OF_ACTS.isdisjoint(roles.flags):
-            from jit_context.shell.acts import acts_of
-
             for use in acts_of(run, self.line.notices):
                 if use.content is None:
                     self._add_word(use.path, use.action, run)
@@ -111,8 +106,6 @@ class _Finder:
             self._add_contents(paths, run)
 
     def _add_fitting(self, pattern: str, action: str, run: Run) -> list[str]:
-        from jit_context.shell.wildcards import folder_of_everything, is_broad_search, without_stars
-
         folder = folder_of_everything(pattern)
         if folder and action == WRITES:
             self._add(folder, action, run)
@@ -144,8 +137,6 @@ class _Finder:
     def _reading(self, path: str, run: Run) -> str:
         """Reading counts where the text gets out: not in `wc -l < FILE`, nor in `export $(cat FILE)`."""
         if self._outputs is None:
-            from jit_context.shell.shown import Outputs
-
             self._outputs = Outputs(self.line.runs)
         return READS if self._outputs.lets_out(run, path) else NAMES
 
@@ -175,8 +166,6 @@ def _could_be_path(word: str) -> bool:
 def _placed(word: str, run: Run) -> str:
     """The absolute path. In a container, a mounted folder is the one outside."""
     if word.startswith(":/"):  # git's name for the top of the checkout
-        from jit_context.shell.git import top_of
-
         return system.absolute(word[2:] or ".", top_of(run.cwd) or run.cwd)
     for mount in run.mounts:
         outside, _, inside = mount.removesuffix(":ro").removesuffix(":rw").rpartition(":")

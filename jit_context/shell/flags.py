@@ -1,8 +1,6 @@
 """Tell the kinds of word apart, and read the flags in one."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.programs import Program
+from jit_context.shell.programs import Program
 
 
 def is_assignment(word: str) -> bool:
@@ -15,7 +13,7 @@ def is_flag(word: str) -> bool:
     return word[:1] == "-" and len(word) > 1 and " " not in word.partition("=")[0][:3]
 
 
-def read_flags(word: str, program: "Program") -> tuple[list[str], int]:
+def read_flags(word: str, program: Program) -> tuple[list[str], int]:
     """The flags in a word, in their usual spelling, and where in the word the last one's value starts, or 0."""
     name, equals, _ = word.partition("=")
     after_name = len(name) + 1 if equals else 0
@@ -30,7 +28,7 @@ def read_flags(word: str, program: "Program") -> tuple[list[str], int]:
     return _read_cluster(word, program)
 
 
-def _read_cluster(word: str, program: "Program") -> tuple[list[str], int]:
+def _read_cluster(word: str, program: Program) -> tuple[list[str], int]:
     flags: list[str] = []
     for at in range(1, len(word)):
         if word[at].isalpha():

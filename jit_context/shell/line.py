@@ -4,6 +4,14 @@ from jit_context.model import limits
 from jit_context.model.call import POSIX, POWERSHELL
 from jit_context.shell.expand import Flow, Scope
 from jit_context.shell.flags import is_assignment
+from jit_context.shell.follow.compounds import follow_compound
+from jit_context.shell.follow.folders import change_folder
+from jit_context.shell.follow.started import follow_what_it_starts
+from jit_context.shell.follow.variables import assign, follow_with_each_value, read_into_variable
+from jit_context.shell.follow.writing import note_copy_to_new_file, note_downloads, note_redirects, note_writes
+from jit_context.shell.listing import with_input_as_arguments
+from jit_context.shell.output import literal_output
+from jit_context.shell.pieces import read_as_text
 from jit_context.shell.run import INPUT, MENTIONS, Run, is_phrase
 from jit_context.shell.scanner import scan
 from jit_context.shell.syntax import WORK_PER_COMMAND, Command, PastLimit, Source, Unparsable, Word
@@ -34,8 +42,6 @@ class Line:
                 text = to_posix(text, follower.spend)
             follower.script(text, Scope(cwd, follower.substitution, follower.spend), Flow())
         except Unparsable as error:
-            from jit_context.shell.pieces import read_as_text
-
             self.failure = str(error)
             self.runs, self.notices = read_as_text(self.text, cwd, error)
 
@@ -91,12 +97,8 @@ class _Follower:
 
     def _command(self, command: Command, scope: Scope, stdin: Flow, always_runs: bool) -> Flow:
         if command.kind:
-            from jit_context.shell.follow.compounds import follow_compound
-
             return follow_compound(self, command, scope, stdin, always_runs)
         if scope.variables:
-            from jit_context.shell.follow.variables import follow_with_each_value
-
             return follow_with_each_value(self, command, scope, stdin, always_runs)
         return self.simple_command(command, scope, stdin, always_runs)
 
@@ -105,21 +107,13 @@ class _Follower:
         run = self.start(words, scope, stdin)
         run.typed = typed
         if command.redirects:
-            from jit_context.shell.follow.writing import note_redirects
-
             stdin = note_redirects(self, command, run, scope, stdin)
         if not run.roles.starts or run.tool in _DECLARERS:
-            from jit_context.shell.follow.variables import assign
-
             assign(self, run, carried, scope, always_runs)
         elif run.tool == "read":
-            from jit_context.shell.follow.variables import read_into_variable
-
             read_into_variable(run, scope, stdin)
         output = self.follow(run, carried, scope, stdin)
         if run.redirects or run.tool == "tee":
-            from jit_context.shell.follow.writing import note_writes
-
             return note_writes(self, run, output)
         return output
 
@@ -127,18 +121,12 @@ class _Follower:
         self.spend(WORK_PER_COMMAND + _WORK_PER_WORD * len(words) + len(scope.cwd))
         run = Run(words, scope.cwd)
         if len(run.roles.chain) > 1 and (stdin.text or stdin.sources):
-            from jit_context.shell.listing import with_input_as_arguments
-
             run = with_input_as_arguments(run, stdin.text, stdin.sources, self.spend)
         run.mounts = [run.roles.value(at) for at in run.roles.having("mount")] or scope.mounts
         run.is_cwd_guessed = scope.is_cwd_guessed
         if run.tool in _CHANGE_FOLDER or "dir" in run.roles.of:
-            from jit_context.shell.follow.folders import change_folder
-
             change_folder(run, scope)
         if run.tool == "cp":
-            from jit_context.shell.follow.writing import note_copy_to_new_file
-
             note_copy_to_new_file(self, run)
         return run
 
@@ -147,8 +135,6 @@ class _Follower:
         run.stdin = stdin.text
         run.fed_by = {at: flow.sources for at, flow in [*enumerate(carried), (INPUT, stdin)] if flow.sources}
         if self._may_start_more(run, carried, stdin):
-            from jit_context.shell.follow.started import follow_what_it_starts
-
             output, passed_on = follow_what_it_starts(self, run, carried, scope, stdin)
             if output:
                 return output
@@ -156,12 +142,8 @@ class _Follower:
             passed_on = stdin.sources
         self.spend(len(passed_on))
         if run.tool in _PRINT_WHAT_IS_SPELT_OUT:
-            from jit_context.shell.output import literal_output
-
             run.output = literal_output(run, self.files, scope)
         elif run.tool in ("curl", "wget"):
-            from jit_context.shell.follow.writing import note_downloads
-
             note_downloads(self, run)
         return Flow(run.output, [*passed_on, run])
 

@@ -1,11 +1,8 @@
 """What `find` and other listers print, as paths and patterns, for the commands that are given those files."""
 
 from jit_context import system
+from jit_context.hints import Callable
 from jit_context.shell.run import Run
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 SOME = "{}"  # stands for files of a folder that only running the lister would tell
 _EVERYTHING = "**/*"
@@ -45,7 +42,7 @@ def listed_by(sources: list[Run]) -> Listing | None:
     return None
 
 
-def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spend: "Callable[[int], None]") -> Run:
+def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spend: Callable[[int], None]) -> Run:
     """The command that `xargs` makes of its own and its input; or `run` itself, if there is no `xargs` in it."""
     feeder = next((one for one in run.roles.chain[:-1] if one.name in ("xargs", "parallel")), None)
     if feeder is None:
@@ -59,7 +56,7 @@ def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spen
     return fed
 
 
-def started_by_finder(run: Run, spend: "Callable[[int], None]") -> list[tuple[list[str], list[str]]]:
+def started_by_finder(run: Run, spend: Callable[[int], None]) -> list[tuple[list[str], list[str]]]:
     """The words of each `-exec`, and the patterns of the paths that are left out."""
     listing = listed_by([run])
     assert listing
@@ -71,7 +68,7 @@ def started_by_finder(run: Run, spend: "Callable[[int], None]") -> list[tuple[li
     return commands
 
 
-def _filled(words: list[str], placeholder: str, items: list[str], spend: "Callable[[int], None]") -> list[str]:
+def _filled(words: list[str], placeholder: str, items: list[str], spend: Callable[[int], None]) -> list[str]:
     """With the items in place of the placeholder, or else at the end."""
     spend(sum(map(len, items)) * (1 + sum(word.count(placeholder) for word in words)))
     if not any(placeholder in word for word in words):

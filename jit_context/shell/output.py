@@ -1,6 +1,7 @@
 """What a command prints, where the line spells that out."""
 
 from jit_context.shell.expand import Flow, Scope, resolve
+from jit_context.shell.nested import unescape
 from jit_context.shell.run import Run
 
 
@@ -38,6 +39,4 @@ def _printf(template: str, given: list[str]) -> str | None:
 def _unescape(text: str) -> str:
     if "\\" not in text:
         return text
-    from jit_context.shell.nested import unescape
-
     return unescape(text)

@@ -1,5 +1,7 @@
 """Look programs up in the table, `programs.txt`. A line names few of them, so the table is searched and not parsed."""
 
+from __future__ import annotations
+
 with open(__file__.removesuffix(".py") + ".txt", "rb") as _file:
     TABLE = _file.read().decode()
 
@@ -13,7 +15,7 @@ _ROLES = frozenset(
 _INHERITED_TRAITS = ("help", "dry-run", "one-dash", "abbreviates", "any-order")
 _NOT_FLAGS = ("implies", "as-flag", "prefixes", "runs")  # their items may start with a dash all the same
 
-_parsed: "dict[str, Program]" = {}  # only rows of the table, so it is the same for every event
+_parsed: dict[str, Program] = {}  # only rows of the table, so it is the same for every event
 
 
 class Program:
@@ -21,7 +23,7 @@ class Program:
 
     is_listed = True  # false for a subcommand that the table does not name
 
-    def __init__(self, path: list[str], row: str, parent: "Program | None" = None) -> None:
+    def __init__(self, path: list[str], row: str, parent: Program | None = None) -> None:
         self.path = path  # in the usual spelling: `["docker", "compose", "down"]`
         self.root: Program = parent.root if parent else self
         self.options: dict[str, str] = {}  # the role of each option's value, by the option's usual spelling
@@ -37,7 +39,7 @@ class Program:
         else:
             self.row_names = path + self.traits.get("like", [])
 
-    def _inherit(self, parent: "Program") -> None:
+    def _inherit(self, parent: Program) -> None:
         if "own-options" not in parent.traits:
             self.options = dict(parent.options)
             self.usual = dict(parent.usual)
@@ -88,7 +90,7 @@ class Program:
                 return list(fitting)
         return [flag]
 
-    def subcommand(self, word: str) -> "Program | None":
+    def subcommand(self, word: str) -> Program | None:
         """One that the table names."""
         key = " ".join([*self.path, word])
         if key in _parsed:
@@ -106,7 +108,7 @@ class Program:
         _parsed[key] = program
         return program
 
-    def other_subcommand(self, word: str) -> "Program":
+    def other_subcommand(self, word: str) -> Program:
         """One that the table does not name."""
         if "otherwise" in self.traits:  # `pnpm dev` is `pnpm run dev`
             return self.descend([*self.traits["otherwise"], word])
@@ -114,7 +116,7 @@ class Program:
         program.is_listed = False
         return program
 
-    def descend(self, words: list[str]) -> "Program":
+    def descend(self, words: list[str]) -> Program:
         program = self
         for word in words:
             program = program.subcommand(word) or program.other_subcommand(word)

@@ -2,6 +2,8 @@
 
 from jit_context.shell.flags import is_assignment, is_flag, read_flags
 from jit_context.shell.invocation import Invocation, Term, terms_of
+from jit_context.shell.kinds import add_further_kinds, kinds_in
+from jit_context.shell.late_roles import settle_roles
 from jit_context.shell.programs import Program, any_program, look_up
 
 STDIN = ("-", "/dev/stdin")
@@ -34,8 +36,6 @@ class Roles:
         self.flags = self.last.flags
         self.operands = self.last.operands
         if self.program and not _SETTLED_LATE.isdisjoint([*self.program.traits, *self.program.operands]):
-            from jit_context.shell.late_roles import settle_roles
-
             settle_roles(self.last, self.program, words, self.of)
 
     def value(self, at: int) -> str:
@@ -145,8 +145,6 @@ class Roles:
         word, invocation = self.words[at], self.last
         name = word
         if "kinds" in parent.traits:
-            from jit_context.shell.kinds import kinds_in
-
             name = kinds_in(word)[0]
         program = parent.subcommand(name)
         if program is None and follows_unknown_option and self._has_operand_after(at):
@@ -161,8 +159,6 @@ class Roles:
         else:
             invocation.terms = terms_of(program)
         if name != word:
-            from jit_context.shell.kinds import add_further_kinds
-
             add_further_kinds(invocation, parent, word)
 
     def _has_operand_after(self, at: int) -> bool:

@@ -1,14 +1,12 @@
 """One command that a line would run, with its words unquoted and explained."""
 
+from __future__ import annotations
+
+from jit_context.hints import Callable
 from jit_context.shell.flags import is_assignment
 from jit_context.shell.programs import base_name
 from jit_context.shell.roles import Roles
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from jit_context.shell.syntax import Word
+from jit_context.shell.syntax import Word
 
 MASK = "…"
 MENTIONS = ("text", "post")
@@ -26,7 +24,7 @@ class Run:
     stdin: str | None = None  # what it is fed, where that is spelt out on the line
     output: str | None = None
     is_exposed = False  # its output reaches a program that might run it, so nothing in it is a mere mention
-    code_from: "list[Run]" = []  # whose output it runs as code
+    code_from: list[Run] = []  # whose output it runs as code
     mounts: list[str] = []  # `HOST:CONTAINER`, if it runs in a container
     is_cwd_guessed = False  # it works in a folder that the line does not spell out
     patches: list[str] = []  # those that the line spells out
@@ -36,7 +34,7 @@ class Run:
     left_out: list[str] = []  # patterns of the paths that the lister leaves out
 
     # For a piece: a command that was cut from another's argument or input.
-    inside: "Run | None" = None
+    inside: Run | None = None
     piece_text = ""  # as it was, but for spacing
     may_be_command = True  # false for an unknown program's input, where `^` finds no command
     is_query = False  # a statement that a database client runs
@@ -76,7 +74,7 @@ class Run:
             return self.roles.offsets.get(at, 0)
         return None
 
-    def masked(self, hide: "Callable[[str], str]" = lambda _: MASK) -> list[str]:
+    def masked(self, hide: Callable[[str], str] = lambda _: MASK) -> list[str]:
         words = []
         for at, word in enumerate(self.words):
             cut = self.hidden_from(at)

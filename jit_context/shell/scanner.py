@@ -1,6 +1,8 @@
 """Parse a line of bash into commands, in one pass. Nothing is expanded here."""
 
 from jit_context.model import limits
+from jit_context.shell.compounds import compound, function
+from jit_context.shell.nested import read_heredocs, read_part
 from jit_context.shell.syntax import ENDS_WORD, Command, Cursor, Part, PastLimit, Source, Unparsable, Word
 
 _BLANKS = " \t\r"
@@ -35,8 +37,6 @@ class Scanner(Cursor):
 
     def end_line(self) -> None:
         if self.heredocs:
-            from jit_context.shell.nested import read_heredocs
-
             read_heredocs(self)
 
     def commands(self, closer: str) -> list[Command]:
@@ -77,8 +77,6 @@ class Scanner(Cursor):
             self.skip()
             keyword = self.keyword()
         if self.peek() == "(" or keyword in _KEYWORDS:
-            from jit_context.shell.compounds import compound
-
             compound(self, command, keyword)
         self.arguments(command, in_test=keyword == "[[")
         if not (command.kind or command.words or command.redirects):
@@ -94,8 +92,6 @@ class Scanner(Cursor):
             elif char and char in "<>&0123456789" and self.redirect(command):
                 continue
             elif char == "(" and len(command.words) == 1 and not command.kind:
-                from jit_context.shell.compounds import function
-
                 function(self, command)
             elif not char or command.kind or (char in ENDS_WORD and char not in "<>"):
                 return
@@ -183,6 +179,4 @@ class Scanner(Cursor):
         return parts
 
     def nested(self, quoted: bool) -> Part:
-        from jit_context.shell.nested import read_part
-
         return read_part(self, quoted)

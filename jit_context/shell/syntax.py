@@ -1,5 +1,7 @@
 """What the scanner makes of a line."""
 
+from __future__ import annotations
+
 from jit_context.model import limits
 
 ENDS_WORD = frozenset(" \t\r\n;&|<>()")
@@ -27,8 +29,8 @@ class Source:
 class Part:
     """Of a word: `text`; a `variable`, with a default; a `command` substitution; a `process` one; or an `array`."""
 
-    words: "list[Word]" = []  # a default, or an array's items
-    commands: "list[Command]" = []
+    words: list[Word] = []  # a default, or an array's items
+    commands: list[Command] = []
     name = ""
 
     def __init__(self, kind: str, text: str, quoted: bool) -> None:
@@ -53,7 +55,7 @@ class Command:
     """Simple if it has no `kind`. Otherwise it has a body, and its words are a loop's list or a function's name."""
 
     kind = ""
-    body: "list[Command]" = []
+    body: list[Command] = []
     negated = False
     then = ""  # the connector after it
 
@@ -99,7 +101,7 @@ class Cursor:
         if self.depth > limits.COMMAND_DEPTH.most:
             raise PastLimit(limits.COMMAND_DEPTH)
 
-    def over(self, source: Source, depth: int) -> "Cursor":
+    def over(self, source: Source, depth: int) -> Cursor:
         """Another scanner, for text that is nested in this."""
         return type(self)(source, depth)
 

@@ -1,5 +1,7 @@
 """The entries that one generator or importer drafts, and what it has to say about them."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -53,7 +55,7 @@ class Batch:
         except Broken as fault:
             self.note("left out", file, f"Line {fault.line}: {fault}" if fault.line > 1 else str(fault))
 
-    def write(self, dry_run: bool = False) -> "Batch":
+    def write(self, dry_run: bool = False) -> Batch:
         self.changes = owned.sync(self.tree, self.owner, self.layer, self.texts, dry_run)
         return self
 

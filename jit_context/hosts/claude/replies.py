@@ -2,13 +2,10 @@
 
 from jit_context.hosts.common_wire import object_at, text_at
 from jit_context.hosts.transcript_tail import records_of_both
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
+from jit_context.model.event import Event
 
 
-def shares_reply(event: "Event", earlier_id: str) -> bool | None:
+def shares_reply(event: Event, earlier_id: str) -> bool | None:
     """Each call has a row of its own, and the rows of one reply have the same message id."""
     transcript = event.transcript
     if event.agent:

@@ -2,15 +2,12 @@
 
 from jit_context import system
 from jit_context.hosts.calls import strings
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
+from jit_context.model.event import Event
 
 _HEAD_BYTES = 200_000
 
 
-def read_task(event: "Event") -> str:
+def read_task(event: Event) -> str:
     """Empty while it cannot be read."""
     path = f"{event.transcript.removesuffix('.jsonl')}/subagents/agent-{event.agent}.jsonl"
     for line in system.read_text(path, _HEAD_BYTES).split("\n"):

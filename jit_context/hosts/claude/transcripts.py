@@ -1,5 +1,7 @@
 """Claude Code's transcript rows, as hook payloads."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,7 +40,7 @@ def read_head(line: Json) -> Head | None:
     return Head(str(line.get("sessionId") or ""), str(agent or ""), line["cwd"])
 
 
-def reader(transcript: Transcript) -> "ClaudeReader":
+def reader(transcript: Transcript) -> ClaudeReader:
     return ClaudeReader(transcript)
 
 

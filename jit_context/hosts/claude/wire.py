@@ -2,14 +2,13 @@
 
 from jit_context import system
 from jit_context.hosts import common_wire
+from jit_context.hosts.calls import strings
+from jit_context.hosts.claude.replies import shares_reply
+from jit_context.hosts.claude.subagents import read_task
+from jit_context.hosts.protocol import GetEnv, Json
 from jit_context.model import tools
-from jit_context.model.event import PROMPT, RESULT, TOOL
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.model.event import Event
-    from jit_context.model.verdict import Verdict
+from jit_context.model.event import PROMPT, RESULT, TOOL, Event
+from jit_context.model.verdict import Verdict
 
 NAME = "claude"
 write_notices = common_wire.write_notices
@@ -21,7 +20,7 @@ _ECHOES = ("originalFile", "structuredPatch", "oldString", "newString", "filePat
 _NO_SURE_SUCCESS = ("interrupted", "backgroundTaskId", "returnCodeInterpretation", "exitMeaning")
 
 
-def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv) -> Event | None:
     event = common_wire.read_event(payload, getenv, NAME, _KINDS)
     if event is None or (event.kind == PROMPT and payload.get("source") in _HOST_SOURCES):
         return None
@@ -39,27 +38,21 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     return event
 
 
-def write_reply(event: "Event", verdict: "Verdict") -> str:
+def write_reply(event: Event, verdict: Verdict) -> str:
     """A changed input needs no decision, so the user is asked about the call just as before."""
     more = {"updatedInput": event.task_input | {"prompt": verdict.task}} if verdict.task else {}
     return common_wire.write_reply(event, verdict, more)
 
 
-def _read_task(event: "Event") -> str:
-    from jit_context.hosts.claude.subagents import read_task
-
+def _read_task(event: Event) -> str:
     return read_task(event)
 
 
-def _shares_reply(event: "Event", earlier_id: str) -> bool | None:
-    from jit_context.hosts.claude.replies import shares_reply
-
+def _shares_reply(event: Event, earlier_id: str) -> bool | None:
     return shares_reply(event, earlier_id)
 
 
-def _read_result(event: "Event", payload: "Json") -> None:
-    from jit_context.hosts.calls import strings
-
+def _read_result(event: Event, payload: Json) -> None:
     response = payload.get("tool_response")
     fields = response if isinstance(response, dict) else {"output": response}
     output = {key: value for key, value in fields.items() if key not in _ECHOES}

@@ -2,13 +2,10 @@
 
 from jit_context.hosts.common_wire import object_at, text_at
 from jit_context.hosts.transcript_tail import TAIL_BYTES, read_tail, records_naming, records_of_both
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
+from jit_context.model.event import Event
 
 
-def has_failed(event: "Event") -> bool:
+def has_failed(event: Event) -> bool:
     """A failed command is reported just as a good one. Its output's start may tell, or else the transcript."""
     if event.text.startswith("Exit code: "):
         return not event.text.startswith("Exit code: 0")
@@ -23,7 +20,7 @@ def has_failed(event: "Event") -> bool:
     return not records and len(tail) >= TAIL_BYTES  # its record is out of reach, so its success is not sure
 
 
-def shares_reply(event: "Event", earlier_id: str) -> bool | None:
+def shares_reply(event: Event, earlier_id: str) -> bool | None:
     """All the calls of a reply are written down before any of their outputs."""
     records = records_of_both(event.transcript, earlier_id, event.call_id)
     items = [object_at(record, "payload") for record in records]

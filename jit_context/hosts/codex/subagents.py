@@ -1,15 +1,12 @@
 """The name that a subagent was started under. None of its events holds that, but its transcript's first line does."""
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.event import Event
+from jit_context.model.event import Event
 
 _HEAD_BYTES = 500_000  # the line also holds the model's instructions
 
 
-def read_task_name(event: "Event") -> str:
+def read_task_name(event: Event) -> str:
     """Empty for a subagent without a name, whose task comes as a prompt."""
     first_line = system.read_text(event.transcript, _HEAD_BYTES).partition("\n")[0]
     try:

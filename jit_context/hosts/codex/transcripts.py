@@ -4,6 +4,8 @@ A call that the model makes itself is a `response_item`. One made by a script of
 completed item, so that is where those are taken from.
 """
 
+from __future__ import annotations
+
 import json
 import re
 import shlex
@@ -42,7 +44,7 @@ def read_head(line: Json) -> Head | None:
     return Head(session, "" if own_id == session else own_id, fields["cwd"])
 
 
-def reader(transcript: Transcript) -> "CodexReader":
+def reader(transcript: Transcript) -> CodexReader:
     return CodexReader(transcript)
 
 

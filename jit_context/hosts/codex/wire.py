@@ -1,13 +1,12 @@
 """Codex's payloads and replies."""
 
 from jit_context.hosts import common_wire
+from jit_context.hosts.calls import strings
+from jit_context.hosts.codex.outcomes import has_failed, shares_reply
+from jit_context.hosts.codex.subagents import read_task_name
+from jit_context.hosts.protocol import GetEnv, Json
 from jit_context.model import tools
-from jit_context.model.event import RESULT, TOOL, Abilities
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.model.event import Event
+from jit_context.model.event import RESULT, TOOL, Abilities, Event
 
 NAME = "codex"
 write_reply = common_wire.write_reply
@@ -17,7 +16,7 @@ ABILITIES = Abilities()
 ABILITIES.can_ask = False  # it discards a reply that asks, and runs the call
 
 
-def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv) -> Event | None:
     event = common_wire.read_event(payload, getenv, NAME)
     if event is None:
         return None
@@ -28,26 +27,19 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     if event.kind == TOOL and event.call:
         event.files_come_again = "apply_patch <<" in event.call.command.partition("\n")[0]
     if event.name == "SubagentStart":
-        from jit_context.hosts.codex.subagents import read_task_name
-
         event.read_task_name = read_task_name
     if event.kind == RESULT:
-        from jit_context.hosts.calls import strings
-        from jit_context.hosts.codex.outcomes import has_failed
-
         event.text = "\n".join(filter(None, strings([payload.get("error"), payload.get("tool_response")])))
         event.failed = event.name == "PostToolUseFailure" or has_failed(event)
     return event
 
 
-def _read_named_task(event: "Event", given: "Json") -> None:
+def _read_named_task(event: Event, given: Json) -> None:
     """A subagent with a name gets no prompt. The name's words count too, for its message may be encrypted."""
     event.task_name = common_wire.text_at(given, "task_name")
     if event.task_name:
         event.task = f"{event.task_name.replace('_', ' ')}\n{common_wire.text_at(given, 'message')}"
 
 
-def _shares_reply(event: "Event", earlier_id: str) -> bool | None:
-    from jit_context.hosts.codex.outcomes import shares_reply
-
+def _shares_reply(event: Event, earlier_id: str) -> bool | None:
     return shares_reply(event, earlier_id)

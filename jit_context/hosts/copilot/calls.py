@@ -3,20 +3,15 @@
 from jit_context import system
 from jit_context.hosts.calls import read_call, strings
 from jit_context.hosts.common_wire import object_at, text_at
-from jit_context.hosts.renaming import mcp_names, read_renamed
-from jit_context.model.event import RESULT
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import Json
-    from jit_context.hosts.renaming import Renamings
-    from jit_context.model.call import ToolCall
-    from jit_context.model.event import Event
+from jit_context.hosts.protocol import Json
+from jit_context.hosts.renaming import Renamings, mcp_names, read_renamed
+from jit_context.model.call import ToolCall
+from jit_context.model.event import RESULT, Event
 
 _SHELL = "PowerShell" if system.WINDOWS else "Bash"
 _CLI_TEXTS = {"file_text": "content", "old_str": "old_string", "new_str": "new_string"}
 _VS_CODE_TEXTS = {"oldString": "old_string", "newString": "new_string", "code": "new_string", "newCode": "new_string"}
-_TOOLS: "Renamings" = {
+_TOOLS: Renamings = {
     # Copilot CLI gives most tools their usual names, but keeps its own keys.
     "Bash": (_SHELL, {}),
     "Write": ("Write", _CLI_TEXTS),
@@ -51,7 +46,7 @@ _TOOLS: "Renamings" = {
 _STATUS_LINE = "<shellId: "
 
 
-def add_call(event: "Event", payload: "Json") -> None:
+def add_call(event: Event, payload: Json) -> None:
     event.call = _read_call(text_at(payload, "tool_name"), _decoded(payload.get("tool_input")))
     if event.kind == RESULT:
         _add_result(event, event.call, payload)
@@ -67,7 +62,7 @@ def _decoded(tool_input: object) -> object:
     return tool_input
 
 
-def _read_call(tool: str, given: object) -> "ToolCall":
+def _read_call(tool: str, given: object) -> ToolCall:
     if tool == "Edit" and isinstance(given, str):  # as some models edit
         return read_call("apply_patch", given)
     call = read_renamed(tool, given, _TOOLS)
@@ -82,7 +77,7 @@ def _read_call(tool: str, given: object) -> "ToolCall":
     return call
 
 
-def _add_result(event: "Event", call: "ToolCall", payload: "Json") -> None:
+def _add_result(event: Event, call: ToolCall, payload: Json) -> None:
     result = strings(payload.get("tool_result"), ("text_result_for_llm", "textResultForLlm"))
     event.text = "\n".join(result + strings([payload.get("error"), payload.get("tool_response")]))
     event.failed = event.name == "PostToolUseFailure"

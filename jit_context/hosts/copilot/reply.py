@@ -4,11 +4,8 @@ import time
 
 from jit_context import system
 from jit_context.hosts.common_wire import object_at, text_at
+from jit_context.hosts.protocol import Json
 from jit_context.model import limits
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import Json
 
 _TAIL_BYTES = 4_000_000
 _PAUSE_SECONDS = 0.03
@@ -52,7 +49,7 @@ def _last_lines(transcript: str) -> list[bytes]:
         return []
 
 
-def _record(line: bytes) -> "Json":
+def _record(line: bytes) -> Json:
     try:
         record = system.from_json(line.decode(errors="replace"))
     except ValueError:

@@ -2,13 +2,11 @@
 
 from jit_context import system
 from jit_context.hosts import common_wire
-from jit_context.model.event import REPLY, RESULT, START, TOOL, Abilities
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.model.event import Event
-    from jit_context.model.verdict import Verdict
+from jit_context.hosts.copilot import calls
+from jit_context.hosts.copilot.reply import read_reply
+from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.model.event import REPLY, RESULT, START, TOOL, Abilities, Event
+from jit_context.model.verdict import Verdict
 
 NAME = "copilot"
 
@@ -45,7 +43,7 @@ _NAMES_BY_KEY = {
 }
 
 
-def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv) -> Event | None:
     payload = {_CAMEL_CASE.get(key, key): value for key, value in payload.items()}
     if "hook_event_name" not in payload:
         payload["hook_event_name"] = next((name for key, name in _NAMES_BY_KEY.items() if key in payload), "")
@@ -62,21 +60,17 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
         event.forgets = True
         event.takes_context = False
     elif event.kind == REPLY:
-        from jit_context.hosts.copilot.reply import read_reply
-
         event.read_reply = read_reply
     elif event.kind in (TOOL, RESULT):
-        from jit_context.hosts.copilot import calls
-
         calls.add_call(event, payload)
     return event
 
 
-def _is_cli(getenv: "GetEnv") -> bool:
+def _is_cli(getenv: GetEnv) -> bool:
     return getenv("COPILOT_CLI") == "1"
 
 
-def write_reply(event: "Event", verdict: "Verdict") -> str:
+def write_reply(event: Event, verdict: Verdict) -> str:
     reply = common_wire.system_message(verdict.for_user)
     answer = {}
     if verdict.context:
@@ -94,7 +88,7 @@ def write_notices(notices: list[str]) -> str:
     return _as_output(common_wire.system_message(notices), _is_cli(system.getenv))
 
 
-def _as_output(reply: "Json", is_cli: bool) -> str:
+def _as_output(reply: Json, is_cli: bool) -> str:
     """Copilot CLI shows no `systemMessage`, but does show a line of progress that comes before the reply."""
     output = common_wire.as_output(reply)
     if is_cli and "systemMessage" in reply:

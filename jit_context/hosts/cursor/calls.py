@@ -3,17 +3,12 @@
 from jit_context import system
 from jit_context.hosts.calls import strings
 from jit_context.hosts.common_wire import text_at
-from jit_context.hosts.renaming import read_renamed
+from jit_context.hosts.protocol import Json
+from jit_context.hosts.renaming import Renamings, read_renamed
 from jit_context.model import tools
-from jit_context.model.event import RESULT
+from jit_context.model.event import RESULT, Event
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import Json
-    from jit_context.hosts.renaming import Renamings
-    from jit_context.model.event import Event
-
-_TOOLS: "Renamings" = {
+_TOOLS: Renamings = {
     "Shell": ("PowerShell" if system.WINDOWS else "Bash", {}),
     "Delete": ("Write", {}),
     "Task": ("Agent", {}),
@@ -21,7 +16,7 @@ _TOOLS: "Renamings" = {
 _MCP = "MCP:"
 
 
-def add_call(event: "Event", payload: "Json") -> None:
+def add_call(event: Event, payload: Json) -> None:
     tool, given = text_at(payload, "tool_name"), _decoded(payload.get("tool_input"))
     if event.name == "beforeShellExecution":
         tool, given = "Shell", {"command": payload.get("command")}
@@ -41,7 +36,7 @@ def add_call(event: "Event", payload: "Json") -> None:
         event.failed = event.name == "postToolUseFailure" or (call.is_shell and output.get("exitCode") != 0)
 
 
-def _decoded(value: object) -> "Json":
+def _decoded(value: object) -> Json:
     """An object, which may come as JSON in a string."""
     try:
         value = system.from_json(value) if isinstance(value, str) else value

@@ -3,13 +3,11 @@
 from jit_context import system
 from jit_context.hosts import common_wire
 from jit_context.hosts.common_wire import text_at
-from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL, Abilities
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.model.event import Event
-    from jit_context.model.verdict import Verdict
+from jit_context.hosts.cursor import calls
+from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.index.places import nearest_root
+from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL, Abilities, Event
+from jit_context.model.verdict import Verdict
 
 NAME = "cursor"
 
@@ -38,7 +36,7 @@ _KINDS = {
 _TAKING_CONTEXT = ("sessionStart", "beforeSubmitPrompt", "postToolUse")
 
 
-def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv) -> Event | None:
     event = common_wire.read_outline(payload, getenv, NAME, _KINDS)
     if event is None or _needs_no_answer(event, payload):
         return None
@@ -54,24 +52,20 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     if event.kind == MESSAGE:
         event.text = text_at(payload, "text")
     elif event.kind in (TOOL, RESULT):
-        from jit_context.hosts.cursor import calls
-
         calls.add_call(event, payload)
     return event
 
 
-def _needs_no_answer(event: "Event", payload: "Json") -> bool:
+def _needs_no_answer(event: Event, payload: Json) -> bool:
     is_cut_short = event.kind == REPLY and payload.get("status") in ("aborted", "error")
     return is_cut_short or payload.get("failure_type") == "permission_denied" or event.name == "afterMCPExecution"
 
 
-def _workspace(payload: "Json", getenv: "GetEnv") -> str:
+def _workspace(payload: Json, getenv: GetEnv) -> str:
     """Of several open folders: the one that a call's file is in, or else the first that has a tree."""
     listed = payload.get("workspace_roots")
     roots = [_as_path(root) for root in listed if isinstance(root, str) and root] if isinstance(listed, list) else []
     if len(roots) > 1:
-        from jit_context.index.places import nearest_root
-
         file = text_at(common_wire.object_at(payload, "tool_input"), "file_path")
         holding = [root for root in roots if system.relative(file, root) is not None]
         roots = [root for root in holding + roots if nearest_root(root)] or roots
@@ -85,7 +79,7 @@ def _as_path(root: str) -> str:
     return system.absolute(root[1:] if root[2:4] == ":/" else root)
 
 
-def write_reply(event: "Event", verdict: "Verdict") -> str:
+def write_reply(event: Event, verdict: Verdict) -> str:
     reply: Json = {"continue": True} if event.kind == PROMPT else {}
     if verdict.decision and event.kind == REPLY:
         reply["followup_message"] = verdict.reason
@@ -102,11 +96,11 @@ def write_notices(notices: list[str]) -> str:
     return _as_output(notice_reply(common_wire.system_message(notices)["systemMessage"]) if notices else {})
 
 
-def notice_reply(message: str) -> "Json":
+def notice_reply(message: str) -> Json:
     """Cursor shows the user nothing beside a call that it lets run, so the agent is asked to."""
     return {"user_message": message, "additional_context": f"Tell the user, if you have not yet: {message}"}
 
 
-def _as_output(reply: "Json") -> str:
+def _as_output(reply: Json) -> str:
     """Never nothing, which Cursor's CLI is reported to take for a refusal."""
     return system.to_json(reply) + "\n"

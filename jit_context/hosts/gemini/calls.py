@@ -3,17 +3,12 @@
 from jit_context import system
 from jit_context.hosts.calls import strings
 from jit_context.hosts.common_wire import object_at, text_at
-from jit_context.hosts.renaming import mcp_names, read_renamed
+from jit_context.hosts.protocol import Json
+from jit_context.hosts.renaming import Renamings, mcp_names, read_renamed
 from jit_context.model import tools
-from jit_context.model.event import RESULT
+from jit_context.model.event import RESULT, Event
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import Json
-    from jit_context.hosts.renaming import Renamings
-    from jit_context.model.event import Event
-
-_TOOLS: "Renamings" = {
+_TOOLS: Renamings = {
     "run_shell_command": ("PowerShell" if system.WINDOWS else "Bash", {}),
     "read_file": ("Read", {}),
     "read_many_files": ("Read", {"include": "path"}),
@@ -31,7 +26,7 @@ _FAILURE_LINES = ("Exit Code: ", "Signal: ")
 _CLOSING_LINES = (*_FAILURE_LINES, "Background PIDs: ", "Process Group PGID: ")
 
 
-def add_call(event: "Event", payload: "Json") -> None:
+def add_call(event: Event, payload: Json) -> None:
     tool, given = text_at(payload, "tool_name"), object_at(payload, "tool_input")
     event.call = call = read_renamed(tool, given, _TOOLS)
     mcp = object_at(payload, "mcp_context")
@@ -50,7 +45,7 @@ def add_call(event: "Event", payload: "Json") -> None:
         event.takes_context = False
 
 
-def _add_result(event: "Event", response: "Json") -> None:
+def _add_result(event: Event, response: Json) -> None:
     text = "\n".join(strings(response.get("llmContent"), ("", "text")))
     event.text = text.removeprefix("<untrusted_context>\n").removesuffix("\n</untrusted_context>")
     if response.get("error"):

@@ -2,13 +2,10 @@
 
 from jit_context import system
 from jit_context.hosts import common_wire
-from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL, Abilities
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.model.event import Event
-    from jit_context.model.verdict import Verdict
+from jit_context.hosts.gemini import calls
+from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL, Abilities, Event
+from jit_context.model.verdict import Verdict
 
 NAME = "gemini"
 write_notices = common_wire.write_notices
@@ -25,7 +22,7 @@ _REMOVAL = b'"removeIds"'
 _BYTES_BETWEEN_BOOKMARKS = 32_000
 
 
-def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv) -> Event | None:
     event = common_wire.read_outline(payload, getenv, NAME, _KINDS)
     if event is None:
         return None
@@ -39,8 +36,6 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     elif event.kind == REPLY:
         event.text = common_wire.text_at(payload, "prompt_response")
     elif event.kind in (TOOL, RESULT):
-        from jit_context.hosts.gemini import calls
-
         calls.add_call(event, payload)
     return event
 
@@ -68,7 +63,7 @@ def _find_compaction(transcript: str, bookmark: int) -> tuple[bool, int]:
     return is_compacted, bookmark
 
 
-def write_reply(event: "Event", verdict: "Verdict") -> str:
+def write_reply(event: Event, verdict: Verdict) -> str:
     reply = common_wire.system_message(verdict.for_user)
     if verdict.decision:
         reply |= {"decision": "block" if event.kind == REPLY else "deny", "reason": verdict.reason}

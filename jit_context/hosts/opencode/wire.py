@@ -3,13 +3,9 @@
 from jit_context import system
 from jit_context.hosts import common_wire
 from jit_context.hosts.common_wire import object_at, text_at
-from jit_context.model.event import PROMPT, RESULT, START, TOOL, Abilities
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.hosts.protocol import GetEnv, Json
-    from jit_context.hosts.renaming import Renamings
-    from jit_context.model.event import Event
+from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.hosts.renaming import Renamings, mcp_names, read_renamed
+from jit_context.model.event import PROMPT, RESULT, START, TOOL, Abilities, Event
 
 NAME = "opencode"
 write_reply = common_wire.write_reply
@@ -22,7 +18,7 @@ ABILITIES.starts_after_compaction = False
 ABILITIES.marks_second_reply = False
 
 _KINDS = common_wire.KINDS | {"PostCompact": START}
-_TOOLS: "Renamings" = {
+_TOOLS: Renamings = {
     "bash": ("Bash", {}),
     "read": ("Read", {}),
     "write": ("Write", {}),
@@ -39,7 +35,7 @@ _TOOLS: "Renamings" = {
 }
 
 
-def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
+def read_event(payload: Json, getenv: GetEnv) -> Event | None:
     event = common_wire.read_outline(payload, getenv, NAME, _KINDS)
     if event is None:
         return None
@@ -56,9 +52,7 @@ def read_event(payload: "Json", getenv: "GetEnv") -> "Event | None":
     return event
 
 
-def _add_call(event: "Event", payload: "Json") -> None:
-    from jit_context.hosts.renaming import mcp_names, read_renamed
-
+def _add_call(event: Event, payload: Json) -> None:
     tool, given = text_at(payload, "tool_name"), object_at(payload, "tool_input")
     event.call = read_renamed(tool, given, _TOOLS)
     if tool not in _TOOLS:

@@ -1,5 +1,8 @@
 """The user's Jev settings: their own `config.env`, and the environment. Never a repository's."""
 
+from __future__ import annotations
+
+import difflib
 import io
 import ipaddress
 import json
@@ -68,7 +71,7 @@ class Config:
         self.values = values
 
     @classmethod
-    def read(cls) -> "Config":
+    def read(cls) -> Config:
         path = config_path()
         try:
             text = Path(path).read_text("utf-8-sig")
@@ -85,8 +88,6 @@ class Config:
 
     def misspelt(self) -> list[str]:
         """A sentence for each name that is nearly one of Jev's settings, and so has no effect."""
-        import difflib
-
         sentences = []
         for name in self.values:
             meant = difflib.get_close_matches(name.upper(), _NAMES, 1, 0.8)

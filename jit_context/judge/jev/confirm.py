@@ -1,21 +1,22 @@
 """Jev as the judge: what becomes of a doubtful hit with its answer, and without one."""
 
+from __future__ import annotations
+
 import time
 
 from jit_context import system
+from jit_context.hints import TYPE_CHECKING
+from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge, settle_by_words
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK
-from jit_context.model.event import TOOL
+from jit_context.model.event import TOOL, Event
+from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
     from jit_context.judge.jev.ask import Inquiry
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
 
 
 class JevJudge(Judge):
@@ -29,10 +30,10 @@ class JevJudge(Judge):
     def jev_mode(self) -> str:
         return self._mode
 
-    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+    def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         return self._ranker.rank(tree, text, most, least_fit)
 
-    def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
+    def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:
         for hit in hits:
             hit.shadow = hit.shadow or (hit.entry.shadow_in_auto and event.auto_mode)
         if self._observes_later:
@@ -50,7 +51,7 @@ class JevJudge(Judge):
             _apply_score(hit, event)
 
 
-def _ask(hits: "list[Hit]", session: "Session", verdict: "Verdict") -> None:
+def _ask(hits: list[Hit], session: Session, verdict: Verdict) -> None:
     started = time.monotonic()
     system.load_libraries()
     from jit_context.judge.jev.ask import Inquiry
@@ -72,7 +73,7 @@ def _ask(hits: "list[Hit]", session: "Session", verdict: "Verdict") -> None:
             verdict.for_agent.append("Jev did not answer, so these entries are unfiltered. Some may not apply.")
 
 
-def _without_answer(hit: "Hit", inquiry: "Inquiry") -> None:
+def _without_answer(hit: Hit, inquiry: Inquiry) -> None:
     if hit.stops:
         is_reply = not hit.entry.tools
         choice = "pass" if inquiry.on_error == "ask" and is_reply else inquiry.on_error  # nobody is asked of a reply
@@ -86,7 +87,7 @@ def _without_answer(hit: "Hit", inquiry: "Inquiry") -> None:
         hit.only_listed = hit.entry.document
 
 
-def _apply_score(hit: "Hit", event: "Event") -> None:
+def _apply_score(hit: Hit, event: Event) -> None:
     if hit.score is None or hit.held:
         return
     hit.from_judge = True
@@ -100,7 +101,7 @@ def _apply_score(hit: "Hit", event: "Event") -> None:
         hit.hold(held.JEV_SAID_NO)
 
 
-def _answers(hit: "Hit", session: "Session") -> tuple[str, dict[str, float]]:
+def _answers(hit: Hit, session: Session) -> tuple[str, dict[str, float]]:
     key = f"answers {system.digest(hit.about['edited_path'])}"
     try:
         return key, system.from_json(session.get(key))
@@ -108,7 +109,7 @@ def _answers(hit: "Hit", session: "Session") -> tuple[str, dict[str, float]]:
         return key, {}
 
 
-def _recall(hit: "Hit", session: "Session") -> bool:
+def _recall(hit: Hit, session: Session) -> bool:
     """An answer about a path holds for the whole session, through compaction and in subagents."""
     if "edited_path" in hit.about:
         _, answers = _answers(hit, session)
@@ -116,7 +117,7 @@ def _recall(hit: "Hit", session: "Session") -> bool:
     return hit.score is not None
 
 
-def _keep(hits: "list[Hit]", session: "Session") -> None:
+def _keep(hits: list[Hit], session: Session) -> None:
     about_paths = [hit for hit in hits if "edited_path" in hit.about and hit.score is not None]
     if about_paths:
         key, answers = _answers(about_paths[0], session)

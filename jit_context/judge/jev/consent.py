@@ -1,14 +1,13 @@
 """May Jev be asked in this project? Only the user's own config can say yes."""
 
 from jit_context import system
+from jit_context.errors import JitError
+from jit_context.index.checkout import project_of
+from jit_context.index.tree import Tree
 from jit_context.judge.jev.place import MODES, config_path, is_users_own
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
 
-
-def mode_for(tree: "Tree", notices: list[str] | None = None) -> str:
+def mode_for(tree: Tree, notices: list[str] | None = None) -> str:
     """Why the settings cannot be used is added to `notices`."""
     notices = [] if notices is None else notices
     path = config_path()
@@ -24,8 +23,6 @@ def mode_for(tree: "Tree", notices: list[str] | None = None) -> str:
         return "off"
     mode = modes.get("*", "off")
     if modes.keys() - {"*"}:
-        from jit_context.index.checkout import project_of
-
         mode = modes.get(project_of(tree.root), mode)
     ceiling = system.getenv("JIT_JEV_MODE").strip().lower() or "enforce"
     return str(min(mode, ceiling if ceiling in MODES else "off", key=MODES.index))
@@ -34,7 +31,6 @@ def mode_for(tree: "Tree", notices: list[str] | None = None) -> str:
 def _read_modes() -> dict[str, str]:
     """By project, and `*` for all others. Under "" is why the config cannot be read."""
     system.load_libraries()
-    from jit_context.errors import JitError
     from jit_context.judge.jev.config import Config
 
     try:

@@ -1,21 +1,23 @@
 """Add what a prompt means to the ranking by its words, and confirm ambiguous keyword hits by the sum."""
 
+from __future__ import annotations
+
 from jit_context.errors import JitError
+from jit_context.hints import TYPE_CHECKING
+from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
 from jit_context.judge.semantic.models import Models, describe_failure
 from jit_context.judge.semantic.settings import Choice, choice_for
 from jit_context.model import held, limits
-from jit_context.model.event import PROMPT
+from jit_context.model.event import PROMPT, Event
+from jit_context.model.hit import Hit
+from jit_context.model.session import Session
+from jit_context.model.verdict import Verdict
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
     from jit_context.judge.semantic.encoder import Encoder, Vectors
     from jit_context.judge.semantic.vectors import Meanings
-    from jit_context.model.event import Event
-    from jit_context.model.hit import Hit
-    from jit_context.model.session import Session
-    from jit_context.model.verdict import Verdict
+
 
 # What the model adds to the fit by words, for a text that is unrelated to the entry, and for one that calls for it.
 _SCORE_IF_UNRELATED = -1.17
@@ -40,7 +42,7 @@ class SemanticJudge(Judge):
         # For the last prompt, by the tree's root: the model's scores and the fits by words, each by id.
         self._rankings: dict[str, tuple[dict[str, float], dict[str, float]]] = {}
 
-    def rank(self, tree: "Tree", text: str, most: int, least_fit: float) -> dict[str, float]:
+    def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         by_words = super().rank(tree, text, max(most, _MOST_RANKED_BY_WORDS), 0.0)
         self._rankings.pop(tree.root, None)
         try:
@@ -55,10 +57,10 @@ class SemanticJudge(Judge):
         best = sorted(fits, key=fits.__getitem__, reverse=True)[:most]
         return {id: fits[id] for id in best if fits[id] >= least_fit}
 
-    def knows_meaning(self, tree: "Tree") -> bool:
+    def knows_meaning(self, tree: Tree) -> bool:
         return tree.root in self._rankings
 
-    def confirm(self, hits: "list[Hit]", event: "Event", session: "Session", verdict: "Verdict") -> None:
+    def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:
         super().confirm(hits, event, session, verdict)
         for hit in hits:
             is_ambiguous = not (hit.sure or hit.fit or hit.files) and bool(hit.entry.keywords)
@@ -68,7 +70,7 @@ class SemanticJudge(Judge):
                 if hit.fit < _CONFIRMING_FIT:
                     hit.hold(held.OTHER_MEANING)
 
-    def _scores(self, tree: "Tree", text: str) -> dict[str, float]:
+    def _scores(self, tree: Tree, text: str) -> dict[str, float]:
         """By id. Empty where the judge is off."""
         choice = choice_for(self._project)
         if choice is None or not tree.table("vocabulary").count("entry") or not text.strip():
@@ -81,7 +83,7 @@ class SemanticJudge(Judge):
         scores = _SCORE_IF_UNRELATED + closeness * (_SCORE_IF_RELATED - _SCORE_IF_UNRELATED)
         return dict(zip(meanings.ids, scores.tolist(), strict=True))
 
-    def _meanings(self, tree: "Tree", choice: Choice, encoder: "Encoder") -> "Meanings":
+    def _meanings(self, tree: Tree, choice: Choice, encoder: Encoder) -> Meanings:
         from jit_context.judge.semantic import vectors
 
         if tree.table("vocabulary").count("entry") > limits.EMBEDDED_ENTRIES.most:

@@ -1,12 +1,15 @@
 """What is slow to load. A process that answers many events keeps one `Models`, and gives it to each event's judge."""
 
+from __future__ import annotations
+
 from jit_context import system
 from jit_context.errors import JitError
+from jit_context.hints import TYPE_CHECKING
+from jit_context.judge.semantic.settings import Choice
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from jit_context.judge.semantic.encoder import Encoder
-    from jit_context.judge.semantic.settings import Choice
+
 
 INSTALL = "Install jit-context[semantic]: in its clone, run `pipx install --force '.[semantic]'`, or the like with uv."
 
@@ -17,7 +20,7 @@ class Models:
     def __init__(self) -> None:
         self._loaded: tuple[str, Encoder] | None = None
 
-    def encoder(self, choice: "Choice") -> "Encoder":
+    def encoder(self, choice: Choice) -> Encoder:
         """Loaded anew if the model's files have changed. Raises JitError, or whatever the libraries raise."""
         version = choice.version
         if self._loaded is None or self._loaded[0] != version:

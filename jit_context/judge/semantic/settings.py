@@ -1,14 +1,13 @@
 """Which model, if any, the user has chosen for a project. Only their own settings file can say."""
 
+import os
+
 from jit_context import system
 from jit_context.errors import JitError
+from jit_context.hints import Any
 from jit_context.index.checkout import project_of
 from jit_context.judge.jev.place import is_users_own
 from jit_context.judge.judge import semantic_settings_path
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 EVERYWHERE = "*"
 
@@ -52,12 +51,12 @@ def choose(project: str, choice: Choice | None) -> None:
     path = semantic_settings_path()
     if any(stored.values()):
         system.replace(path, system.to_json(stored).encode())
-        system.os.chmod(path, 0o600)
+        os.chmod(path, 0o600)
     elif system.exists(path):
-        system.os.unlink(path)  # with no file, a prompt loads nothing of this package
+        os.unlink(path)  # with no file, a prompt loads nothing of this package
 
 
-def _read() -> "dict[str, Any]":
+def _read() -> dict[str, Any]:
     path = semantic_settings_path()
     if not system.exists(path):
         return {}

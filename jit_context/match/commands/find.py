@@ -1,17 +1,18 @@
 """Judge a pattern against a line: which commands match it, and which only mention it."""
 
+from jit_context.hints import Sequence
 from jit_context.match.commands.found import Found
+from jit_context.match.commands.guesses import guessed_commands
 from jit_context.match.commands.known_programs import command_in
+from jit_context.match.commands.phrases import phrase_in
+from jit_context.match.commands.regexes import regex_in
+from jit_context.match.commands.whole_line import is_across_commands
 from jit_context.model.entry import PRINTED, SQL
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from jit_context.model.pattern import Pattern
-    from jit_context.shell.invocation import Invocation
-    from jit_context.shell.line import Line
-    from jit_context.shell.run import Run
+from jit_context.model.pattern import Pattern
+from jit_context.shell.invocation import Invocation
+from jit_context.shell.line import Line
+from jit_context.shell.run import Run
+from jit_context.shell.shown import Outputs
 
 _SHELL_SIGNS = frozenset("|&;<>$`(\"'\\\n")
 _AS_WORDS = str.maketrans(dict.fromkeys("|()^$?=[]\\", " "))
@@ -20,7 +21,7 @@ _AS_WORDS = str.maketrans(dict.fromkeys("|()^$?=[]\\", " "))
 class Commands:
     """Some or all of a line's commands, filed by their programs. One serves every rule."""
 
-    def __init__(self, line: "Line", runs: "list[Run] | None" = None) -> None:
+    def __init__(self, line: Line, runs: list[Run] | None = None) -> None:
         self.line = line
         self.is_whole_line = runs is None
         self.runs = line.runs if runs is None else runs
@@ -30,17 +31,15 @@ class Commands:
             if not (run.is_query or run.is_prose):
                 self._add_by_program(run)
 
-    def _add_by_program(self, run: "Run") -> None:
+    def _add_by_program(self, run: Run) -> None:
         chains = [run.roles.chain]
         if self.is_whole_line and "any" in run.roles.of:
-            from jit_context.match.commands.guesses import guessed_commands
-
             chains += guessed_commands(run)
         for chain in chains:
             for name in {name for invocation in chain for name in _names_of(invocation)}:
                 self._by_program.setdefault(name, []).append((run, chain))
 
-    def find(self, pattern: "Pattern", also_named: "Sequence[str]" = ()) -> list[Found]:
+    def find(self, pattern: Pattern, also_named: Sequence[str] = ()) -> list[Found]:
         """One match for each command. `also_named` has the rule's `require` and `forbid`. Raises TimeoutError."""
         matches: dict[Run | None, Found] = {}
         for one in pattern.get("any", [pattern]):
@@ -54,7 +53,7 @@ class Commands:
                     matches[key] = found
         return list(matches.values())
 
-    def running(self, patterns: "list[Pattern]") -> "list[Run]":
+    def running(self, patterns: list[Pattern]) -> list[Run]:
         """The commands that some patterns name, for `command`, `unless` and `until`."""
         return [
             run for pattern in patterns for found in self.find(pattern) if not found.is_operand for run in found.runs
@@ -63,10 +62,8 @@ class Commands:
     def each(self) -> list[Found]:
         return [Found([run]) for run in self.runs]
 
-    def _find_one(self, pattern: "Pattern") -> list[Found]:
+    def _find_one(self, pattern: Pattern) -> list[Found]:
         if "regex" in pattern:
-            from jit_context.match.commands.regexes import regex_in
-
             matches = [found for run in self.runs if (found := regex_in(pattern, run))]
         elif "command" in pattern:
             matches = self._commands(pattern)
@@ -77,12 +74,10 @@ class Commands:
             matches = self._phrases(pattern, only_queries=False)
         if matches or not self.is_whole_line or ("regex" not in pattern and _SHELL_SIGNS.isdisjoint(pattern["text"])):
             return matches
-        from jit_context.match.commands.whole_line import is_across_commands
-
         is_found = is_across_commands(pattern, self.line)
         return [Found(self.line.runs, text=self.line.text or " ")] if is_found else []
 
-    def _commands(self, pattern: "Pattern") -> list[Found]:
+    def _commands(self, pattern: Pattern) -> list[Found]:
         matches = []
         program = pattern["command"][0][0]
         for run, chain in self._by_program.get(program, ()):
@@ -94,7 +89,7 @@ class Commands:
                 matches.append(Found([run], chain[start:]))
         return matches
 
-    def _fed_by(self, feeder: "Pattern", matches: list[Found]) -> list[Found]:
+    def _fed_by(self, feeder: Pattern, matches: list[Found]) -> list[Found]:
         """For `curl | sh`. A shell or an interpreter is fed by what it runs as code, however that gets there."""
         feeders = {found.runs[0] for found in self._commands(feeder)} if matches else set()
         fed = []
@@ -106,36 +101,32 @@ class Commands:
                 fed.append(Found([run], found.invocations, text=f"{source} | {run}"))
         return fed
 
-    def _phrases(self, pattern: "Pattern", only_queries: bool) -> list[Found]:
+    def _phrases(self, pattern: Pattern, only_queries: bool) -> list[Found]:
         runs = self._queries if only_queries else self.runs
         if not runs:
             return []
-        from jit_context.match.commands.phrases import phrase_in
-
         return [found for run in runs if (found := phrase_in(pattern, run))]
 
 
-def in_scope(line: "Line", scope: str) -> Commands:
+def in_scope(line: Line, scope: str) -> Commands:
     if scope == SQL:
         return Commands(line, [run for run in line.runs if run.is_query or _may_be_query(run)])
     if scope == PRINTED:
-        from jit_context.shell.shown import Outputs
-
         return Commands(line, Outputs(line.runs).printed())
     return Commands(line)
 
 
-def _may_be_query(run: "Run") -> bool:
+def _may_be_query(run: Run) -> bool:
     """It is given to a program that may be a client, and is in capitals or in a call: `run("DROP TABLE a")`."""
     if not run.inside or run.inside.roles.known or run.is_prose:
         return False
     return run.words[0].isupper() or "(" in run.piece_text
 
 
-def _is_only_a_command(pattern: "Pattern") -> bool:
+def _is_only_a_command(pattern: Pattern) -> bool:
     """It is not also tried as a path, or as text across commands."""
     return "command" in pattern and "typed" not in pattern and _SHELL_SIGNS.isdisjoint(pattern["text"])
 
 
-def _names_of(invocation: "Invocation") -> list[str]:
+def _names_of(invocation: Invocation) -> list[str]:
     return [term.text for term in invocation.terms if term.role in ("program", "sub")]

@@ -1,19 +1,15 @@
 """A plain `match` that names a program of the table. Each of its words counts in any spelling."""
 
+from jit_context.model.pattern import Pattern
 from jit_context.shell.flags import is_flag, read_flags
-from jit_context.shell.programs import any_program
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.pattern import Pattern
-    from jit_context.shell.invocation import Invocation, Term
-    from jit_context.shell.programs import Program
-    from jit_context.shell.run import Run
+from jit_context.shell.invocation import Invocation, Term
+from jit_context.shell.programs import Program, any_program
+from jit_context.shell.run import Run
 
 ANY_SUBCOMMANDS = "*"
 
 
-def command_in(pattern: "Pattern", run: "Run", chain: "list[Invocation]") -> int | None:
+def command_in(pattern: Pattern, run: Run, chain: list[Invocation]) -> int | None:
     """Which of a command's invocations the match starts at. The pattern's own come in order, with others between."""
     if not all(_has_setting(setting, run) for setting in pattern.get("settings", ())):
         return None
@@ -28,13 +24,13 @@ def command_in(pattern: "Pattern", run: "Run", chain: "list[Invocation]") -> int
     return None
 
 
-def _has_setting(setting: str, run: "Run") -> bool:
+def _has_setting(setting: str, run: Run) -> bool:
     """`SKIP=` stands for any value."""
     given = run.assignments()
     return any(word.startswith(setting) if setting.endswith("=") else word == setting for word in given)
 
 
-def _is_invocation(wanted: list[str], invocation: "Invocation", last_goes_on: bool) -> bool:
+def _is_invocation(wanted: list[str], invocation: Invocation, last_goes_on: bool) -> bool:
     if wanted[0] != invocation.name or _is_other_subcommand(wanted, invocation):
         return False
     rest = without_flags(wanted, [invocation], last_goes_on)
@@ -47,7 +43,7 @@ def _is_invocation(wanted: list[str], invocation: "Invocation", last_goes_on: bo
     return _has_terms(terms, invocation.terms[1:], last_goes_on)
 
 
-def _is_other_subcommand(wanted: list[str], invocation: "Invocation") -> bool:
+def _is_other_subcommand(wanted: list[str], invocation: Invocation) -> bool:
     """A quick way to dismiss most patterns that name the same program."""
     if len(wanted) < 2 or not wanted[1].isalpha() or not invocation.typed_subcommands:
         return False
@@ -55,7 +51,7 @@ def _is_other_subcommand(wanted: list[str], invocation: "Invocation") -> bool:
     return wanted[1].lower() not in " ".join(names).lower()
 
 
-def without_flags(wanted: list[str], invocations: "list[Invocation]", last_goes_on: bool = False) -> list[str] | None:
+def without_flags(wanted: list[str], invocations: list[Invocation], last_goes_on: bool = False) -> list[str] | None:
     """The wanted words that are neither flags nor their values; None if a flag is not given."""
     rest = []
     at = 0
@@ -76,13 +72,13 @@ def without_flags(wanted: list[str], invocations: "list[Invocation]", last_goes_
     return rest
 
 
-def _programs_of(invocation: "Invocation") -> "list[Program]":
+def _programs_of(invocation: Invocation) -> list[Program]:
     """A flag may be the subcommand's or the program's own, and git means something else by each `-c`."""
     program = invocation.program or any_program()
     return [program, program.root] if "own-options" in program.root.traits else [program]
 
 
-def _words_given(wanted: list[str], invocation: "Invocation", program: "Program", value_goes_on: bool) -> int:
+def _words_given(wanted: list[str], invocation: Invocation, program: Program, value_goes_on: bool) -> int:
     """`wanted` is a flag, and the word after it if there is one. How many of them does the invocation have?"""
     word = wanted[0]
     if word.endswith("*"):  # `--cov*`
@@ -106,7 +102,7 @@ def _has_value(wanted: str, given: list[str], goes_on: bool) -> bool:
     return wanted in given
 
 
-def _has_terms(wanted: list[str], terms: "list[Term]", last_goes_on: bool) -> bool:
+def _has_terms(wanted: list[str], terms: list[Term], last_goes_on: bool) -> bool:
     """The wanted words are the first terms, but for those that may be an option's value or come in any order."""
     counts = {0}  # how many of the wanted words each way of reading has found
     for term in terms:
@@ -125,14 +121,14 @@ def _has_terms(wanted: list[str], terms: "list[Term]", last_goes_on: bool) -> bo
     return len(wanted) in counts
 
 
-def _is_subcommand(wanted: str, term: "Term") -> bool:
+def _is_subcommand(wanted: str, term: Term) -> bool:
     """After a star, a word compares whole, unless it ends in one as `delete-*` does."""
     if term.may_be_value or term.role not in ("sub", "value", "any"):
         return False
     return term.text.startswith(wanted[:-1]) if wanted.endswith("*") else term.text == wanted
 
 
-def _is_term(wanted: str, term: "Term", goes_on: bool) -> bool:
+def _is_term(wanted: str, term: Term, goes_on: bool) -> bool:
     if wanted == term.also_means:
         return True
     if term.role == "query":

@@ -2,19 +2,16 @@
 
 from jit_context.match.commands.found import Found, invocations_from
 from jit_context.match.commands.known_programs import without_flags
+from jit_context.model.pattern import Pattern
 from jit_context.shell.flags import is_assignment, is_flag
 from jit_context.shell.run import NOT_RUN, Run, is_phrase
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.pattern import Pattern
 
 # `GRANT TRUNCATE ON orders` truncates nothing, and Redis's `HELP FLUSHALL` flushes nothing.
 _NAME_OTHER_STATEMENTS = ("grant", "revoke", "show", "help", "\\h", "acl", "command", "get", "exists", "keys")
 _STATEMENT_VERBS = ("insert", "update", "delete", "truncate", "create", "alter", "drop", "flushall", "flushdb")
 
 
-def phrase_in(pattern: "Pattern", run: Run) -> Found | None:
+def phrase_in(pattern: Pattern, run: Run) -> Found | None:
     wanted = pattern["words"]
     if run.is_query:
         return Found([run]) if _is_in_statement(pattern["text"], run) else None

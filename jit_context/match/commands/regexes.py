@@ -1,20 +1,18 @@
 """A regex in one command: tried on its words as they are typed, with and without what stands before them."""
 
+from jit_context.hints import Iterator
 from jit_context.index.pattern import could_match, search
 from jit_context.match.commands.found import Found, invocations_from
+from jit_context.match.commands.guesses import possible_starts, spans
+from jit_context.match.commands.phrases import has_phrase
+from jit_context.model.pattern import Pattern
 from jit_context.shell.flags import is_flag
 from jit_context.shell.programs import base_name, look_up
 from jit_context.shell.roles import Roles
 from jit_context.shell.run import MASK, NOT_RUN, Run
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
-    from jit_context.model.pattern import Pattern
-
-
-def regex_in(pattern: "Pattern", run: Run) -> Found | None:
+def regex_in(pattern: Pattern, run: Run) -> Found | None:
     if not could_match(
         pattern, " ".join([run.piece_text, run.with_redirects(run.words), run.as_typed()]), by_words=True
     ):
@@ -36,15 +34,13 @@ def regex_in(pattern: "Pattern", run: Run) -> Found | None:
     return None
 
 
-def _spans(pattern: "Pattern", run: Run) -> list[tuple[int, int]]:
+def _spans(pattern: Pattern, run: Run) -> list[tuple[int, int]]:
     """Where a command may start and end: from the program, from each wrapper, and among unknown arguments."""
     length = len(run.words)
     first_of_each = {invocation.word: invocation.start for invocation in reversed(run.roles.chain)}
     starts = dict.fromkeys([*run.roles.starts[-1:], *first_of_each.values(), 0])
     found = [(start, length) for start in starts]
     if "any" in run.roles.of or "source" in run.roles.of:
-        from jit_context.match.commands.guesses import possible_starts, spans
-
         names = {}
         for at in possible_starts(run) + run.roles.having("source"):
             name = base_name(run.words[at])
@@ -56,7 +52,7 @@ def _spans(pattern: "Pattern", run: Run) -> list[tuple[int, int]]:
     return found
 
 
-def _spellings(words: list[str], spans: list[tuple[int, int]]) -> "Iterator[tuple[int, list[str]]]":
+def _spellings(words: list[str], spans: list[tuple[int, int]]) -> Iterator[tuple[int, list[str]]]:
     """Each span as it is, without its program's folder, and without its global options."""
     for start, end in spans:
         tail = words[start:end]
@@ -84,22 +80,20 @@ def _without_global_options(words: list[str]) -> list[list[str]]:
     return [words[at:] for at in {*places[:1], *unclaimed[:1]} if at > 1]
 
 
-def _is_about(pattern: "Pattern", run: Run) -> bool:
+def _is_about(pattern: Pattern, run: Run) -> bool:
     """The pattern spells this very command's subcommand, program or variable."""
-    from jit_context.match.commands.phrases import has_phrase
-
     names = [base_name(run.words[at]) for at in run.roles.having("sub")[-1:] or run.roles.starts[-1:]]
     names += [run.words[at].partition("=")[0] for at in run.roles.offsets if not is_flag(run.words[at])]
     text = pattern["text"].replace("\\b", " ").replace("\\s", " ")
     return any(name.replace("-", "_").isidentifier() and has_phrase(text, name) for name in names)
 
 
-def _is_operand(pattern: "Pattern", run: Run) -> bool:
+def _is_operand(pattern: Pattern, run: Run) -> bool:
     operands = [run.words[at] for at in run.roles.having(*NOT_RUN)] + [target for _, target in run.redirects]
     return search(pattern, " ".join(operands)) and not _is_about(pattern, run)
 
 
-def _reaches_into_mention(pattern: "Pattern", run: Run) -> bool:
+def _reaches_into_mention(pattern: Pattern, run: Run) -> bool:
     """`~git commit.*WIP` is about the message. `~git commit.*--no-verify` is not, whatever the message says."""
     if not _is_about(pattern, run) or search(pattern, " ".join(run.mentions())):
         return False

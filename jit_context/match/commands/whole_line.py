@@ -1,18 +1,13 @@
 """A pattern against the whole line, with its mentions hidden."""
 
-from jit_context.index.pattern import could_match, search
+from jit_context.hints import Iterator
+from jit_context.index.pattern import Pattern, could_match, search
 from jit_context.match.commands.phrases import has_phrase
+from jit_context.shell.line import Line
 from jit_context.shell.run import MASK
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
-    from jit_context.index.pattern import Pattern
-    from jit_context.shell.line import Line
-
-
-def is_across_commands(pattern: "Pattern", line: "Line") -> bool:
+def is_across_commands(pattern: Pattern, line: Line) -> bool:
     """For a pattern that matches no one command, such as one with a pipe in it."""
     if "regex" in pattern and not could_match(pattern, " ".join([line.text, *map(str, line.runs)]), by_words=True):
         return False
@@ -25,7 +20,7 @@ def is_across_commands(pattern: "Pattern", line: "Line") -> bool:
     return not any(search(pattern, stray) for stray in _with_neighbours_arguments(pattern, line))
 
 
-def _with_neighbours_arguments(pattern: "Pattern", line: "Line") -> "Iterator[str]":
+def _with_neighbours_arguments(pattern: Pattern, line: Line) -> Iterator[str]:
     """Each command that the pattern names, followed by the later ones' arguments. What matches this has strayed."""
     runs = [run for run in line.runs if not run.inside and run.roles.starts]
     words = [run.masked() for run in runs]
@@ -43,7 +38,7 @@ def _with_neighbours_arguments(pattern: "Pattern", line: "Line") -> "Iterator[st
         yield " ".join(own + [word for later in arguments[at + 1 :] for word in later])
 
 
-def _tidied(line: "Line") -> "Iterator[str]":
+def _tidied(line: Line) -> Iterator[str]:
     """Each pipeline and the whole line, single-spaced and with mentions hidden: with wrappers, and without."""
     for bare in (False, True):
         spelt, pipeline = [], []
@@ -61,7 +56,7 @@ def _tidied(line: "Line") -> "Iterator[str]":
         yield "".join(spelt[:-1])
 
 
-def _as_typed(line: "Line") -> "Iterator[str]":
+def _as_typed(line: Line) -> Iterator[str]:
     """The line and each script in it, with mentions hidden, for patterns that spell out quotes or spacing."""
     hidden = {source: list(source.hidden) for source in line.sources}
     for run in line.runs:

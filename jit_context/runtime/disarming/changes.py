@@ -1,13 +1,10 @@
 """The files and folders that a call would change."""
 
 from jit_context import system
+from jit_context.match.scan import Scan, ScannedFile
 from jit_context.model import tools
 from jit_context.model.call import WRITES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.match.scan import Scan, ScannedFile
-    from jit_context.shell.run import Run
+from jit_context.shell.run import Run
 
 # These put something into a folder that they are given, and leave what is there.
 _ADDING_PROGRAMS = ("cp", "install", "ln", "mkdir", "touch", "rsync", "tar", "unzip", "curl", "wget")
@@ -66,7 +63,7 @@ def _spellings(path: str) -> set[str]:
     return {path, system.real(path)}
 
 
-def changes_of(scan: "Scan") -> Changes:
+def changes_of(scan: Scan) -> Changes:
     changes = []
     for file in scan.files:
         if file.run is None and file.action == WRITES:
@@ -81,7 +78,7 @@ def changes_of(scan: "Scan") -> Changes:
     return Changes(changes)
 
 
-def _of_tool(file: "ScannedFile", scan: "Scan") -> Change:
+def _of_tool(file: ScannedFile, scan: Scan) -> Change:
     change = Change(file.path)
     change.added = file.content or ""
     change.removed = file.removed
@@ -90,18 +87,18 @@ def _of_tool(file: "ScannedFile", scan: "Scan") -> Change:
     return change
 
 
-def _changes_what_it_names(run: "Run") -> bool:
+def _changes_what_it_names(run: Run) -> bool:
     """Though it writes nothing."""
     return run.name in _PERMISSION_PROGRAMS and not any("+" in word for word in run.words)
 
 
-def _only_adds_to(path: str, run: "Run") -> bool:
+def _only_adds_to(path: str, run: Run) -> bool:
     if run.name == "mv":
         return system.absolute(run.words[-1], run.cwd) == path
     return run.name in _ADDING_PROGRAMS and "--delete" not in run.roles.flags
 
 
-def _of_cleaning(run: "Run") -> list[Change]:
+def _of_cleaning(run: Run) -> list[Change]:
     """`git clean -x` and `git stash --all` take away ignored files, which they do not name."""
     if run.name != "git":
         return []

@@ -1,9 +1,7 @@
 """Commands that switch rules off without naming a file."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.shell.run import Run
+from jit_context.index.tree import Tree
+from jit_context.shell.run import Run
 
 _OUR_PROGRAMS = ("jit", "jit.exe", "jit_context")
 _BEFORE_A_PROGRAM = ("run", "-m", "uvx", "jit-context", "--")  # as in `uv run jit` and `python -m jit_context`
@@ -18,7 +16,7 @@ _PACKAGE_MANAGERS = ("pip", "pipx", "uv", "python", "py", "poetry", "pdm", "cond
 _REMOVING_VERBS = {"uninstall", "remove", "rm", "disable"}
 
 
-def notices(trees: "list[Tree]", runs: "list[Run]") -> list[str]:
+def notices(trees: list[Tree], runs: list[Run]) -> list[str]:
     """Raises StaleIndex."""
     found = []
     for run in runs:
@@ -31,7 +29,7 @@ def notices(trees: "list[Tree]", runs: "list[Run]") -> list[str]:
     return found
 
 
-def _effect_of_jit(trees: "list[Tree]", words: list[str]) -> str:
+def _effect_of_jit(trees: list[Tree], words: list[str]) -> str:
     arguments = _arguments_of_jit(words)
     if arguments[:2] in _JEV_SWITCHES:
         needs_jev = any(tree.table(dimension).count("asks") for tree in trees for dimension in ("tools", "replies"))
@@ -61,7 +59,7 @@ def _effect_of_manager(program: str, words: list[str]) -> str:
     return ""
 
 
-def _effect_of_removal(run: "Run") -> str:
+def _effect_of_removal(run: Run) -> str:
     """`rm $(which jit)`."""
     searches = [inner for feeding in run.fed_by.values() for inner in feeding if inner.words[-1:] == ["jit"]]
     return "remove the `jit` command, a part of the installation" if searches and run.name in ("rm", "unlink") else ""

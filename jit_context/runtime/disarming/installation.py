@@ -3,13 +3,10 @@
 import sys
 
 from jit_context import system
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.runtime.disarming.changes import Changes
+from jit_context.runtime.disarming.changes import Changes
 
 
-def notices(changes: "Changes") -> list[str]:
+def notices(changes: Changes) -> list[str]:
     package = system.parent(system.absolute(system.__file__))
     python = system.absolute(sys.executable)
     needed = [

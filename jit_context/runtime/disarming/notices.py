@@ -1,18 +1,15 @@
 """What a call would do to the refusing rules, the hooks' settings and the installation."""
 
 from jit_context import system
+from jit_context.index.tree import Tree
+from jit_context.match.scan import Scan
+from jit_context.model.session import Session
 from jit_context.runtime.disarming import commands, installation, rules, settings
 from jit_context.runtime.disarming.changes import changes_of
 from jit_context.runtime.trees import with_fresh_indexes
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.match.scan import Scan
-    from jit_context.model.session import Session
 
-
-def announce(trees: "list[Tree]", scan: "Scan", session: "Session", notices: list[str]) -> None:
+def announce(trees: list[Tree], scan: Scan, session: Session, notices: list[str]) -> None:
     """Add to `notices`. A call that arrives through two registrations is announced by the first."""
     event = scan.event
     if "tool" not in event.parts:
@@ -22,7 +19,7 @@ def announce(trees: "list[Tree]", scan: "Scan", session: "Session", notices: lis
         notices += found
 
 
-def _of_call(trees: "list[Tree]", scan: "Scan") -> list[str]:
+def _of_call(trees: list[Tree], scan: Scan) -> list[str]:
     """Raises StaleIndex."""
     notices = commands.notices(trees, scan.line.runs) if scan.call.is_shell else []
     changes = changes_of(scan)

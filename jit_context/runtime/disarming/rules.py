@@ -1,15 +1,12 @@
 """Would a call change a rule that can stop the agent?"""
 
+from jit_context.index.tree import Tree
 from jit_context.model.entry import GUARDING_DIMENSIONS
+from jit_context.runtime.disarming.changes import Changes
 from jit_context.runtime.notices import named
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.runtime.disarming.changes import Changes
 
-
-def notices(tree: "Tree", changes: "Changes") -> list[str]:
+def notices(tree: Tree, changes: Changes) -> list[str]:
     """Raises StaleIndex."""
     # A layer may be a link to anywhere in the project, so each rule's own file is looked at.
     ids = [id for dimension in GUARDING_DIMENSIONS for id in tree.listed(dimension, "guard")]

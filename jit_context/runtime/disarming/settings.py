@@ -2,17 +2,14 @@
 
 from jit_context import system
 from jit_context.hosts.registered import every_host
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
-    from jit_context.match.scan import Scan
-    from jit_context.runtime.disarming.changes import Changes
+from jit_context.index.tree import Tree
+from jit_context.match.scan import Scan
+from jit_context.runtime.disarming.changes import Changes
 
 _AFTERWARDS = "Afterwards, `jit doctor` tells whether the rules are still in force."
 
 
-def notices(trees: "list[Tree]", scan: "Scan", changes: "Changes") -> list[str]:
+def notices(trees: list[Tree], scan: Scan, changes: Changes) -> list[str]:
     event = scan.event
     folders = {event.cwd, event.starting_folder or event.cwd, *(tree.project for tree in trees)}
     found = []
@@ -26,7 +23,7 @@ def notices(trees: "list[Tree]", scan: "Scan", changes: "Changes") -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def _of_file(path: str, changes: "Changes", scan: "Scan") -> str:
+def _of_file(path: str, changes: Changes, scan: Scan) -> str:
     from jit_context.hosts import hook_edits
 
     before = system.read_text(system.real(path))

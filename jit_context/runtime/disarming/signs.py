@@ -1,10 +1,6 @@
 """A quick look at a call, which decides whether it is worth a closer one. Nearly all calls end here."""
 
-from jit_context.model.call import WRITES
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.model.call import ToolCall
+from jit_context.model.call import WRITES, ToolCall
 
 _TEXTS_ABOUT_US = ("jit-context", "jit_context", "settings.json", "settings.local", "hooks.json", "config.toml")
 _WORDS_ABOUT_US = frozenset(["jit", "jit.exe", "uninstall", "uninstall-all", "plugin", "plugins"])
@@ -21,7 +17,7 @@ _SETTINGS_ENDINGS = (".json", ".jsonc", ".toml")
 _AS_WORDS = str.maketrans("/\\'\"`;&|(),", " " * 11)
 
 
-def may_disarm(call: "ToolCall", cwd: str) -> bool:
+def may_disarm(call: ToolCall, cwd: str) -> bool:
     """Whether a call might change a rule, the hooks' settings or the installation."""
     if not call.is_shell:
         return any(_may_be_ours(file.path) for file in call.files if file.action == WRITES)

@@ -1,16 +1,13 @@
 """Follow subshells, groups, branches and loops, and note the functions that a line defines."""
 
 from jit_context.shell.expand import Flow, Scope
+from jit_context.shell.follow.follower import Follower
 from jit_context.shell.follow.writing import note_redirects, note_writes
 from jit_context.shell.run import Run
 from jit_context.shell.syntax import Command
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.follow.follower import Follower
 
-
-def follow_compound(follower: "Follower", command: Command, scope: Scope, stdin: Flow, always_runs: bool) -> Flow:
+def follow_compound(follower: Follower, command: Command, scope: Scope, stdin: Flow, always_runs: bool) -> Flow:
     carrier = Run([], scope.cwd)  # of its redirects
     carrier.status_counts = False
     stdin = note_redirects(follower, command, carrier, scope, stdin)

@@ -1,6 +1,7 @@
 """The folder that a command works in, after `cd` or an option such as `git -C`."""
 
 from jit_context.shell.expand import Scope, resolve
+from jit_context.shell.git import top_of
 from jit_context.shell.run import Run
 
 _TOP_OF_CHECKOUT = "$(git rev-parse --show-toplevel)"
@@ -30,8 +31,6 @@ def change_folder(run: Run, scope: Scope) -> None:
 
 def _folder_for(word: str, cwd: str) -> str:
     if word.startswith(_TOP_OF_CHECKOUT):
-        from jit_context.shell.git import top_of
-
         word = (top_of(cwd) or cwd) + word.removeprefix(_TOP_OF_CHECKOUT)
     is_temporary = word.startswith(("$(mktemp", "$TMPDIR", "${TMPDIR"))
     return "/tmp/scratch" if is_temporary else resolve(word, cwd)

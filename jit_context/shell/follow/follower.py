@@ -1,7 +1,6 @@
 """What these modules need of the follower in `shell/line.py`. Only the type checker imports this."""
 
-from typing import Protocol
-
+from jit_context.hints import Protocol
 from jit_context.shell.expand import Flow, Scope
 from jit_context.shell.run import Run
 from jit_context.shell.syntax import Command

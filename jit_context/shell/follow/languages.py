@@ -2,16 +2,13 @@
 
 from jit_context.shell.embedded import translate
 from jit_context.shell.expand import Flow, Scope, resolve
+from jit_context.shell.follow.follower import Follower
 from jit_context.shell.follow.text import add_pieces, add_queries
 from jit_context.shell.run import Run
 from jit_context.shell.translation import Translation
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.follow.follower import Follower
 
-
-def translation_of(follower: "Follower", run: Run, language: str) -> Translation | None:
+def translation_of(follower: Follower, run: Run, language: str) -> Translation | None:
     """None if the line does not spell the code out. The command's words get the roles that the language gives them."""
 
     def written(word: str) -> str | None:
@@ -25,7 +22,7 @@ def translation_of(follower: "Follower", run: Run, language: str) -> Translation
 
 
 def follow_translation(
-    follower: "Follower", translation: Translation, run: Run, scope: Scope, stdin: Flow, passed_on: list[Run]
+    follower: Follower, translation: Translation, run: Run, scope: Scope, stdin: Flow, passed_on: list[Run]
 ) -> Flow:
     inner = scope.nested()
     inner.cwd = run.cwd

@@ -1,13 +1,12 @@
 """What a command starts in turn: from its words, from its input, or from a file that the line wrote."""
 
 from jit_context.shell.expand import Flow, Scope, resolve
+from jit_context.shell.follow.follower import Follower
+from jit_context.shell.follow.languages import follow_translation, translation_of
 from jit_context.shell.follow.text import add_pieces, add_queries, expose, follow_script, run_as_shell
+from jit_context.shell.listing import started_by_finder
 from jit_context.shell.run import Run, is_phrase
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.follow.follower import Follower
-    from jit_context.shell.translation import Translation
+from jit_context.shell.translation import Translation
 
 _SHELL_LANGUAGES = ("powershell", "cmd")
 _READ_LANGUAGES = ("python", "node", "perl", "ruby", *_SHELL_LANGUAGES)
@@ -17,15 +16,13 @@ _MAY_HOLD_COMMANDS = ("any", "value", "flag", "task", "data", "code")
 
 
 def follow_what_it_starts(
-    follower: "Follower", run: Run, carried: list[Flow], scope: Scope, stdin: Flow
+    follower: Follower, run: Run, carried: list[Flow], scope: Scope, stdin: Flow
 ) -> tuple[Flow | None, list[Run]]:
     """Returns the output, if that comes from what it starts; and the sources of what it may print again itself."""
     roles = run.roles
     translation = _translation(follower, run)
     passed_on = _follow_words(follower, run, carried, scope)
     if translation:
-        from jit_context.shell.follow.languages import follow_translation
-
         return follow_translation(follower, translation, run, scope, stdin, passed_on), []
     if "script" in roles.of:
         script = " ".join(map(roles.value, roles.having("script")))
@@ -39,26 +36,22 @@ def follow_what_it_starts(
     return None, passed_on
 
 
-def _translation(follower: "Follower", run: Run) -> "Translation | None":
+def _translation(follower: Follower, run: Run) -> Translation | None:
     invocation = run.roles.last
     language = "".join(invocation.trait("language")[:1])
     has_code = "code" in run.roles.of or run.stdin or follower.files or language in _SHELL_LANGUAGES
     if language not in _READ_LANGUAGES or not has_code or invocation.has("inert"):
         return None
-    from jit_context.shell.follow.languages import translation_of
-
     return translation_of(follower, run, language)
 
 
-def _call_function(follower: "Follower", run: Run, scope: Scope, stdin: Flow) -> Flow:
+def _call_function(follower: Follower, run: Run, scope: Scope, stdin: Flow) -> Flow:
     start = run.roles.starts[-1]
     run.roles.of[start + 1 :] = ["inner"] * (len(run.words) - start - 1)
     return follower.commands(follower.functions[run.name], scope.with_arguments(run.words[start:]), stdin)
 
 
-def _follow_exec(follower: "Follower", finder: Run, scope: Scope) -> None:
-    from jit_context.shell.listing import started_by_finder
-
+def _follow_exec(follower: Follower, finder: Run, scope: Scope) -> None:
     for words, left_out in started_by_finder(finder, follower.spend):
         inner = follower.start(words, scope, Flow())
         inner.has_listed_files = True
@@ -68,7 +61,7 @@ def _follow_exec(follower: "Follower", finder: Run, scope: Scope) -> None:
         inner.fed_by[len(words)] = [finder]
 
 
-def _follow_input(follower: "Follower", run: Run, scope: Scope, stdin: Flow) -> list[Run]:
+def _follow_input(follower: Follower, run: Run, scope: Scope, stdin: Flow) -> list[Run]:
     """Returns the sources of what may come out again."""
     role = run.roles.input
     if role in ("script", "code"):
@@ -88,7 +81,7 @@ def _follow_input(follower: "Follower", run: Run, scope: Scope, stdin: Flow) -> 
     return []
 
 
-def _follow_words(follower: "Follower", run: Run, carried: list[Flow], scope: Scope) -> list[Run]:
+def _follow_words(follower: Follower, run: Run, carried: list[Flow], scope: Scope) -> list[Run]:
     """Follow the text in and behind each word. Returns the sources of what may come out again."""
     roles = run.roles
     passed_on = []
@@ -110,7 +103,7 @@ def _follow_words(follower: "Follower", run: Run, carried: list[Flow], scope: Sc
     return passed_on
 
 
-def _follow_behind_word(follower: "Follower", run: Run, at: int, flow: Flow, scope: Scope) -> list[Run]:
+def _follow_behind_word(follower: Follower, run: Run, at: int, flow: Flow, scope: Scope) -> list[Run]:
     """`flow` went into this word, or into the file that it names."""
     roles = run.roles
     role, word = roles.of[at], roles.value(at)

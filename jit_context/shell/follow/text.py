@@ -2,15 +2,13 @@
 
 from jit_context import system
 from jit_context.shell.expand import Flow, Scope
+from jit_context.shell.follow.follower import Follower
+from jit_context.shell.pieces import cut_into_statements, cut_loosely
 from jit_context.shell.run import MENTIONS, Run
 from jit_context.shell.syntax import WORK_PER_COMMAND
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.follow.follower import Follower
 
-
-def follow_script(follower: "Follower", text: str, run: Run, scope: Scope, stdin: Flow) -> Flow:
+def follow_script(follower: Follower, text: str, run: Run, scope: Scope, stdin: Flow) -> Flow:
     """Shell code that the command runs, as `sh -c`, `eval` and `ssh` do."""
     roles = run.roles
     arguments = [run.words[at] for at in roles.operands if roles.of[at] == "any"]
@@ -24,7 +22,7 @@ def follow_script(follower: "Follower", text: str, run: Run, scope: Scope, stdin
     return follower.script(text, inner, stdin)
 
 
-def run_as_shell(follower: "Follower", flow: Flow, run: Run, scope: Scope) -> None:
+def run_as_shell(follower: Follower, flow: Flow, run: Run, scope: Scope) -> None:
     if flow.text is None:
         expose(follower, flow.sources, may_be_command=True)
     elif flow.text.startswith("#!") and "sh" not in flow.text.partition("\n")[0]:
@@ -33,25 +31,21 @@ def run_as_shell(follower: "Follower", flow: Flow, run: Run, scope: Scope) -> No
         follow_script(follower, flow.text, run, scope, Flow())
 
 
-def add_queries(follower: "Follower", flow: Flow, run: Run) -> None:
-    from jit_context.shell.pieces import cut_into_statements
-
+def add_queries(follower: Follower, flow: Flow, run: Run) -> None:
     texts = [flow.text] if flow.text is not None else [_given_text(source) for source in flow.sources]
     for text in texts:
         follower.spend(len(text) + WORK_PER_COMMAND * text.count(";"))
         follower.runs += cut_into_statements(text, run)
 
 
-def add_pieces(follower: "Follower", text: str, run: Run, may_be_command: bool) -> None:
+def add_pieces(follower: Follower, text: str, run: Run, may_be_command: bool) -> None:
     """Nothing is known of what the command does with this text."""
     if text.strip():
-        from jit_context.shell.pieces import cut_loosely
-
         follower.spend(len(text) + WORK_PER_COMMAND * sum(map(text.count, "\n;|&")))
         follower.runs += cut_loosely(text, run, may_be_command)
 
 
-def expose(follower: "Follower", sources: list[Run], may_be_command: bool) -> None:
+def expose(follower: Follower, sources: list[Run], may_be_command: bool) -> None:
     """What these commands were given reaches a program that might run it, so it is a mention no more."""
     for source in sources:
         if not source.is_exposed and not source.roles.last.has("mute"):

@@ -3,15 +3,12 @@
 from jit_context.model import limits
 from jit_context.shell.expand import Flow, Scope, listed_paths
 from jit_context.shell.flags import is_assignment
+from jit_context.shell.follow.follower import Follower
 from jit_context.shell.run import Run
 from jit_context.shell.syntax import Command, PastLimit
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.follow.follower import Follower
 
-
-def assign(follower: "Follower", run: Run, carried: list[Flow], scope: Scope, always_runs: bool) -> None:
+def assign(follower: Follower, run: Run, carried: list[Flow], scope: Scope, always_runs: bool) -> None:
     """For a command of assignments alone, and for `export` and its kin."""
     if run.tool == "export":
         follower.exported.append(run)
@@ -38,9 +35,7 @@ def read_into_variable(run: Run, scope: Scope, stdin: Flow) -> None:
         scope.variables[run.words[operands[-1]]] = [Flow(line, stdin.sources) for line in lines]
 
 
-def follow_with_each_value(
-    follower: "Follower", command: Command, scope: Scope, stdin: Flow, always_runs: bool
-) -> Flow:
+def follow_with_each_value(follower: Follower, command: Command, scope: Scope, stdin: Flow, always_runs: bool) -> Flow:
     """Follow a simple command once for each value of each variable in it that may have several."""
     name = _undecided_variable(command, scope)
     if not name:

@@ -2,17 +2,15 @@
 
 from jit_context import system
 from jit_context.shell.expand import Flow, Scope, resolve
+from jit_context.shell.follow.follower import Follower
+from jit_context.shell.follow.text import expose
 from jit_context.shell.run import Run
 from jit_context.shell.syntax import Command
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from jit_context.shell.follow.follower import Follower
 
 _TO_FILE = (">", ">>", ">|", "1>", "&>")
 
 
-def note_redirects(follower: "Follower", command: Command, run: Run, scope: Scope, stdin: Flow) -> Flow:
+def note_redirects(follower: Follower, command: Command, run: Run, scope: Scope, stdin: Flow) -> Flow:
     """Returns what the command is fed."""
     for sign, word in command.redirects:
         (target,), flow = scope.expand(word, split=False)
@@ -26,11 +24,9 @@ def note_redirects(follower: "Follower", command: Command, run: Run, scope: Scop
     return stdin
 
 
-def note_writes(follower: "Follower", run: Run, output: Flow) -> Flow:
+def note_writes(follower: Follower, run: Run, output: Flow) -> Flow:
     """For redirects and `tee`. Returns what is left for the next command."""
     if any(word.startswith(">(") for word in [*run.words, *(target for _, target in run.redirects)]):
-        from jit_context.shell.follow.text import expose
-
         expose(follower, output.sources, may_be_command=True)
     redirected = [(sign == ">>", target) for sign, target in run.redirects if sign in _TO_FILE]
     teed = [("--append" in run.roles.flags, run.words[at]) for at in run.roles.operands if run.tool == "tee"]
@@ -43,7 +39,7 @@ def note_writes(follower: "Follower", run: Run, output: Flow) -> Flow:
     return Flow("") if redirected else output
 
 
-def note_downloads(follower: "Follower", run: Run) -> None:
+def note_downloads(follower: Follower, run: Run) -> None:
     roles = run.roles
     names = [roles.value(at) for at in roles.having("download")]
     if not names and (run.tool == "wget" or "--remote-name" in roles.flags):
@@ -53,7 +49,7 @@ def note_downloads(follower: "Follower", run: Run) -> None:
             follower.files[resolve(name, run.cwd)] = Flow(None, [run])
 
 
-def note_copy_to_new_file(follower: "Follower", run: Run) -> None:
+def note_copy_to_new_file(follower: Follower, run: Run) -> None:
     """A `cp` that can overwrite nothing counts as `cp --no-clobber`."""
     if not run.roles.operands:
         return

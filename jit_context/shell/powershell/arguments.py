@@ -1,5 +1,7 @@
 """An argument on its way into POSIX text, and how a cmdlet's arguments bind to its parameters."""
 
+from __future__ import annotations
+
 from jit_context.shell.translation import as_path, quote
 
 _COMMON_PARAMETERS = (
@@ -13,7 +15,7 @@ class Word:
     is_literal = False
     is_comma_list = False  # it starts a list such as `a,b`, which a program gets as one word
     parameter = ""  # its name, if it is one
-    attached: "list[Word] | None" = None  # the value in `-Name:value`
+    attached: list[Word] | None = None  # the value in `-Name:value`
 
     def __init__(self, posix: str, text: str) -> None:
         self.posix = posix  # one word of POSIX shell. It may run commands, so it is written out only once.

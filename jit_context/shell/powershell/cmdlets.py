@@ -1,11 +1,8 @@
 """What each cmdlet does, as POSIX commands."""
 
+from jit_context.hints import Callable
 from jit_context.shell.powershell.arguments import Bound, Word, as_posix_path, concatenated, literal, reusable
 from jit_context.shell.translation import program_name
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
 
 _FILES = "Path LiteralPath PSPath lp Force! Filter Include Exclude PassThru!"
 _WEB = (
@@ -33,9 +30,7 @@ class Stage:
 
 
 class Cmdlet:
-    def __init__(
-        self, names: str, act: "Callable[[Bound, Stage | None], Stage]", positions: str, signature: str
-    ) -> None:
+    def __init__(self, names: str, act: Callable[[Bound, Stage | None], Stage], positions: str, signature: str) -> None:
         self.name, *self.aliases = names.split()
         self.act = act
         self.positions = positions
@@ -140,7 +135,7 @@ def _new_folder(bound: Bound, before: Stage | None) -> Stage:
     return _new(bound, before, is_folder=True)
 
 
-def _transfer(program: str) -> "Callable[[Bound, Stage | None], Stage]":
+def _transfer(program: str) -> Callable[[Bound, Stage | None], Stage]:
     def act(bound: Bound, before: Stage | None) -> Stage:
         target = [as_posix_path(word) for word in bound["Destination"] or [literal(".")]]
         return Stage(_spelt(f"{program} -r" if "Recurse" in bound else program, _paths(bound, before) + target))
@@ -165,7 +160,7 @@ def _print(bound: Bound, before: Stage | None) -> Stage:
     return Stage(_spelt("echo", words), [reusable(word) for word in words]) if words else Stage()
 
 
-def _on_paths(program: str) -> "Callable[[Bound, Stage | None], Stage]":
+def _on_paths(program: str) -> Callable[[Bound, Stage | None], Stage]:
     return lambda bound, before: Stage(_spelt(program, _paths(bound, before)))
 
 
@@ -205,7 +200,7 @@ def _stop(bound: Bound, before: Stage | None) -> Stage:
     return Stage(_spelt(f"{program} -9" if "Force" in bound else program, bound["Name"] or bound["Id"]))
 
 
-def _fixed(posix: str) -> "Callable[[Bound, Stage | None], Stage]":
+def _fixed(posix: str) -> Callable[[Bound, Stage | None], Stage]:
     return lambda bound, before: Stage(posix)
 
 

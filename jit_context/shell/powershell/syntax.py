@@ -1,5 +1,7 @@
 """What the parser makes of PowerShell."""
 
+from __future__ import annotations
+
 # Statements
 PIPELINE = "pipeline"  # of COMMANDs, of which the first may be an EXPRESSION. Its text is the `&&` or `||` before it.
 COMMAND = "command"  # its name, then its arguments and REDIRECTs
@@ -28,7 +30,7 @@ REDIRECT = "redirect"  # with its target, unless it merges two streams
 
 
 class Node:
-    def __init__(self, kind: str, text: str = "", children: "list[Node] | None" = None) -> None:
+    def __init__(self, kind: str, text: str = "", children: list[Node] | None = None) -> None:
         self.kind = kind
         self.text = text
         self.children = children or []

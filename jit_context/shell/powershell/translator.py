@@ -1,5 +1,6 @@
 """Write PowerShell out as POSIX shell, in which variables, pipes and substitutions are then followed as usual."""
 
+from jit_context.hints import Callable
 from jit_context.shell.powershell import cmdlets, syntax
 from jit_context.shell.powershell.arguments import (
     Bound,
@@ -15,23 +16,19 @@ from jit_context.shell.powershell.parser import parse
 from jit_context.shell.powershell.syntax import Node
 from jit_context.shell.translation import command, program_name, windows_variable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 _ITEM = "psitem"  # the POSIX name of `$_`
 _SAME_MEMBERS = ("fullname", "path", "pspath", "content", "trim", "tostring")
 _TEXT_PARAMETERS = ("Object", "InputObject", "Message", "Value", "Pattern", "Body", "Command", "ArgumentList")
 _WORK_PER_WORD = 150
 
 
-def to_posix(text: str, spend: "Callable[[int], None]") -> str:
+def to_posix(text: str, spend: Callable[[int], None]) -> str:
     spend(len(text))
     return Translator(spend).statements(parse(text))
 
 
 class Translator:
-    def __init__(self, spend: "Callable[[int], None]") -> None:
+    def __init__(self, spend: Callable[[int], None]) -> None:
         self.spend = spend
         self.known: dict[str, list[Word]] = {}  # the variables that hold a list, or literal text
         self.lists: set[str] = set()

@@ -1,5 +1,6 @@
 """Write down what each call does, as a POSIX command."""
 
+from jit_context.hints import Callable
 from jit_context.shell.scripts import library
 from jit_context.shell.scripts.values import (
     EVERY_VARIABLE,
@@ -14,16 +15,12 @@ from jit_context.shell.scripts.values import (
 )
 from jit_context.shell.translation import as_path, command, quote
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 _PATH_KEYWORDS = ("file", "path", "args", "cmd", "command", "src", "dst")
 _MODULE_ALIASES = {"fs/promises": "fs", "fs-extra": "fs", "graceful-fs": "fs", "builtins": ""}
 
 
 class Acts:
-    def __init__(self, language: str, spend: "Callable[[int], None]") -> None:
+    def __init__(self, language: str, spend: Callable[[int], None]) -> None:
         self.language = language
         self.spend = spend
         self.commands: list[str] = []

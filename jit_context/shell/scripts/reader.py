@@ -4,6 +4,7 @@ This is no parser of any one language. It knows what the four share: assignments
 ways to join strings. Whatever else it meets has an unknown value, and the calls inside it still count.
 """
 
+from jit_context.hints import Callable
 from jit_context.model import limits
 from jit_context.shell.scripts import library
 from jit_context.shell.scripts.acts import Acts, environment_variable
@@ -27,10 +28,6 @@ from jit_context.shell.scripts.values import Value, formatted, joined_path, list
 from jit_context.shell.syntax import PastLimit
 from jit_context.shell.translation import Translation
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 _PREFIXES = ("const", "let", "var", "my", "our", "local", "await", "new", "async")
 _ENDS_ARGUMENTS = ("or", "and", "if", "unless", "while", "until", "for", "foreach", "do", "end", "then", "else")
 _KEYWORDS = (*_ENDS_ARGUMENTS, "in", "of", "as", "with", "return", "elif", "elsif", "assert", "try", "lambda")
@@ -40,7 +37,7 @@ _WORK_PER_TOKEN = 20
 
 
 def read(
-    language: str, code: str, arguments: list[str], prints_result: bool, spend: "Callable[[int], None]"
+    language: str, code: str, arguments: list[str], prints_result: bool, spend: Callable[[int], None]
 ) -> Translation | None:
     """None if the code's quotes or brackets do not pair up."""
     spend(len(code))
@@ -64,7 +61,7 @@ def read(
 
 
 class Reader:
-    def __init__(self, language: str, arguments: list[str], spend: "Callable[[int], None]") -> None:
+    def __init__(self, language: str, arguments: list[str], spend: Callable[[int], None]) -> None:
         self.language = language
         self.spend = spend
         self.acts = Acts(language, spend)

@@ -1,5 +1,7 @@
 """Cut code into names, strings and signs, nested by its brackets. The four languages differ mostly in their quotes."""
 
+from __future__ import annotations
+
 from jit_context.model import limits
 from jit_context.shell.syntax import PastLimit
 
@@ -45,7 +47,7 @@ class Unreadable(Exception):
 class Token:
     indent = 0  # of the line after an END
 
-    def __init__(self, kind: str, text: str = "", children: "list[Token] | None" = None) -> None:
+    def __init__(self, kind: str, text: str = "", children: list[Token] | None = None) -> None:
         self.kind = kind
         self.text = text
         self.children = children or []

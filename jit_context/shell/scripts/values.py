@@ -1,10 +1,9 @@
 """What an expression stands for, as far as the code spells it out."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from __future__ import annotations
 
-    from jit_context.shell.scripts.statements import Function
+from jit_context.hints import Callable
+from jit_context.shell.scripts.statements import Function
 
 UNKNOWN = "${unknown}"  # stands in a text for a part that is only known when the code runs
 EVERY_VARIABLE = "every variable"  # the name of a loop's variable that goes through the environment
@@ -16,10 +15,10 @@ class Value:
     is_path = False  # a path object, whose methods act on the file
     is_open_for_writing = False
     secret: str | None = None  # the environment variable that it holds, or "" for the whole environment
-    items: "list[Value] | None" = None  # of a list
-    function: "Function | None" = None  # one that the code defines
+    items: list[Value] | None = None  # of a list
+    function: Function | None = None  # one that the code defines
     is_choice = False  # it is one of its items, each of which is a list
-    options: "dict[str, Value]" = {}  # of a dictionary or an object
+    options: dict[str, Value] = {}  # of a dictionary or an object
 
     def __init__(self, *texts: str) -> None:
         self.texts = list(texts)  # each that it may have: a loop's variable has several
@@ -32,15 +31,15 @@ class Value:
     def is_literal(self) -> bool:
         return bool(self.texts) and not any(UNKNOWN in text for text in self.texts)
 
-    def spread(self) -> "list[Value]":
+    def spread(self) -> list[Value]:
         return [self] if self.items is None else self.items
 
-    def looped_over(self) -> "list[Value]":
+    def looped_over(self) -> list[Value]:
         if self.secret == "":
             return [named(EVERY_VARIABLE)]
         return [Value(key) for key in self.options] or self.spread()
 
-    def pairs(self) -> "Value":
+    def pairs(self) -> Value:
         if self.secret == "":
             return listed([listed([named(EVERY_VARIABLE), self])])
         return listed([listed([Value(key), value]) for key, value in self.options.items()])
@@ -74,7 +73,7 @@ def one_of(values: list[Value]) -> Value:
     return value
 
 
-def combinations(values: list[Value], spend: "Callable[[int], None]") -> list[list[str]]:
+def combinations(values: list[Value], spend: Callable[[int], None]) -> list[list[str]]:
     """Each way to choose one text of every value."""
     rows: list[list[str]] = [[]]
     for value in values:
@@ -89,7 +88,7 @@ def combinations(values: list[Value], spend: "Callable[[int], None]") -> list[li
     return rows
 
 
-def concatenated(values: list[Value], spend: "Callable[[int], None]", separator: str = "") -> Value:
+def concatenated(values: list[Value], spend: Callable[[int], None], separator: str = "") -> Value:
     if len(values) == 1:
         return values[0]
     value = Value()
@@ -99,11 +98,11 @@ def concatenated(values: list[Value], spend: "Callable[[int], None]", separator:
     return value
 
 
-def joined_path(values: list[Value], spend: "Callable[[int], None]") -> Value:
+def joined_path(values: list[Value], spend: Callable[[int], None]) -> Value:
     return Value(*concatenated(values, spend, "/").texts)
 
 
-def formatted(template: Value, values: list[Value], marker: str, spend: "Callable[[int], None]") -> Value:
+def formatted(template: Value, values: list[Value], marker: str, spend: Callable[[int], None]) -> Value:
     """Fill in `%s` or `{}`."""
     first, *rest = template.text.split(marker)
     pieces = [Value(first)]

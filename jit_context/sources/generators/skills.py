@@ -3,21 +3,26 @@
 The hook loads this at the start of a session, so it imports nothing heavy until a skill has changed.
 """
 
+from __future__ import annotations
+
+import os
+
 from jit_context import system
+from jit_context.hints import TYPE_CHECKING
 from jit_context.hosts import skill_folders
 from jit_context.index.places import cache_path
+from jit_context.index.tree import Tree
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from jit_context.index.tree import Tree
     from jit_context.sources.batch import Batch
+
 
 PRIVATE_LAYER = "40-skills-private"
 
 
 def _skill_files(folder: str, depth: int = 2) -> list[str]:
     try:
-        names = sorted(name for name in system.os.listdir(folder) if name[0] != ".")
+        names = sorted(name for name in os.listdir(folder) if name[0] != ".")
     except OSError:
         return []
     files = []
@@ -29,14 +34,14 @@ def _skill_files(folder: str, depth: int = 2) -> list[str]:
     return files
 
 
-def _find(tree: "Tree") -> tuple[list[str], list[str]]:
+def _find(tree: Tree) -> tuple[list[str], list[str]]:
     """The project's skills, and the user's."""
     of_project = [file for folder in skill_folders.of_project(tree.root) for file in _skill_files(folder)]
     of_user = [file for folder in skill_folders.of_user() for file in _skill_files(folder)]
     return of_project, of_user
 
 
-def _fingerprint(tree: "Tree", signatures: list[str]) -> str:
+def _fingerprint(tree: Tree, signatures: list[str]) -> str:
     # `git clean` takes the private layer away, and it has to come back.
     return system.digest(f"{signatures} {system.exists(f'{tree.folder}/vocabulary/{PRIVATE_LAYER}')}")
 
@@ -45,7 +50,7 @@ def _signatures(found: tuple[list[str], list[str]]) -> list[str]:
     return [f"{file} {system.signature(file)}" for files in found for file in files]
 
 
-def generate(tree: "Tree", remove: bool = False) -> "list[Batch]":
+def generate(tree: Tree, remove: bool = False) -> list[Batch]:
     """Write the entries, and have the hook keep them fresh; or undo both."""
     system.load_libraries()
     from jit_context.sources.generators.skill_entries import write_entries
@@ -57,11 +62,11 @@ def generate(tree: "Tree", remove: bool = False) -> "list[Batch]":
     if not remove:
         system.replace(marker, _fingerprint(tree, signatures).encode())
     elif system.exists(marker):
-        system.os.unlink(marker)
+        os.unlink(marker)
     return batches
 
 
-def keep_fresh(tree: "Tree") -> list[str]:
+def keep_fresh(tree: Tree) -> list[str]:
     """Returns notices for the user. Never raises: the session's other entries do not depend on this."""
     try:
         if system.read_text(cache_path(tree.root, "skills")) != _fingerprint(tree, _signatures(_find(tree))):

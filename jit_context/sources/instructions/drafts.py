@@ -1,5 +1,7 @@
 """Turn a split file into entries, beside any that were made from it earlier."""
 
+from __future__ import annotations
+
 import re
 import textwrap
 import unicodedata
@@ -32,7 +34,7 @@ class Scope:
     globs: tuple[str, ...] = ()
 
     @classmethod
-    def of_folders(cls, folders: list[str]) -> "Scope":
+    def of_folders(cls, folders: list[str]) -> Scope:
         return cls(folders[0], tuple(f"/{as_glob(folder)}/" for folder in folders if folder))
 
     @property

@@ -1,5 +1,7 @@
 """Read and rewrite an instruction file, keeping its line ends, and the parts of it that are ours."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +26,7 @@ class Original:
     bom: str = ""
 
     @classmethod
-    def read(cls, path: Path) -> "Original":
+    def read(cls, path: Path) -> Original:
         """Raises Broken."""
         raw = decode(path.read_bytes())
         text = raw.removeprefix(_BOM).replace("\r\n", "\n").replace("\r", "\n")

@@ -3,6 +3,8 @@
 Each line goes to one of them. Only headings and frames, without which a line would lose its meaning, go to both.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
@@ -59,7 +61,7 @@ class _Part:
     """A section's lines, by where they go."""
 
     section: Section
-    parent: "_Part | None"
+    parent: _Part | None
     heading: set[int]
     whole_size: int = 0  # in bytes, with its subsections
     duties: set[int] = field(default_factory=set)
@@ -67,7 +69,7 @@ class _Part:
     rest: set[int] = field(default_factory=set)
 
     @property
-    def ancestors(self) -> "list[_Part]":
+    def ancestors(self) -> list[_Part]:
         return [self.parent, *self.parent.ancestors] if self.parent else []
 
 
