@@ -20,7 +20,7 @@ from benchmarks import corpus
 from benchmarks.processes import Job, bare_python, hook, interleave
 from benchmarks.speed import JIT, awk_job, print_row
 from jit_context.install.commands import LAUNCHER, PYTHON, warm_command
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 
 _MEMORY_SAMPLES = 10
 _EVENTS_IN_A_SESSION = 500
@@ -29,8 +29,8 @@ _EVENTS_IN_A_SESSION = 500
 def free_helper():
     """Its process id and the calls that it has answered, once it can take another."""
     deadline = time.monotonic() + 60
-    with helpers.HelperFolder(os.getpid()) as folder:
-        while folder.has(helpers.BUSY):
+    with warm_folder.HelperFolder(os.getpid()) as folder:
+        while folder.has(warm_folder.BUSY):
             assert time.monotonic() < deadline, "the helper stays busy"
             time.sleep(0.0005)
         return folder.status()
@@ -112,7 +112,7 @@ def measure_memory(scratch, events):
     usual = corpus.everyday_events(root, 1000) + [payload for payload, _ in corpus.named_events(root).values()]
     helper, answered = free_helper()
     samples = []
-    with helpers.HelperFolder(os.getpid()) as folder:
+    with warm_folder.HelperFolder(os.getpid()) as folder:
         for number in range(1, events + 1):
             _call_without_a_shell(folder, json.dumps(_varied(usual[number % len(usual)], number)))
             if number % (events // _MEMORY_SAMPLES) == 0:
@@ -188,7 +188,7 @@ def main():
             if options.semantic:
                 measure_semantic(scratch, options.rounds, outer | {"HOME": name})
         finally:
-            helpers.stop_all()
+            warm_folder.stop_all()
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from jit_context.index.checkout import project_of
+from jit_context.checkout import project_of
 from jit_context.judge.jev.config import Config
 
 

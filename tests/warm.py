@@ -5,7 +5,7 @@ import os
 import time
 from pathlib import Path
 
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 from tests.project import Project
 
 
@@ -20,7 +20,7 @@ def wait_until(condition, seconds=30):
 def status(host=None):
     """The process id of a host's helper and the number of calls that it has answered, or None."""
     try:
-        with helpers.HelperFolder(host or os.getpid()) as folder:
+        with warm_folder.HelperFolder(host or os.getpid()) as folder:
             return folder.status()
     except FileNotFoundError:
         return None
@@ -39,7 +39,7 @@ class WarmProject(Project):
 
     @property
     def folder(self):
-        return Path(helpers.folder_of(os.getpid()))
+        return Path(warm_folder.folder_of(os.getpid()))
 
     def warm_up(self):
         """Returns the helper's process id."""
@@ -48,7 +48,7 @@ class WarmProject(Project):
         return self.when_free()[0]
 
     def when_free(self):
-        wait_until(lambda: status() and not (self.folder / helpers.BUSY).exists())
+        wait_until(lambda: status() and not (self.folder / warm_folder.BUSY).exists())
         return status()
 
     def warmly(self, make_call):

@@ -6,12 +6,12 @@ import typer
 from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, say
+from jit_context.git import UNIGNORE_ADVICE, rule_that_ignores_entries
 from jit_context.hosts.common_files import LOCAL, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import DEFAULT, SETUPS
 from jit_context.install.registration import is_lost_in_subfolders, register
-from jit_context.runtime import helpers
-from jit_context.runtime.git import UNIGNORE_ADVICE, rule_that_ignores_entries
+from jit_context.runtime import warm_folder
 from jit_context.sources.manual import make_tree, project_root
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ def command(
     if not changed:
         say("The hooks are registered already.")
     if warm is False:
-        helpers.stop_all()
+        warm_folder.stop_all()
     elif warm:
         say("The hooks are warm: a helper starts with a session's second call, and ends with the coding agent.")
     has_entries = False

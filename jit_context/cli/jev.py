@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from jit_context.checkout import project_of
 from jit_context.cli.output import Base, Json, locate_tree, print_json, say
-from jit_context.index.checkout import project_of
 from jit_context.install.registration import follow_entries
 from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.consent import mode_for

@@ -5,7 +5,7 @@ import typer
 from jit_context.cli.output import Base, Json, find_stack, print_json, say
 from jit_context.compiler.problems import shorten
 from jit_context.errors import JitError
-from jit_context.insight.search import search
+from jit_context.insight.listing import search
 from jit_context.judge.chosen import local_judge
 from jit_context.runtime import trees
 from jit_context.system import printable

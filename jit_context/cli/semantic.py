@@ -2,10 +2,10 @@ from typing import Annotated, Any
 
 import typer
 
+from jit_context.checkout import project_of
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_stack, print_json, say
 from jit_context.errors import JitError
-from jit_context.index.checkout import project_of
 from jit_context.insight.semantic_status import read_status
 from jit_context.judge.judge import semantic_settings_path
 from jit_context.judge.semantic import settings

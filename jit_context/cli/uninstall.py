@@ -9,7 +9,7 @@ from jit_context.hosts.common_files import USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.install.removal import Removal, unregister
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 from jit_context.sources.manual import project_root
 
 
@@ -28,7 +28,7 @@ def command(
     if any(removal.is_committed and not removal.is_kept for removal in removals):
         say("Once you commit that, it holds for the whole team. To remove only your own hooks,", "yellow")
         say("restore those files with git. `jit uninstall --mine` leaves them alone.", "yellow")
-    if stopped := helpers.stop_all():
+    if stopped := warm_folder.stop_all():
         say("Stopped the warm helper." if stopped == 1 else f"Stopped {stopped} warm helpers.")
     say("The entries are untouched." if removals else "There were no hooks of ours to remove.")
     for setup in setups:

@@ -13,7 +13,7 @@ from jit_context.shell.programs import TABLE, Program, base_name, look_up
 from jit_context.shell.roles import Roles
 
 if TYPE_CHECKING:
-    from jit_context.model.pattern import Pattern
+    from jit_context.model.entry import Pattern
 
 _BREAKS = re.compile(r"""[\s"'\\]+""")
 

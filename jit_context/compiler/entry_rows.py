@@ -2,8 +2,7 @@
 
 from jit_context.compiler.index_writer import IndexWriter, can_be_filed
 from jit_context.match.names import covers
-from jit_context.model.entry import PRINTED, Entry
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import PRINTED, Entry, Pattern
 from jit_context.model.tools import BASH, FILE_TOOLS
 
 

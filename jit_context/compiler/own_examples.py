@@ -4,16 +4,83 @@ A scene is given only if the rule's bare patterns take it in. So a rule that ref
 something else: the shell's reading of the command, an `unless`, an excluding glob, or a tool that has no such subject.
 """
 
+import random
+import re
 import shlex
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from jit_context import system
-from jit_context.compiler import samples
+from jit_context.compiler import ere
+from jit_context.compiler.patterns import expand_braces
 from jit_context.index.pattern import search
 from jit_context.model import tools
-from jit_context.model.entry import AS_TEXT, NAMED, Entry
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import AS_TEXT, NAMED, Entry, Pattern
 from jit_context.shell.programs import look_up
+
+FILLERS = ("example", "z9")  # two, in case a rule makes an exception for one
+_TRIES = 12
+_LIKELY_CHARACTERS = "a1 /.-_A=:,;|&\n"
+
+
+def of_text(pattern: Pattern) -> Iterator[str]:
+    if "regex" not in pattern:
+        yield pattern["text"]
+        if " * " in pattern["text"]:  # which may stand for a program's subcommands
+            yield pattern["text"].replace(" * ", f" {FILLERS[0]} ")
+        return
+    tree = ere.Parser(pattern["text"]).tree
+    chance = random.Random(0)
+    for number in range(_TRIES):
+        yield _spell_out(tree, chance, gap=(" ", " example ", "", "z9")[number % 4])
+
+
+def _spell_out(node: ere.Node, chance: random.Random, gap: str) -> str:
+    """`gap` stands for each `.*`."""
+    if node.kind == "char":
+        return node.text
+    if node.kind == "any":
+        return "a"
+    if node.kind == "set":
+        return _member(node.text)
+    if node.kind == "repeat":
+        repeated = node.branches[0][0]
+        if repeated.kind == "any" and node.most is None and len(gap) >= node.least:
+            return gap
+        times = node.least if node.least == node.most else node.least + chance.randint(0, 1)
+        return "".join(_spell_out(repeated, chance, gap) for _ in range(times))
+    if node.kind == "group" and node.text in ("?:", "?i:"):
+        return "".join(_spell_out(part, chance, gap) for part in chance.choice(node.branches))
+    return ""  # an anchor or a look-around
+
+
+@lru_cache(maxsize=256)
+def _member(spelling: str) -> str:
+    return next((char for char in _LIKELY_CHARACTERS + spelling if re.fullmatch(spelling, char, re.S)), "")
+
+
+def of_glob(glob: str) -> Iterator[str]:
+    """Paths as the glob spells them: each match itself, and a file in it and below it, should it be a folder."""
+    for single in expand_braces(glob):
+        for filler in FILLERS:
+            path = _fill_in(single, filler)
+            if not path.endswith("/"):
+                yield path
+            yield f"{path.rstrip('/')}/{filler}.txt"
+            yield f"{path.rstrip('/')}/{filler}/{filler}"
+
+
+def _fill_in(glob: str, filler: str) -> str:
+    def stand_in(found: re.Match[str]) -> str:
+        wildcard = found[0]
+        if wildcard.startswith("\\"):
+            return wildcard[1]
+        if wildcard.startswith("[") and wildcard[1] not in "!^":
+            return wildcard[1]
+        return filler if wildcard.startswith("*") else filler[0]
+
+    return re.sub(r"\\.|\*+|\?|\[[^\]]+\]", stand_in, glob)
+
 
 Scene = dict[str, str]
 _PROGRAM = "some-program"
@@ -60,9 +127,9 @@ def _takes_in(pattern: Pattern | None, text: str) -> bool:
 
 def _texts(entry: Entry) -> Iterator[str]:
     """What `match` matches, with something forbidden if anything is, and then with more after it."""
-    for sample in samples.of_text(entry.match) if entry.match else samples.FILLERS:
+    for sample in of_text(entry.match) if entry.match else FILLERS:
         for forbidden in entry.forbid or [""]:
-            for more in ("", *samples.FILLERS):
+            for more in ("", *FILLERS):
                 text = " ".join(filter(None, [sample, forbidden.rstrip("*"), more]))
                 if _takes_in(entry.match, text):
                     yield text
@@ -71,7 +138,7 @@ def _texts(entry: Entry) -> Iterator[str]:
 def _paths(entry: Entry, root: str) -> Iterator[str]:
     for glob in entry.paths:
         if not glob.get("exclude"):
-            for path in samples.of_glob(glob["text"]):
+            for path in of_glob(glob["text"]):
                 if search(glob, path.removeprefix(".").removeprefix("/")) or search(glob, path):
                     yield _placed(path, root)
 
@@ -90,8 +157,8 @@ def _files(entry: Entry, root: str) -> Iterator[str]:
     if entry.paths:
         yield from (path for path in _paths(entry, root) if not entry.match or search(entry.match, path))
     elif entry.match:
-        for sample in samples.of_text(entry.match):
-            for filler in ("", *samples.FILLERS):
+        for sample in of_text(entry.match):
+            for filler in ("", *FILLERS):
                 before = "" if sample.startswith(root + "/") else filler
                 for path in (sample.strip() + filler, before + sample.strip() + filler):
                     if search(entry.match, path) and path.strip("/.") and "//" not in path and "./" not in path[1:]:
@@ -132,7 +199,7 @@ def _commands_on_files(entry: Entry, root: str) -> Iterator[str]:
 def _given_commands(entry: Entry) -> list[str]:
     """An example of each item of `command`."""
     patterns = [one for pattern in entry.command for one in pattern.get("any", [pattern])]
-    return [text for pattern in patterns for text in list(samples.of_text(pattern))[:2] if _takes_in(pattern, text)]
+    return [text for pattern in patterns for text in list(of_text(pattern))[:2] if _takes_in(pattern, text)]
 
 
 def _spellings(text: str, is_regex: bool) -> Iterator[str]:
@@ -151,7 +218,7 @@ def _spellings(text: str, is_regex: bool) -> Iterator[str]:
 
 
 def _written(entry: Entry, tool: str, root: str) -> Iterator[Scene]:
-    for path in _paths(entry, root) if entry.paths else samples.FILLERS:
+    for path in _paths(entry, root) if entry.paths else FILLERS:
         for text in _texts(entry):
             if tools.BASH in tools.names_of(tool):
                 yield {"tool": tools.BASH, "command": f"cat > {shlex.quote(path)} <<'END'\n{text}\nEND"}

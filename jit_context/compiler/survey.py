@@ -9,9 +9,9 @@ from jit_context.compiler import settings
 from jit_context.compiler.problems import Problem
 from jit_context.index import stamp
 from jit_context.index.places import JEV_RULES_LAYERS
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
 from jit_context.model import limits
-from jit_context.model.entry import MANUAL
+from jit_context.model.entry import DIMENSIONS, MANUAL
 
 _WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call
 _WATCHED_RULES = 100  # and so many more of the manual tool rules, which people edit most. A sweep sees the rest.

@@ -2,8 +2,8 @@
 
 from jit_context.index.tree import Tree
 from jit_context.model import held
+from jit_context.model.entry import is_named
 from jit_context.model.hit import Hit
-from jit_context.model.naming import is_named
 from jit_context.model.verdict import DENY, Verdict
 
 

@@ -15,7 +15,7 @@ from jit_context.match.scan import Scan
 from jit_context.model.event import DENIED, TOOL, UNKNOWN, Event
 from jit_context.model.session import BRIEFS_KEY
 from jit_context.model.verdict import DENY, Verdict
-from jit_context.runtime import log, news, stand_ins, trees, twins
+from jit_context.runtime import duplicates, host_gaps, log, news, trees
 from jit_context.runtime.allowance import Allowance
 from jit_context.runtime.disarming.notices import announce
 from jit_context.runtime.disarming.signs import may_disarm
@@ -60,9 +60,8 @@ class LiveEvent:
         event, session, stack = self._event, self._session, self._stack
         judge = ChosenJudge(stack.main, self._notices, self._models)
         unswept = prepare(stack, event, self._stored, self._notices)
-        if event.abilities.needs_stand_ins:
-            if not stand_ins.before_matching(stack, event, session, self._notices):
-                return Verdict()
+        if event.abilities.needs_stand_ins and not host_gaps.before_matching(stack, event, session, self._notices):
+            return Verdict()
 
         verdict = trees.with_fresh_indexes(
             lambda: pipeline.match(stack.trees, event, session, judge, self._scan), self._notices
@@ -78,7 +77,7 @@ class LiveEvent:
         self._stored.lock()
         self._decide(verdict, judge)
         if event.abilities.needs_stand_ins:
-            stand_ins.after_deciding(event, verdict, session)
+            host_gaps.after_deciding(event, verdict, session)
         self._stored.save()
         self._follow_up(verdict)
         return verdict
@@ -89,7 +88,7 @@ class LiveEvent:
         if event.call and any(hit.stops and hit.entry.once for hit in verdict.hits):
             self._unread = Unread(event, event.call, session, self._via)
             self._unread.keep_refusing(verdict)
-        self.is_twin = twins.claim(verdict, event, session, self._via, system.digest(payload))
+        self.is_twin = duplicates.claim(verdict, event, session, self._via, system.digest(payload))
         if event.call and not verdict.users_command and any(hit.stops and not hit.held for hit in verdict.hits):
             self._allowance = Allowance(self._stack, event, event.call)
             self._allowance.use(verdict, session, self._via)

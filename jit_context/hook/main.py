@@ -9,7 +9,7 @@ from jit_context import system
 from jit_context.hints import TYPE_CHECKING, Callable
 from jit_context.hook.live_event import LiveEvent
 from jit_context.hosts import wires
-from jit_context.hosts.protocol import GetEnv
+from jit_context.hosts.wires import GetEnv
 from jit_context.model import limits
 from jit_context.model.event import PARTS
 from jit_context.model.hit import DELIVERED, SENT_BACK

@@ -4,8 +4,9 @@ import time
 
 from jit_context import system
 from jit_context.index import places
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
 from jit_context.model import tools
+from jit_context.model.entry import DIMENSIONS
 from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL, Event
 from jit_context.model.session import PROMPT_KEY, REPLY_KEY, Session
 from jit_context.runtime import sweep, trees

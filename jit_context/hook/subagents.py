@@ -18,7 +18,7 @@ from jit_context.judge.chosen import ChosenJudge
 from jit_context.model.event import PARTS, PROMPT, Event
 from jit_context.model.session import BRIEFS_KEY, Session
 from jit_context.model.verdict import Verdict
-from jit_context.runtime import log, trees, twins
+from jit_context.runtime import duplicates, log, trees
 from jit_context.runtime.session_file import SessionFile
 from jit_context.runtime.stack import stack_for
 
@@ -63,7 +63,7 @@ def brief(
 
     stored.lock()
     _keep(briefing.session_changes, session.own(""), verdict.task or event.task, stored.session)
-    is_twin = bool(briefing.hits) and twins.claim(briefing, prompt, stored.session, via, prompt.agent)
+    is_twin = bool(briefing.hits) and duplicates.claim(briefing, prompt, stored.session, via, prompt.agent)
     stored.save()
     if briefing.hits and not is_twin:
         verdict.for_subagent = briefing.hits

@@ -1,12 +1,87 @@
 """A tool's input, as what the call does."""
 
 from jit_context import system
-from jit_context.hosts.other_tools import command_of_other_tool, files_of_other_tool
-from jit_context.hosts.protocol import Json
+from jit_context.hosts.wires import Json
 from jit_context.model import tools
 from jit_context.model.call import NAMES, POWERSHELL, READS, WRITES, FileUse, ToolCall
 from jit_context.shell.patches import files_of_apply_patch
 from jit_context.shell.translation import command
+
+_OTHER_PATH_KEYS = {
+    "path",
+    "paths",
+    "filepath",
+    "filepaths",
+    "notebookpath",
+    "relativepath",
+    "targetfile",
+    "pathinproject",
+}
+_PATH_KEYS_OF_FILE_TOOLS = {"file", "files", "filename", "source", "destination"}  # elsewhere, these mean other things
+_OTHER_ADDED_KEYS = {"content", "contents", "text", "body", "newtext", "newstring", "newstr", "newsource", "filetext"}
+_WRITING_VERBS = {"write", "edit", "create", "update", "append", "replace", "insert", "patch", "save", "modify"}
+_REMOVING_VERBS = {"delete", "remove", "move", "rename"}
+_READING_VERBS = {"read", "view", "cat", "open", "get"}
+_FILE_NOUNS = {"file", "files", "filesystem", "fs", "directory", "folder", "notebook"}
+_SHELL_NOUNS = {"shell", "terminal", "bash", "process", "ssh"}
+_RUNNING_VERBS = {"run", "exec", "execute"}
+
+
+def command_of_other_tool(call: ToolCall) -> str:
+    """The line that it gives to a shell, or "" if it is no such tool."""
+    words = _words(call.tool)
+    runs_commands = words & _SHELL_NOUNS or ("command" in words and words & _RUNNING_VERBS)
+    lines = [value for key, value in call.arguments if key in ("command", "cmd") and isinstance(value, str)]
+    return lines[0] if runs_commands and len(lines) == 1 else ""
+
+
+def files_of_other_tool(call: ToolCall) -> list[FileUse]:
+    words = _words(call.tool)
+    is_about_files = not words.isdisjoint(_FILE_NOUNS)
+    path_keys = _OTHER_PATH_KEYS | _PATH_KEYS_OF_FILE_TOOLS if is_about_files else _OTHER_PATH_KEYS
+    texts = [(key.lower().replace("_", ""), value) for key, value in call.arguments if isinstance(value, str)]
+    added = "\n".join(value for key, value in texts if key in _OTHER_ADDED_KEYS)
+    files = []
+    for key, value in texts:
+        is_path = key in path_keys or (key in ("uri", "url") and value.startswith("file://"))
+        path = _path_in(value) if is_path else ""
+        if path:
+            file = FileUse(path, _action(words, key, is_about_files))
+            if file.action == WRITES:
+                file.content = added
+            files.append(file)
+    return files
+
+
+def _path_in(value: str) -> str:
+    if not value.startswith("file://"):
+        return "" if "://" in value else value
+    from urllib.parse import unquote
+
+    path = "/" + unquote(value.removeprefix("file://").partition("/")[2])
+    return path[1:] if path[2:3] == ":" else path  # `/C:/shop`
+
+
+def _words(name: str) -> set[str]:
+    """`mcp__fs__writeFile` has the words mcp, fs, write and file."""
+    spaced = []
+    for before, char in zip(" " + name, name, strict=False):
+        if char.isupper() and before.islower():
+            spaced.append(" ")
+        spaced.append(char if char.isalnum() else " ")
+    return set("".join(spaced).lower().split())
+
+
+def _action(words: set[str], key: str, is_about_files: bool) -> str:
+    if "copy" in words:
+        return READS if key == "source" else WRITES
+    if words & _WRITING_VERBS or words & _REMOVING_VERBS:
+        # `create_review_comment` has a `path`, and writes no file.
+        return WRITES if is_about_files or words.isdisjoint(("comment", "review", "issue")) else NAMES
+    if "read" in words or (is_about_files and words & _READING_VERBS and "info" not in words):
+        return READS
+    return NAMES
+
 
 _PATH_KEYS = ("file_path", "notebook_path", "path", "filePath")
 _ADDED_KEYS = ("content", "new_string", "new_source")
@@ -110,3 +185,24 @@ def _searched(call: ToolCall, given: Json, paths: list[str]) -> list[FileUse]:
 def _listed_globs(text: str) -> list[str]:
     """A search takes several, parted by spaces, or by commas outside braces."""
     return [glob for word in text.split() for glob in ([word] if "{" in word else word.split(","))]
+
+
+Renamings = dict[str, tuple[str, dict[str, str]]]
+
+_MOST_SPLITS = 16
+
+
+def read_renamed(tool: str, tool_input: object, renamings: Renamings) -> ToolCall:
+    """A rule can also cover the call by the host's own name for the tool."""
+    usual_tool, keys = renamings.get(tool, (tool, {}))
+    if isinstance(tool_input, dict):
+        tool_input = {keys.get(key, key): value for key, value in tool_input.items()}
+    call = read_call(usual_tool, tool_input)
+    call.names.add(tool.lower())
+    return call
+
+
+def mcp_names(joined: str, separator: str) -> set[str]:
+    """For a server's name and a tool's, joined by a sign that either may hold: the usual name for each reading."""
+    words = joined.lower().split(separator, _MOST_SPLITS)
+    return {f"mcp__{separator.join(words[:cut])}__{separator.join(words[cut:])}" for cut in range(1, len(words))}

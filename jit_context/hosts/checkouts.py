@@ -1,7 +1,7 @@
 """The folders from which hosts load a project's settings. The hook may load this."""
 
 from jit_context import system
-from jit_context.index.checkout import main_checkout
+from jit_context.checkout import main_checkout
 
 
 def checkout_top(folder: str) -> str:

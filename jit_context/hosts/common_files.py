@@ -1,7 +1,7 @@
 """Finding our commands in a file of hooks. The hook may load this."""
 
 from jit_context import system
-from jit_context.hints import Any
+from jit_context.hints import Any, Protocol
 
 MARK = ": jit-context-hook;"  # starts each command of ours, and does nothing
 TEAM_MARK = ": jit-context-team;"  # starts the committed command that tells teammates to get the hooks
@@ -63,3 +63,26 @@ def _without_comments(text: str) -> str:
         kept.append(text[at : at + length])
         at += length
     return "".join(kept)
+
+
+class Files(Protocol):
+    """Where a host keeps its settings. Each `files.py` is a module that fits this."""
+
+    NAME: str
+    FOLDER: str  # of its settings in a project, such as ".claude"
+    RESULT_EVENT: str  # its name for the event after a call
+
+    def user_folder(self) -> str:
+        """Of its settings for every project."""
+
+    def hook_files(self, root: str) -> dict[str, str]:
+        """By scope, the files that `jit init` writes for this project."""
+
+    def loaded_files(self, start: str) -> list[str]:
+        """Every file that can hold its hooks or switch them off, for a session that starts in this folder."""
+
+    def borrowed_files(self, start: str) -> list[str]:
+        """The files of other hosts whose hooks it runs too."""
+
+    def commands_in(self, path: str) -> dict[str, list[str]]:
+        """By event, the commands in one such file that run our hook."""

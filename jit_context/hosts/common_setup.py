@@ -1,12 +1,12 @@
 """What `jit init`, `uninstall` and `doctor` need of a host. Each adapter overrides where its host differs."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from jit_context.hosts import commands
-from jit_context.hosts.files_protocol import Files
+from jit_context.hosts.common_files import Files
 from jit_context.hosts.hook_file import GroupedHooks, HookFile, Json
 from jit_context.hosts.transcript import TranscriptFormat
 from jit_context.model.event import Abilities
@@ -106,3 +106,23 @@ class Setup:
     def checks(self) -> dict[str, HostCheck]:
         """By name, its own checks, such as of trust. They run only if something of ours is registered."""
         return {}
+
+
+def check_not_narrowed(registration: Registration) -> Iterator[Finding]:
+    """Someone may have edited a hook of ours, so that it sees only some calls, or cannot refuse."""
+    for path in registration.commands:
+        file = GroupedHooks(path)
+        for event in Setup.events:
+            for group, hook in file.marked(event):
+                if key := _narrowing_key(group, hook):
+                    message = f'In {path}, our hook for {event} has "{key}", so rules do not always hold.'
+                    yield Finding("error", "hooks", message, f'Remove "{key}" from it.')
+
+
+def _narrowing_key(group: Json, hook: Json) -> str:
+    if group.get("matcher") not in (None, "", "*", ".*"):
+        return "matcher"
+    seconds = hook.get("timeout")
+    if isinstance(seconds, int | float) and seconds < 1:
+        return "timeout"
+    return next((key for key in ("if", "async") if hook.get(key)), "")

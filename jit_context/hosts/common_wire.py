@@ -2,7 +2,7 @@
 
 from jit_context import system
 from jit_context.hosts.calls import read_call
-from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.hosts.wires import GetEnv, Json
 from jit_context.model.event import DENIED, PROMPT, REPLY, RESULT, START, TOOL, UNKNOWN, Event
 from jit_context.model.verdict import Verdict
 

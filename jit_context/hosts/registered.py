@@ -1,6 +1,6 @@
 """What the hook may ask of the hosts' settings. A new host is listed here, in `setups` and in `wires`."""
 
-from jit_context.hosts.files_protocol import Files
+from jit_context.hosts.common_files import Files
 
 
 def every_host() -> list[Files]:

@@ -3,7 +3,7 @@
 import time
 
 from jit_context import system
-from jit_context.hosts.protocol import Json
+from jit_context.hosts.wires import Json
 
 TAIL_BYTES = 4_000_000
 _MOST_SECONDS_TO_WAIT = 0.5  # a host writes its transcript in batches

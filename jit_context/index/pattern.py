@@ -1,7 +1,7 @@
 """Try a compiled pattern: by string search if it is simple, and on a regex engine only if its literals are there."""
 
 from jit_context.index.regex_search import search_in_time
-from jit_context.model.pattern import Pattern as Pattern
+from jit_context.model.entry import Pattern as Pattern
 
 
 def fold(text: str) -> str:

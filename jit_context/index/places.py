@@ -4,7 +4,6 @@ from jit_context import system
 from jit_context.index.stamp import INDEX, Stamp
 from jit_context.index.table import Table
 
-DIMENSIONS = ("tools", "replies", "paths", "vocabulary")  # in the order of building: what can refuse comes first
 JEV_RULES_LAYERS = ("../jev-rules", "../jev-map", "../.codebase-info")
 _READ_BESIDE = {"vocabulary": JEV_RULES_LAYERS, "paths": ("config.env",)}  # what else an index is made from
 

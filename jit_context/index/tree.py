@@ -5,7 +5,6 @@ from __future__ import annotations
 from jit_context import system
 from jit_context.hints import Callable
 from jit_context.index import places
-from jit_context.index.places import DIMENSIONS as DIMENSIONS
 from jit_context.index.table import Table, unescape
 from jit_context.model.entry import MOST_BYTES, Entry, dimension_of, split_frontmatter
 

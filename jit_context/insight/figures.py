@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.model.entry import Entry
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS, Entry
 
 _SPAN = re.compile(r"(?:\d{1,9}(?:\.\d+)?[smhdw])+")
 _UNIT_IN_FULL = re.compile(r"(second|sec|minute|min|hour|hr|day|week)s?")

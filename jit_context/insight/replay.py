@@ -17,10 +17,9 @@ from jit_context.judge.judge import Judge
 from jit_context.match.scan import Scan
 from jit_context.match.touch import Touch
 from jit_context.model import held
-from jit_context.model.entry import GUARDING_DIMENSIONS
+from jit_context.model.entry import GUARDING_DIMENSIONS, is_named
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
-from jit_context.model.naming import is_named
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 

@@ -6,7 +6,7 @@ from typing import Any
 from jit_context.compiler.scenes import make_event
 from jit_context.engine import pipeline
 from jit_context.index.pattern import search
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
 from jit_context.insight.why import Inquest
 from jit_context.judge.chosen import local_judge
 from jit_context.judge.jev import questions
@@ -15,11 +15,12 @@ from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
 from jit_context.match.call import Call
-from jit_context.match.commands.mentions import explain_mention
+from jit_context.match.commands.find import explain_mention
 from jit_context.match.scan import Scan
 from jit_context.match.search import Search
 from jit_context.match.tools import candidates
 from jit_context.model import tools
+from jit_context.model.entry import DIMENSIONS
 from jit_context.model.event import RESULT, TOOL, Event
 from jit_context.model.hit import SUGGESTED, Hit
 from jit_context.model.session import Session

@@ -5,9 +5,8 @@ from jit_context.engine import pipeline
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.figures import all_entries
-from jit_context.model.entry import project_path
+from jit_context.model.entry import is_named, project_path
 from jit_context.model.event import Event
-from jit_context.model.naming import is_named
 from jit_context.runtime import trees
 from jit_context.runtime.nested import nested_trees
 from jit_context.runtime.stack import Stack, stack_at, stack_for

@@ -5,13 +5,13 @@ from typing import Any
 
 from jit_context.errors import JitError
 from jit_context.index.pattern import describe
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
 from jit_context.match.names import covers
 from jit_context.match.scan import Scan
 from jit_context.match.touch import Touch, first_match
 from jit_context.model import tools
-from jit_context.model.entry import Entry, project_path
+from jit_context.model.entry import DIMENSIONS, Entry, project_path
 from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL, Event
 from jit_context.model.fit import PLAIN_FIT
 from jit_context.model.hit import HELD, LISTED, SUGGESTED, Hit

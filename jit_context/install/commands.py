@@ -8,7 +8,7 @@ from pathlib import Path
 from jit_context import system
 from jit_context.hosts import commands
 from jit_context.hosts.common_files import MARK
-from jit_context.runtime.helpers import switch_path
+from jit_context.runtime.warm_folder import switch_path
 
 PYTHON = Path(sys.executable).as_posix()
 LAUNCHER = (Path(__file__).parents[1] / "hook/launch.py").as_posix()

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from jit_context.git import is_tracked
 from jit_context.hosts.common_files import LOCAL, MARK, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile
@@ -11,7 +12,6 @@ from jit_context.index.tree import Tree
 from jit_context.install import commands, team_line, warm
 from jit_context.judge.jev.consent import mode_for
 from jit_context.runtime import trees
-from jit_context.runtime.git import is_tracked
 from jit_context.runtime.nested import nested_trees
 from jit_context.runtime.stack import stack_at
 

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jit_context import system
+from jit_context.git import is_tracked
 from jit_context.hosts.common_files import MARK, TEAM, TEAM_MARK, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile
 from jit_context.install import commands, warm
 from jit_context.install.team_line import TEAM_EVENT
-from jit_context.runtime.git import is_tracked
-from jit_context.runtime.helpers import switch_path
+from jit_context.runtime.warm_folder import switch_path
 
 
 class Removal(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from jit_context import system
-from jit_context.runtime.helpers import switch_path
+from jit_context.runtime.warm_folder import switch_path
 
 
 def warm_files() -> set[str]:

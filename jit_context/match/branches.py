@@ -1,19 +1,18 @@
 """`branch`: which git branch a command, a file or an event is on."""
 
-from jit_context import system
+from jit_context import checkout, system
 from jit_context.match.search import Search
 from jit_context.model.entry import Entry
-from jit_context.shell import git
 from jit_context.shell.run import Run
 from jit_context.shell.wildcards import fits
 
 
 def is_on_branch(entry: Entry, branch: str, search: Search) -> bool:
     """As in .gitignore, the last glob to fit decides. Outside a checkout there is no branch, so none fits."""
-    if branch == git.UNREADABLE:
+    if branch == checkout.UNREADABLE:
         mend = "This repository keeps its references in a reftable, which jit cannot read"
         search.verdict.tell_user(f"{search.tree.label}{entry.file}: branch: {mend}, so the entry is not in force.")
-    if branch in ("", git.UNREADABLE):
+    if branch in ("", checkout.UNREADABLE):
         return False
     for glob in reversed(entry.branch):
         if fits(glob.removeprefix("!"), branch):
@@ -22,8 +21,8 @@ def is_on_branch(entry: Entry, branch: str, search: Search) -> bool:
 
 
 def branch_at(folder: str) -> str:
-    top = git.top_of(folder)
-    return git.current_branch(top) if top else ""
+    top = checkout.top_of(folder)
+    return checkout.current_branch(top) if top else ""
 
 
 def branches_of(runs: list[Run]) -> dict[Run, str]:
@@ -34,10 +33,10 @@ def branches_of(runs: list[Run]) -> dict[Run, str]:
     for run in runs:
         folder = _folder_of(run)
         if folder not in tops:
-            tops[folder] = git.top_of(folder)
+            tops[folder] = checkout.top_of(folder)
         top = tops[folder]
         if top not in current:
-            current[top] = git.current_branch(top)
+            current[top] = checkout.current_branch(top)
         branches[run] = current[top]
         if top and run.tool == "git" and not run.inside and not run.roles.is_rehearsal:
             current[top] = _switched_to(run, top) or current[top]
@@ -61,8 +60,8 @@ def _switched_to(run: Run, top: str) -> str:
         if flag in invocation.values:
             return invocation.values[flag][-1]
     if "--detach" in invocation.flags:
-        return git.DETACHED
+        return checkout.DETACHED
     if len(operands) != 1 or "--" in run.words or operands[0] == "-":
         return ""
-    is_branch = subcommand == ["switch"] or git.is_branch(top, operands[0])
+    is_branch = subcommand == ["switch"] or checkout.is_branch(top, operands[0])
     return operands[0] if is_branch else ""

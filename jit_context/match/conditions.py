@@ -1,6 +1,7 @@
 """`unless`, `command`, `globs`, `contains`, `branch` and `after`: what holds back a tool rule whose trigger fired."""
 
 from jit_context import system
+from jit_context.checkout import top_of
 from jit_context.index.pattern import describe, first_found
 from jit_context.match.branches import branch_at, branches_of, is_on_branch
 from jit_context.match.call import Call
@@ -10,7 +11,6 @@ from jit_context.match.touch import is_in_globs
 from jit_context.match.within import is_subject_within
 from jit_context.model import held, limits
 from jit_context.model.entry import Entry
-from jit_context.shell.git import top_of
 from jit_context.shell.run import Run
 
 

@@ -6,8 +6,7 @@ from jit_context.match.search import Search
 from jit_context.match.subject import Subject
 from jit_context.match.touch import Touch, is_in_globs
 from jit_context.model.call import WRITES
-from jit_context.model.entry import Entry
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import Entry, Pattern
 from jit_context.shell.run import Run
 
 _NOT_FOR_REAL = ("--help", "--version", "--dry-run", "--collect-only")

@@ -1,11 +1,11 @@
 """The vocabulary and path entries that a prompt or a touched file fires."""
 
 from jit_context.match.fitting import fitting, for_edited_paths
+from jit_context.match.keywords import match_keywords
 from jit_context.match.mentioned import mentioned_paths
 from jit_context.match.paths import match_paths
 from jit_context.match.search import Search
 from jit_context.match.touch import Touch
-from jit_context.match.vocabulary import match_keywords
 from jit_context.model import limits
 from jit_context.model.call import READS, WRITES
 from jit_context.model.hit import Hit

@@ -7,8 +7,7 @@ from jit_context.match.names import covers
 from jit_context.match.subject import Subject
 from jit_context.model import tools
 from jit_context.model.call import NAMES, READS, WRITES
-from jit_context.model.entry import AS_TEXT, NAMED, Entry
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import AS_TEXT, NAMED, Entry, Pattern
 from jit_context.shell.run import Run
 
 # The file tools that a command, or a tool that we do not know, stands for when it does this to a file.

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from jit_context import system
-from jit_context.index.checkout import project_of
+from jit_context.checkout import project_of
 from jit_context.index.pattern import search
 from jit_context.index.tree import Tree
 from jit_context.match.scan import ScannedFile
 from jit_context.model.call import NAMES
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import Pattern
 from jit_context.shell.run import Run
 
 

@@ -1,17 +1,45 @@
 """An entry as the index holds it: checked, compiled, and without its body."""
 
-from jit_context.hints import Any
-from jit_context.model.pattern import Pattern
+from __future__ import annotations
+
+from jit_context.hints import Any, TypedDict
+
+
+class Pattern(TypedDict, total=False):
+    text: str  # as its author wrote it
+    words: list[str]  # a plain match: its words, unquoted
+    command: list[list[str]]  # if it names a known program: each wrapper's words and then its own, as usually spelt
+    settings: list[str]  # the assignments before it
+    typed: str  # what the program's word must hold, where the pattern is about one path or spelling
+    goes_on: bool  # its last word may be the start of a longer one
+    fed_by: Pattern  # what stands before a pipe
+    any: list[Pattern]  # a list, of which one must match
+    regex: str  # otherwise: in Python's spelling
+    needs: list[list[str]]  # every match contains one literal of each list, folded
+    simple: list[list[str]]  # alternatives, each of literals with gaps between; "" leaves that end unanchored
+    anchored: bool
+    glob: bool
+    exclude: bool
+
 
 MOST_BYTES = 1_000_000
 CONTEXT_BYTES = 10_000  # what every host passes on whole
 MANUAL = "00-manual"
+DIMENSIONS = ("tools", "replies", "paths", "vocabulary")  # in the order of building: what can refuse comes first
 GUARDING_DIMENSIONS = ("tools", "replies")  # whose entries can stop the agent
 
 # What an entry does when it fires.
 REMIND = "remind"
 BLOCK = "block"
 ASK = "ask"
+MASK = "mask"  # what it matches in a call's output is replaced
+
+# The facts that `only_if` can ask of the disk.
+LOSES_WORK = "loses-work"
+SHOWS_SECRET = "shows-secret"
+FACTS = (LOSES_WORK, SHOWS_SECRET)
+
+MAIN_AGENT = "main"  # as a value of `agent`
 
 # A rule's `scope`, which says what part of a call it is tried on. It is "" for the commands and all their files.
 AS_TEXT = "text"
@@ -53,6 +81,11 @@ class Entry:
     after: list[Pattern] = []
     until: list[Pattern] = []
     on_write = False
+    only_if = ""  # one of FACTS
+    agents: list[str] = []  # the kinds of agent that it is for, in lower case
+
+    before: list[Pattern] = []  # the commands that must not run until the agent has this entry
+    before_edit = False  # nor an edit of a file in its `paths`
 
     confirm: list[str] = []
     applies = ""
@@ -128,3 +161,21 @@ def split_frontmatter(text: str) -> tuple[list[str] | None, int, str]:
         if lines[end].rstrip() == "---":
             return lines[top + 1 : end], top + 2, "\n".join(lines[end + 1 :]).lstrip("\n").rstrip()
     raise ValueError("the frontmatter is never closed")
+
+
+def is_named(path: str, name: str) -> bool:
+    """A name is a file's, with as many of its folders as it takes, or a folder's. A layer's may leave out its number.
+
+    One that ends in `.md` is only a file's, and one that ends in a slash only a folder's. The empty name stands for
+    every entry.
+    """
+    name = name.replace("\\", "/").removeprefix("./")
+    wanted = name.strip("/").removesuffix(".md")
+    if not wanted:
+        return True
+    if not name.endswith("/") and f"/{path.removesuffix('.md')}".endswith(f"/{wanted}"):
+        return True
+    if name.endswith(".md"):
+        return False
+    numbered = (folder.partition("-") for folder in path.split("/")[:-1])
+    return f"/{wanted}/" in f"/{path}" or any(number.isdecimal() and rest == wanted for number, _, rest in numbered)

@@ -29,6 +29,7 @@ class Abilities:
     starts_after_compaction = True  # it sends a START event then, which takes context
     keeps_context_on_resume = True  # if not, it keeps only what came with prompts
     names_subagents = True  # in the events of their calls
+    names_agent_kinds = True  # in those events too
     names_mcp_servers = True
     gives_reply = True  # its text, in the REPLY event
     marks_second_reply = True  # one that follows a send-back
@@ -55,6 +56,7 @@ class Event:
 
     session = ""
     agent = ""  # a subagent's id, or "" for the main agent
+    agent_kind = ""  # the subagent's kind, such as `Explore`, if the host says
     turn = ""  # the host's id for the work that one prompt started
     transcript = ""
     cwd = ""

@@ -14,6 +14,8 @@ class Verdict:
     context = ""  # what is added to the agent's context
     task = ""  # a subagent's, with its briefing added
     for_subagent: list[Hit] = []  # the hits of that briefing
+    is_pause = False  # the call is denied only so that the agent reads some entries first, which is no refusal
+    masks: dict[str, str] = {}  # each secret in the call's output, with the text that takes its place
     users_command = ""  # `allow` or `off`, if the agent is calling that subcommand of ours
     left_out = 0  # hits that were too many even to load
     time_outs = 0  # patterns that took too long

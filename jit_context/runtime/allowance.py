@@ -7,8 +7,8 @@ import os
 import time
 
 from jit_context import system
+from jit_context.checkout import project_of
 from jit_context.hints import Any
-from jit_context.index.checkout import project_of
 from jit_context.index.places import cache_path
 from jit_context.model import held
 from jit_context.model.call import ToolCall

@@ -12,7 +12,8 @@ from jit_context.compiler.survey import Survey, survey
 from jit_context.index import places
 from jit_context.index.stamp import Stamp
 from jit_context.index.table import Table
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS
 from jit_context.runtime import background
 from jit_context.runtime.folders import own_folder
 

@@ -3,9 +3,8 @@
 import os
 import re
 
-from jit_context import system
+from jit_context import git, system
 from jit_context.index.tree import Tree
-from jit_context.runtime import git
 from jit_context.runtime.stack import Stack, stack_at
 from jit_context.runtime.walk import DEPENDENCY_FOLDERS
 

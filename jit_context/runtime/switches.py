@@ -4,7 +4,7 @@ import os
 import time
 
 from jit_context import system
-from jit_context.index.checkout import project_of
+from jit_context.checkout import project_of
 from jit_context.runtime.folders import switches_path
 
 Switches = dict[

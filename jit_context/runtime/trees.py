@@ -4,7 +4,8 @@ from jit_context import system
 from jit_context.errors import JitError
 from jit_context.hints import Callable, TypeVar
 from jit_context.index import places
-from jit_context.index.tree import DIMENSIONS, StaleIndex, Tree
+from jit_context.index.tree import StaleIndex, Tree
+from jit_context.model.entry import DIMENSIONS
 
 Result = TypeVar("Result")
 

@@ -1,9 +1,31 @@
 """Walk up from a folder to the top of its checkout, and find the trees on the way."""
 
 from jit_context import system
+from jit_context.checkout import main_checkout, project_of
 from jit_context.index import places
-from jit_context.index.checkout import main_checkout, project_of
-from jit_context.runtime.ignored import is_ignored
+
+
+def is_ignored(folder: str, top: str) -> bool:
+    """`top` is the checkout that holds the folder."""
+    rule_files = [f"{top}/.git/info/exclude", f"{top}/.git/HEAD", f"{system.home()}/.gitconfig"]
+    above = folder
+    while len(above) > len(top):
+        above = system.parent(above)
+        rule_files.append(f"{above}/.gitignore")
+    key = " ".join([top, folder, *map(system.signature, rule_files)])
+    return bool(system.cached(f"ignored-{system.digest(folder)}", key, lambda: _ask_git(folder, top)))
+
+
+def _ask_git(folder: str, top: str) -> bool:
+    from jit_context import git
+
+    # Worktrees are often kept in an ignored folder. What is in one goes by its own rules.
+    checkout = folder
+    while len(checkout) > len(top) and main_checkout(checkout) is None:
+        checkout = system.parent(checkout)
+    inside = system.relative(folder, checkout)
+    return bool(inside and git.ask(checkout, "check-ignore", "-z", "--stdin", stdin=f"./{inside}\0"))
+
 
 DEPENDENCY_FOLDERS = frozenset(
     ["node_modules", "bower_components", "site-packages", "dist-packages", ".venv", "vendor", "_vendor", "third_party"]
@@ -66,9 +88,8 @@ class Walk:
         other_top = system.parent(path)
         while other_top and not self._has_git(other_top):
             other_top = system.parent(other_top)
-        if other_top and system.real(other_top) != system.real(top):
-            if project_of(other_top) == project_of(top):
-                return path, other_top
+        if other_top and system.real(other_top) != system.real(top) and project_of(other_top) == project_of(top):
+            return path, other_top
         return "", ""
 
     def _has_git(self, folder: str) -> bool:

@@ -7,11 +7,11 @@ from jit_context.shell.flags import is_assignment
 from jit_context.shell.follow.compounds import follow_compound
 from jit_context.shell.follow.folders import change_folder
 from jit_context.shell.follow.started import follow_what_it_starts
+from jit_context.shell.follow.text import read_as_text
 from jit_context.shell.follow.variables import assign, follow_with_each_value, read_into_variable
 from jit_context.shell.follow.writing import note_copy_to_new_file, note_downloads, note_redirects, note_writes
 from jit_context.shell.listing import with_input_as_arguments
 from jit_context.shell.output import literal_output
-from jit_context.shell.pieces import read_as_text
 from jit_context.shell.run import INPUT, MENTIONS, Run, is_phrase
 from jit_context.shell.scanner import scan
 from jit_context.shell.syntax import WORK_PER_COMMAND, Command, PastLimit, Source, Unparsable, Word

@@ -1,8 +1,8 @@
 """What a command prints, where the line spells that out."""
 
 from jit_context.shell.expand import Flow, Scope, resolve
-from jit_context.shell.nested import unescape
 from jit_context.shell.run import Run
+from jit_context.shell.scanner import unescape
 
 
 def literal_output(run: Run, files: dict[str, Flow], scope: Scope) -> str | None:

@@ -2,9 +2,59 @@
 
 from jit_context.shell.flags import is_assignment, is_flag, read_flags
 from jit_context.shell.invocation import Invocation, Term, terms_of
-from jit_context.shell.kinds import add_further_kinds, kinds_in
-from jit_context.shell.late_roles import settle_roles
 from jit_context.shell.programs import Program, any_program, look_up
+
+_FILE_TESTS = ("-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L")
+
+
+def settle_roles(invocation: Invocation, program: Program, words: list[str], roles: list[str]) -> None:
+    """Correct `roles`, which has one for each word."""
+    operands = invocation.operands
+    if operands and invocation.has("first"):
+        roles[operands[0]] = program.operands[-1]  # `grep FILE -e PATTERN`
+    elif invocation.has("inplace") and len(operands) > 2 and not words[operands[0]]:
+        roles[operands[1]] = "text"  # `sed -i '' SCRIPT`
+    if any(trait in program.traits for trait in ("inert", "inplace", "rewrites")) or "test" in roles:
+        for at in operands:
+            roles[at] = _settled_role(invocation, roles[at], word_before=words[at - 1])
+    for item in invocation.trait("as-flag"):  # `--signal=KILL:-9`
+        spelt, _, flag = item.rpartition(":")
+        option, _, value = spelt.partition("=")
+        if value in invocation.values.get(option, ()):
+            invocation.flags.add(flag)
+    signs_of_running = [sign.replace("_", " ") for sign in invocation.trait("runs")]
+    for at, word in enumerate(words):
+        if roles[at] == "text" and any(sign in word + "$" for sign in signs_of_running):
+            roles[at] = "any"
+
+
+def _settled_role(invocation: Invocation, role: str, word_before: str) -> str:
+    if role == "test":
+        return "file" if word_before in _FILE_TESTS else "text"
+    if role in ("shell", "source", "write") and invocation.has("inert"):
+        return "file"
+    if role == "shell" and ("-s" in invocation.flags or "--command" in invocation.flags):
+        return "any"
+    if role in ("read", "file") and invocation.has("inplace"):
+        return "write"
+    if role == "any" and invocation.has("rewrites"):
+        return "rewrite"
+    return role
+
+
+def kinds_in(word: str) -> list[str]:
+    return [kind.partition(".")[0] for kind in word.partition("/")[0].split(",")]
+
+
+def add_further_kinds(invocation: Invocation, parent: Program, word: str) -> None:
+    """The first kind is the invocation's last term. Add the others, and the resource's name."""
+    for kind in kinds_in(word)[1:]:
+        invocation.terms[-1].in_any_order = True
+        invocation.terms.append(Term(parent.descend([kind]).path[-1], "sub"))
+    name = word.partition("/")[2]
+    if name:
+        invocation.terms.append(Term(name, "value"))
+
 
 STDIN = ("-", "/dev/stdin")
 _MAY_RUN_ANYTHING = ("any", "sub", "run", "source")

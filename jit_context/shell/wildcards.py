@@ -1,8 +1,8 @@
 """The files on disk that a pattern or a folder stands for."""
 
 from jit_context import system
+from jit_context.checkout import top_of
 from jit_context.model import limits
-from jit_context.shell.git import top_of
 
 # Never looked into: they are large, and no rule is about one file of theirs.
 _NOT_ENTERED = frozenset(

@@ -14,8 +14,8 @@ from jit_context.compiler.problems import Broken
 from jit_context.compiler.settings import read_settings
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.model.entry import MANUAL
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS, MANUAL
 
 
 def project_root(base: Path | None) -> str:

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from jit_context import system
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.model.entry import MANUAL, MOST_BYTES
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS, MANUAL, MOST_BYTES
 from jit_context.sources.writing import write_together
 
 _STAMP = re.compile(r"^# Written by `jit ([^`\n]+)` \((\w+)\)\. Edit it, and it is yours\.\n", re.M)

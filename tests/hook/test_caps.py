@@ -4,8 +4,8 @@ from jit_context.model import limits
 from jit_context.model.event import TOOL, Abilities, Event
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
-from jit_context.runtime import stand_ins, twins
-from jit_context.runtime.compaction import without_dead_lines
+from jit_context.runtime import duplicates, host_gaps
+from jit_context.runtime.session_file import without_dead_lines
 
 FILLER = "just a line of text\n" * 55_000
 
@@ -50,7 +50,7 @@ def test_too_many_keyword_hits_are_told(project):
 
 
 def test_a_burst_of_events_leaves_a_small_session():
-    claims = "".join(f"\n{twins.CLAIM_KEY}{number} tool\t99999999999 via" for number in range(5000))
+    claims = "".join(f"\n{duplicates.CLAIM_KEY}{number} tool\t99999999999 via" for number in range(5000))
     kept = without_dead_lines(f"\nstart\t/shop{claims}\n".encode(), "attempt")
     assert len(kept) < 10_000 and b"start\t/shop" in kept and b" 4999 tool" in kept
 
@@ -60,6 +60,6 @@ def test_notices_that_a_host_cannot_carry_end_by_saying_so():
     event.abilities = Abilities()
     event.abilities.can_tell_user = False
     verdict.for_user = [f"Rule {number} is broken." for number in range(100)]
-    stand_ins.after_deciding(event, verdict, Session())
+    host_gaps.after_deciding(event, verdict, Session())
     assert "Rule 0 is" in verdict.context and verdict.context.endswith(limits.CARRIED.notice())
     assert len(verdict.context) <= limits.CARRIED.most

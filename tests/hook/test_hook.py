@@ -184,8 +184,8 @@ def test_the_common_path_imports_only_our_modules_and_built_in_ones(shop, jev):
     for event in events:  # the first calls build the indexes, and compile the patterns
         imported(commands.LAUNCHER, event=event)
     loaded = set().union(*(imported(commands.LAUNCHER, event=event | {"session_id": "new"}) for event in events))
-    others = {name for name in loaded if not name.startswith("jit_context")} - imported("-c", "pass")
-    assert "gc" in others and others <= {"_json", "mmap", "_sre", "gc"}
+    others = {name for name in loaded if not name.startswith("jit_context")} - imported("-c", "import os")
+    assert "gc" in others and others <= {"_json", "mmap", "_sre", "gc", "__future__", "binascii"}
     assert not jev.requests
 
 

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jit_context.compiler.index_writer import IndexWriter
-from jit_context.index.sections import rank_sections
+from jit_context.index.ranking import rank_sections
 from jit_context.index.table import Table
 
 SECTIONS = [

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from jit_context.shell.powershell import cmdlets, syntax
+from jit_context.shell.powershell import cmdlets, parser
 from jit_context.shell.powershell.parser import parse
 from jit_context.shell.syntax import Unparsable
 from tests.shell.powershell_cases import ACTS, HARMLESS
@@ -53,15 +53,15 @@ def ask_powershell(*arguments, given=""):
 
 def commands_in(nodes):
     for node in nodes:
-        if node.kind == syntax.COMMAND:
-            yield [spelling(part) for part in node.children if part.kind != syntax.REDIRECT]
+        if node.kind == parser.COMMAND:
+            yield [spelling(part) for part in node.children if part.kind != parser.REDIRECT]
         yield from commands_in(node.children)
 
 
 def spelling(node):
-    if node.kind == syntax.PARAMETER:
+    if node.kind == parser.PARAMETER:
         return f"-{node.text}"
-    return node.text if node.kind in (syntax.BARE, syntax.TEXT) else "?"
+    return node.text if node.kind in (parser.BARE, parser.TEXT) else "?"
 
 
 def disagreements(scripts):

@@ -18,7 +18,7 @@ import shlex
 import time
 from typing import NamedTuple
 
-from jit_context.runtime.helpers import BUSY, REQUEST, SIGNAL, HelperFolder
+from jit_context.runtime.warm_folder import BUSY, REQUEST, SIGNAL, HelperFolder
 
 _MOST_SECONDS_TO_WAIT = 5  # for a shell in the middle of its call
 _READ_BYTES = 1 << 16

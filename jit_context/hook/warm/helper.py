@@ -18,9 +18,9 @@ from jit_context import system
 from jit_context.hook.warm.channel import Caller, Channel
 from jit_context.hook.warm.program import Program
 from jit_context.hook.warm.start import LAUNCHER
-from jit_context.hosts.protocol import GetEnv
+from jit_context.hosts.wires import GetEnv
 from jit_context.judge.semantic.models import Models
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 
 IDLE_SECONDS = 30 * 60
 _SECONDS_BETWEEN_CHECKS = 0.5
@@ -46,24 +46,24 @@ def serve(host: int, descriptor: int, answer: Answer) -> None:
     """`descriptor` is the helper's folder, which its starter has locked."""
     os.set_inheritable(descriptor, False)
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
-    with helpers.HelperFolder(host, descriptor) as folder:
+    with warm_folder.HelperFolder(host, descriptor) as folder:
         try:
             Helper(folder, answer).run()
         finally:
-            if helpers.is_alive(host):
+            if warm_folder.is_alive(host):
                 folder.empty()
             else:
                 folder.delete()
 
 
 class Helper:
-    def __init__(self, folder: helpers.HelperFolder, answer: Answer) -> None:
+    def __init__(self, folder: warm_folder.HelperFolder, answer: Answer) -> None:
         self._folder = folder
         self._answer = answer
         self._program = Program()
         self._models = Models()
         self._channel = Channel(folder)
-        self._status = folder.open(helpers.STATUS, os.O_WRONLY)
+        self._status = folder.open(warm_folder.STATUS, os.O_WRONLY)
         self._answered = 0
         self._last_answer = time.monotonic()
         self._environments: dict[str, dict[bytes, bytes]] = {}  # by a caller's exports
@@ -71,7 +71,7 @@ class Helper:
 
     def run(self) -> None:
         while not _has_stray_thread():
-            os.pwrite(self._status, helpers.status_line(os.getpid(), self._answered), 0)
+            os.pwrite(self._status, warm_folder.status_line(os.getpid(), self._answered), 0)
             self._channel.greet()
             _collect_garbage()
             while not self._channel.has_caller(_SECONDS_BETWEEN_CHECKS):
@@ -86,16 +86,16 @@ class Helper:
 
     def _is_dismissed(self) -> bool:
         """Raises OSError if the folder is gone, or has been opened to others."""
-        helpers.require_private(self._folder.path)
-        return not self._folder.has(helpers.STATUS)
+        warm_folder.require_private(self._folder.path)
+        return not self._folder.has(warm_folder.STATUS)
 
     def _is_needed(self) -> bool:
-        return helpers.is_alive(self._folder.host) and time.monotonic() - self._last_answer < IDLE_SECONDS
+        return warm_folder.is_alive(self._folder.host) and time.monotonic() - self._last_answer < IDLE_SECONDS
 
     def _serve(self, caller: Caller, payload: bytes) -> None:
         is_this_installation = (caller.python, caller.launcher) == (sys.executable, LAUNCHER)
         # A caller that cannot be seen is in another container, where the same paths are other files.
-        if not is_this_installation or not helpers.is_alive(int(caller.process)):
+        if not is_this_installation or not warm_folder.is_alive(int(caller.process)):
             self._channel.decline()
             return
         self._take_environment(caller.exports)

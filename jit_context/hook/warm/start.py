@@ -3,28 +3,28 @@
 import sys
 
 from jit_context import system
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 
 LAUNCHER = system.absolute("../../launch.py", __file__)
 
 
 def start_helper(host: str) -> None:
     """`host` is the process id of the hook's parent. Whatever goes wrong, calls are still answered."""
-    if not host.isdecimal() or not int(host) or not system.exists(helpers.switch_path()):
+    if not host.isdecimal() or not int(host) or not system.exists(warm_folder.switch_path()):
         return
     try:
-        if system.exists(helpers.folder_of(int(host))):
+        if system.exists(warm_folder.folder_of(int(host))):
             _start_unless_running(int(host))
         else:
             # A helper is worth starting only once the same parent has called twice.
-            helpers.clear_up()
-            system.make_folder(helpers.folder_of(int(host)))
+            warm_folder.clear_up()
+            system.make_folder(warm_folder.folder_of(int(host)))
     except OSError:
         pass
 
 
 def _start_unless_running(host: int) -> None:
-    with helpers.HelperFolder(host) as folder:
+    with warm_folder.HelperFolder(host) as folder:
         if not folder.take():
             return
         folder.prepare()

@@ -1,14 +1,118 @@
 """Registering with Claude Code."""
 
 import shutil
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
 
+from jit_context import system
+from jit_context.errors import JitError
 from jit_context.hosts import commands
-from jit_context.hosts.claude import checks, files, transcripts
-from jit_context.hosts.common_checks import check_not_narrowed
+from jit_context.hosts.claude import files, transcripts
 from jit_context.hosts.common_files import TEAM_MARK
-from jit_context.hosts.common_setup import HostCheck, Setup
-from jit_context.hosts.hook_file import Json
+from jit_context.hosts.common_setup import HostCheck, Registration, Setup, check_not_narrowed
+from jit_context.hosts.hook_file import Json, read_settings
 from jit_context.model.event import Abilities
+from jit_context.model.finding import Finding
+
+_VARIABLES_THAT_SKIP_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
+# Claude Code drops a whole file if one setting in it has the wrong type. These are the ones that people often write.
+_TYPES = {
+    "model": str,
+    "env": dict,
+    "statusLine": dict,
+    "includeCoAuthoredBy": bool,
+    "permissions": dict,
+    "permissions.allow": list,
+    "permissions.ask": list,
+    "permissions.deny": list,
+}
+_TYPE_NAMES = {str: "a string", dict: "an object", bool: "true or false", list: "a list"}
+
+
+def check_settings(registration: Registration) -> Iterator[Finding]:
+    settings = _read_all(files.loaded_files(registration.start))
+    faults = [*_switches(registration, settings), *_wrong_types(registration, settings), *_variables()]
+    yield from faults
+    if not faults:
+        yield Finding("ok", "settings", f"Nothing stops the hooks in Claude Code's settings: {', '.join(settings)}.")
+
+
+def _read_all(paths: list[str]) -> dict[str, Json]:
+    """By path, the files that have settings. Claude Code too passes over one that it cannot read."""
+    found = {}
+    for path in paths:
+        with suppress(JitError):
+            found[path] = read_settings(path)
+    return {path: values for path, values in found.items() if values}
+
+
+def _deciding(settings: dict[str, Json], key: str) -> tuple[str, Any]:
+    """The last file that sets a key, and its value."""
+    for path, values in reversed(settings.items()):
+        if key in values:
+            return path, values[key]
+    return "", None
+
+
+def _switches(registration: Registration, settings: dict[str, Json]) -> Iterator[Finding]:
+    managed = {path: settings[path] for path in files.managed_files() if path in settings}
+    is_ours_managed = not managed.keys().isdisjoint(registration.commands) or bool(enabled_plugins(list(managed)))
+    ask_administrator = "Ask your administrator to enable the jit-context plugin in that file."
+
+    path, is_off = _deciding(settings, "disableAllHooks")
+    if is_off and (path in managed or not is_ours_managed):
+        message = f"{path} switches all of Claude Code's hooks off."
+        yield Finding("error", "settings", message, "Remove disableAllHooks from it.")
+
+    path, is_managed_only = _deciding(managed, "allowManagedHooksOnly")
+    if is_managed_only and not is_ours_managed:
+        message = f"{path} has allowManagedHooksOnly, so Claude Code runs none of our hooks."
+        yield Finding("error", "settings", message, ask_administrator)
+
+    path, locked = _deciding(managed, "strictPluginOnlyCustomization")
+    are_hooks_locked = locked is True or (isinstance(locked, list) and "hooks" in locked)
+    if are_hooks_locked and not (is_ours_managed or registration.has_plugin):
+        message = f"{path} has strictPluginOnlyCustomization, so Claude Code runs only the hooks of plugins."
+        yield Finding("error", "settings", message, "Install the jit-context plugin.")
+
+
+def _wrong_types(registration: Registration, settings: dict[str, Json]) -> Iterator[Finding]:
+    for path in registration.commands:
+        for name, wanted in _TYPES.items():
+            value: Any = settings.get(path)
+            for key in name.split("."):
+                value = value.get(key) if isinstance(value, dict) else None
+            if value is not None and not isinstance(value, wanted):
+                message = f'Claude Code skips {path} with its hooks, because "{name}" is not {_TYPE_NAMES[wanted]}.'
+                yield Finding("error", "settings", message, f'Fix "{name}".')
+
+
+def _variables() -> Iterator[Finding]:
+    for name in _VARIABLES_THAT_SKIP_HOOKS:
+        if system.getenv(name).lower() in ("1", "true", "yes", "on"):
+            yield Finding("error", "settings", f"{name} is set, so Claude Code runs no hooks.", f"Unset {name}.")
+
+
+def enabled_plugins(paths: list[str]) -> list[str]:
+    """Ours, as `jit-context@MARKETPLACE`. A later file overrides an earlier one."""
+    switches: Json = {}
+    for values in _read_all(paths).values():
+        if isinstance(values.get("enabledPlugins"), dict):
+            switches |= values["enabledPlugins"]
+    return [name for name, is_on in switches.items() if is_on and name.startswith("jit-context@")]
+
+
+def check_plugin(registration: Registration) -> Iterator[Finding]:
+    """A project's settings can enable a plugin that this user has never installed."""
+    enabled = enabled_plugins(files.loaded_files(registration.start))
+    if not enabled or registration.commands:
+        return
+    folder = system.getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{files.user_folder()}/plugins"
+    installed = read_settings(f"{folder}/installed_plugins.json").get("plugins", {})
+    if not any(name in installed for name in enabled):
+        message = f"Claude Code's settings enable {enabled[0]}, but it is not among your installed plugins."
+        yield Finding("warning", "hooks", message, f"Run `claude plugin install {enabled[0]}`, or `jit init`.")
 
 
 def _search_settings(quoted_pattern: str) -> str:
@@ -47,11 +151,11 @@ class ClaudeSetup(Setup):
         return transcripts.folders()[0].is_dir() or bool(shutil.which(self.program))
 
     def has_plugin(self, start: str) -> bool:
-        return bool(checks.enabled_plugins(files.loaded_files(start)))
+        return bool(enabled_plugins(files.loaded_files(start)))
 
     def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
         payload, _ = super().test_call(folder, command)
         return payload, {"CLAUDE_PROJECT_DIR": folder}
 
     def checks(self) -> dict[str, HostCheck]:
-        return {"settings": checks.check_settings, "matchers": check_not_narrowed, "plugin": checks.check_plugin}
+        return {"settings": check_settings, "matchers": check_not_narrowed, "plugin": check_plugin}

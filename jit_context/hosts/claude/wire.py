@@ -3,12 +3,45 @@
 from jit_context import system
 from jit_context.hosts import common_wire
 from jit_context.hosts.calls import strings
-from jit_context.hosts.claude.replies import shares_reply
-from jit_context.hosts.claude.subagents import read_task
-from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.hosts.common_wire import object_at, text_at
+from jit_context.hosts.transcript_tail import records_of_both
+from jit_context.hosts.wires import GetEnv, Json
 from jit_context.model import tools
 from jit_context.model.event import PROMPT, RESULT, TOOL, Event
 from jit_context.model.verdict import Verdict
+
+
+def shares_reply(event: Event, earlier_id: str) -> bool | None:
+    """Each call has a row of its own, and the rows of one reply have the same message id."""
+    transcript = event.transcript
+    if event.agent:
+        transcript = f"{transcript.removesuffix('.jsonl')}/subagents/agent-{event.agent}.jsonl"
+    reply_of: dict[str, str] = {}
+    for row in records_of_both(transcript, earlier_id, event.call_id):
+        message = object_at(row, "message")
+        blocks = message.get("content")
+        if row.get("type") == "assistant" and isinstance(blocks, list):
+            reply_of |= {text_at(block, "id"): text_at(message, "id") for block in blocks if isinstance(block, dict)}
+    earlier, later = reply_of.get(earlier_id), reply_of.get(event.call_id)
+    return earlier == later if earlier and later else None
+
+
+_HEAD_BYTES = 200_000
+
+
+def read_task(event: Event) -> str:
+    """Empty while it cannot be read."""
+    path = f"{event.transcript.removesuffix('.jsonl')}/subagents/agent-{event.agent}.jsonl"
+    for line in system.read_text(path, _HEAD_BYTES).split("\n"):
+        try:
+            record = system.from_json(line)
+            if record["type"] == "user":
+                content = record["message"]["content"]
+                return content if isinstance(content, str) else "".join(strings(content, ("text",)))
+        except (ValueError, KeyError, TypeError):
+            continue
+    return ""
+
 
 NAME = "claude"
 write_notices = common_wire.write_notices

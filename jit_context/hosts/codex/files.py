@@ -1,10 +1,10 @@
 """Where Codex keeps its settings."""
 
 from jit_context import system
+from jit_context.checkout import main_checkout
 from jit_context.hosts import common_files
 from jit_context.hosts.checkouts import checkout_top
 from jit_context.hosts.common_files import LOCAL, USER
-from jit_context.index.checkout import main_checkout
 
 NAME = "codex"
 FOLDER = ".codex"

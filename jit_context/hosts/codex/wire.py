@@ -1,12 +1,51 @@
 """Codex's payloads and replies."""
 
+from jit_context import system
 from jit_context.hosts import common_wire
 from jit_context.hosts.calls import strings
-from jit_context.hosts.codex.outcomes import has_failed, shares_reply
-from jit_context.hosts.codex.subagents import read_task_name
-from jit_context.hosts.protocol import GetEnv, Json
+from jit_context.hosts.common_wire import object_at, text_at
+from jit_context.hosts.transcript_tail import TAIL_BYTES, read_tail, records_naming, records_of_both
+from jit_context.hosts.wires import GetEnv, Json
 from jit_context.model import tools
 from jit_context.model.event import RESULT, TOOL, Abilities, Event
+
+
+def has_failed(event: Event) -> bool:
+    """A failed command is reported just as a good one. Its output's start may tell, or else the transcript."""
+    if event.text.startswith("Exit code: "):
+        return not event.text.startswith("Exit code: 0")
+    if not event.call_id:
+        return False
+    tail = read_tail(event.transcript)
+    records = records_naming(tail, event.call_id)
+    for record in reversed(records):
+        item = object_at(object_at(record, "payload"), "item")
+        if item.get("id") == event.call_id and "status" in item:
+            return bool(item["status"] != "completed")
+    return not records and len(tail) >= TAIL_BYTES  # its record is out of reach, so its success is not sure
+
+
+def shares_reply(event: Event, earlier_id: str) -> bool | None:
+    """All the calls of a reply are written down before any of their outputs."""
+    records = records_of_both(event.transcript, earlier_id, event.call_id)
+    items = [object_at(record, "payload") for record in records]
+    steps = [(text_at(item, "call_id"), text_at(item, "type").rpartition("_")[2]) for item in items]
+    if (earlier_id, "call") not in steps or (event.call_id, "call") not in steps:
+        return None
+    return (earlier_id, "output") not in steps[: steps.index((event.call_id, "call"))]
+
+
+_HEAD_BYTES = 500_000  # the line also holds the model's instructions
+
+
+def read_task_name(event: Event) -> str:
+    """Empty for a subagent without a name, whose task comes as a prompt."""
+    first_line = system.read_text(event.transcript, _HEAD_BYTES).partition("\n")[0]
+    try:
+        return str(system.from_json(first_line)["payload"]["agent_path"].rpartition("/")[2])
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return ""
+
 
 NAME = "codex"
 write_reply = common_wire.write_reply

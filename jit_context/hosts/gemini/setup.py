@@ -1,15 +1,83 @@
 """Registering with Gemini CLI."""
 
+from collections.abc import Iterator
+from typing import Any
+
+from jit_context import system
 from jit_context.hosts import commands
-from jit_context.hosts.common_setup import HostCheck, Setup
-from jit_context.hosts.gemini import checks, files, wire
+from jit_context.hosts.common_files import is_ours, read_leniently
+from jit_context.hosts.common_setup import HostCheck, Registration, Setup
+from jit_context.hosts.gemini import files, wire
 from jit_context.hosts.hook_file import GroupedHooks, HookFile, Json
+from jit_context.model.finding import Finding
+
+HOOK_NAME = "jit-context"
+_LEAST_MILLISECONDS = 1000
+
+
+def _deciding(paths: list[str], *keys: str) -> tuple[str, Any]:
+    """The last file that has a setting, and its value."""
+    for path in reversed(paths):
+        value: Any = read_leniently(path)
+        for key in keys:
+            value = value.get(key) if isinstance(value, dict) else None
+        if value is not None:
+            return path, value
+    return "", None
+
+
+def check_switches(registration: Registration) -> Iterator[Finding]:
+    paths = files.loaded_files(registration.start)
+    path, is_on = _deciding(paths, "hooksConfig", "enabled")
+    if is_on is False:
+        yield Finding("error", "settings", f"{path} switches Gemini CLI's hooks off.", "Remove hooksConfig.enabled.")
+    for path in paths:
+        _, names = _deciding([path], "hooksConfig", "disabled")
+        if isinstance(names, list) and any(name == HOOK_NAME or is_ours(str(name)) for name in names):
+            yield Finding("error", "settings", f"{path} switches our hook off.", "Take it out of hooksConfig.disabled.")
+
+
+def check_matchers(registration: Registration) -> Iterator[Finding]:
+    """`gemini hooks migrate` keeps a time-out's number, which meant seconds and now means milliseconds."""
+    mend = "Remove it, or run `jit uninstall --host gemini` and `jit init --host gemini`."
+    for path, events in registration.commands.items():
+        for event in events:
+            for group in read_leniently(path)["hooks"][event]:
+                ours = [hook for hook in group.get("hooks", []) if is_ours(str(hook.get("command")))]
+                if ours and group.get("matcher") not in (None, "", "*", ".*"):
+                    yield Finding("error", "hooks", f'In {path}, our hook for {event} has a "matcher".', mend)
+                if any(hook.get("timeout", _LEAST_MILLISECONDS) < _LEAST_MILLISECONDS for hook in ours):
+                    message = f'In {path}, our hook for {event} has a "timeout" of under a second.'
+                    yield Finding("error", "hooks", message, mend)
+
+
+def check_trust(registration: Registration) -> Iterator[Finding]:
+    if _is_trusted(registration.start):
+        yield Finding("ok", "trust", "Gemini CLI trusts this folder.")
+    else:
+        message = "Gemini CLI does not trust this folder, so it skips the hooks."
+        yield Finding("error", "trust", message, "Start `gemini` here, and trust the folder when it asks.")
+
+
+def _is_trusted(folder: str) -> bool:
+    if system.getenv("GEMINI_CLI_TRUST_WORKSPACE") in ("true", "false"):
+        return system.getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true"
+    not_the_projects = [path for path in files.loaded_files(folder) if path != f"{folder}/.gemini/settings.json"]
+    if _deciding(not_the_projects, "security", "folderTrust", "enabled")[1] is False:
+        return True
+    path = system.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or f"{files.user_folder()}/trustedFolders.json"
+    levels = read_leniently(path)
+    for name in sorted(levels, key=len, reverse=True):  # the longest that covers the folder decides
+        covered = system.parent(name) if levels[name] == "TRUST_PARENT" else name
+        if covered and system.relative(system.real(folder), system.real(covered)) is not None:
+            return levels[name] in ("TRUST_FOLDER", "TRUST_PARENT")
+    return False
 
 
 class _Hooks(GroupedHooks):
     def definition(self, command: str, in_background: bool) -> Json:
         """Without a name, the whole command is printed beside each notice."""
-        return {"name": checks.HOOK_NAME, "type": "command", "command": command}
+        return {"name": HOOK_NAME, "type": "command", "command": command}
 
 
 class GeminiSetup(Setup):
@@ -43,4 +111,4 @@ class GeminiSetup(Setup):
         return payload | {"tool_name": "run_shell_command"}, variables
 
     def checks(self) -> dict[str, HostCheck]:
-        return {"settings": checks.check_switches, "matchers": checks.check_matchers, "trust": checks.check_trust}
+        return {"settings": check_switches, "matchers": check_matchers, "trust": check_trust}

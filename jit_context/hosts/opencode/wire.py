@@ -2,9 +2,9 @@
 
 from jit_context import system
 from jit_context.hosts import common_wire
+from jit_context.hosts.calls import Renamings, mcp_names, read_renamed
 from jit_context.hosts.common_wire import object_at, text_at
-from jit_context.hosts.protocol import GetEnv, Json
-from jit_context.hosts.renaming import Renamings, mcp_names, read_renamed
+from jit_context.hosts.wires import GetEnv, Json
 from jit_context.model.event import PROMPT, RESULT, START, TOOL, Abilities, Event
 
 NAME = "opencode"

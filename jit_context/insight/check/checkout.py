@@ -6,8 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 
-from jit_context import system
-from jit_context.runtime import git
+from jit_context import git, system
 from jit_context.runtime.nested import IN_TREE
 from jit_context.runtime.walk import DEPENDENCY_FOLDERS
 

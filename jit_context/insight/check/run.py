@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from jit_context import system
+from jit_context import git, system
 from jit_context.compiler.rows import Compiled, compile_dimension
 from jit_context.compiler.survey import survey
 from jit_context.errors import JitError
 from jit_context.index.table import Table
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
 from jit_context.insight.check.checkout import Checkout
 from jit_context.insight.check.citations import CitationCheck
 from jit_context.insight.check.globs import GlobCheck
@@ -18,8 +18,8 @@ from jit_context.insight.check.subject import Subject
 from jit_context.insight.selftest import check_entries
 from jit_context.insight.whereabouts import project_folder
 from jit_context.install import team_line
-from jit_context.model.entry import project_path
-from jit_context.runtime import git, trees
+from jit_context.model.entry import DIMENSIONS, project_path
+from jit_context.runtime import trees
 from jit_context.sources import owned
 from jit_context.sources.layers import record
 from jit_context.sources.outdated import find_outdated

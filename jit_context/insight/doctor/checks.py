@@ -7,7 +7,7 @@ from jit_context.errors import JitError
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.insight.doctor import abilities, entries, hooks, jev, semantic, storage, trees, warm
+from jit_context.insight.doctor import entries, hooks, judges, storage, warm
 from jit_context.model.finding import Finding
 
 _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
@@ -15,8 +15,8 @@ _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
     "off": entries.check_disabled,
     "paths": entries.check_idle_paths,
     "git": entries.check_ignored,
-    "jev": jev.check_jev,
-    "semantic": semantic.check_semantic,
+    "jev": judges.check_jev,
+    "semantic": judges.check_semantic,
     "state": storage.check_state,
     "log": storage.check_log,
     "warm": warm.check_helpers,
@@ -28,7 +28,7 @@ def examine(tree: Tree, start: str) -> list[Finding]:
     """`start` is the folder in which the user would start a session."""
     # The tree goes first, because the hosts' checks refresh its indexes, and would hide that they were stale.
     of_tree = [finding for name, check in _OF_TREE.items() for finding in _run(name, partial(check, tree))]
-    of_tree += _run("trees", partial(trees.check_trees, tree, start))
+    of_tree += _run("trees", partial(entries.check_trees, tree, start))
     of_hosts = []
     for setup in SETUPS.values():
         of_hosts += _run("hooks", partial(_check_host, tree, start, setup), setup.title)
@@ -43,9 +43,9 @@ def _check_host(tree: Tree, start: str, setup: Setup) -> list[Finding]:
         findings += _run("hooks", partial(hooks.check_hooks, setup, registration, tree), setup.title)
         for name, check in setup.checks().items():
             findings += _run(name, partial(check, registration), setup.title)
-        findings += abilities.describe(setup)
+        findings += hooks.describe(setup)
     else:
-        findings += _run("hooks", partial(abilities.check_borrowing, setup, registration), setup.title)
+        findings += _run("hooks", partial(hooks.check_borrowing, setup, registration), setup.title)
     # Where the hooks are loaded matters only once they work.
     if all(finding.level != "error" for finding in findings):
         findings += _run("folders", partial(hooks.check_starting_folders, setup, registration), setup.title)

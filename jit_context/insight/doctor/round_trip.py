@@ -8,11 +8,11 @@ import time
 from pathlib import Path
 
 from jit_context import system
+from jit_context.git import is_tracked
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.registered import init_command
 from jit_context.install.commands import direct_command, paths_of, warm_command
 from jit_context.model.finding import Finding
-from jit_context.runtime.git import is_tracked
 
 PLUGIN = "the plugin"  # in place of a file's path
 _TEST_COMMAND = "doctor-probe"

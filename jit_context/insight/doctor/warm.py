@@ -7,12 +7,12 @@ from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 from jit_context.install.warm import is_warm
 from jit_context.model.finding import Finding
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 
 
 def check_helpers(tree: Tree) -> Iterator[Finding]:
     """Silent for whoever has not asked for them."""
-    if not system.exists(helpers.switch_path()):
+    if not system.exists(warm_folder.switch_path()):
         return
     files = [path for setup in SETUPS.values() for path in setup.files.hook_files(tree.root).values()]
     try:
@@ -29,11 +29,11 @@ def check_helpers(tree: Tree) -> Iterator[Finding]:
 
 
 def _describe_running() -> Iterator[Finding]:
-    if system.exists(helpers.top_folder()):
-        helpers.require_private(helpers.top_folder())
-    for host in helpers.hosts():
+    if system.exists(warm_folder.top_folder()):
+        warm_folder.require_private(warm_folder.top_folder())
+    for host in warm_folder.hosts():
         try:
-            with helpers.HelperFolder(host) as folder:
+            with warm_folder.HelperFolder(host) as folder:
                 status = folder.status()
         except FileNotFoundError:
             continue  # it has just ended

@@ -1,8 +1,8 @@
 """May Jev be asked in this project? Only the user's own config can say yes."""
 
 from jit_context import system
+from jit_context.checkout import project_of
 from jit_context.errors import JitError
-from jit_context.index.checkout import project_of
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.place import MODES, config_path, is_users_own
 

@@ -3,9 +3,9 @@
 import os
 
 from jit_context import system
+from jit_context.checkout import project_of
 from jit_context.errors import JitError
 from jit_context.hints import Any
-from jit_context.index.checkout import project_of
 from jit_context.judge.jev.place import is_users_own
 from jit_context.judge.judge import semantic_settings_path
 

@@ -1,17 +1,17 @@
 """Judge a pattern against a line: which commands match it, and which only mention it."""
 
 from jit_context.hints import Sequence
+from jit_context.index.pattern import search
 from jit_context.match.commands.found import Found
 from jit_context.match.commands.guesses import guessed_commands
 from jit_context.match.commands.known_programs import command_in
 from jit_context.match.commands.phrases import phrase_in
 from jit_context.match.commands.regexes import regex_in
 from jit_context.match.commands.whole_line import is_across_commands
-from jit_context.model.entry import PRINTED, SQL
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import PRINTED, SQL, Pattern
 from jit_context.shell.invocation import Invocation
 from jit_context.shell.line import Line
-from jit_context.shell.run import Run
+from jit_context.shell.run import MENTIONS, Run
 from jit_context.shell.shown import Outputs
 
 _SHELL_SIGNS = frozenset("|&;<>$`(\"'\\\n")
@@ -130,3 +130,17 @@ def _is_only_a_command(pattern: Pattern) -> bool:
 
 def _names_of(invocation: Invocation) -> list[str]:
     return [term.text for term in invocation.terms if term.role in ("program", "sub")]
+
+
+def explain_mention(pattern: Pattern, line: Line) -> str:
+    """Why text that a plain search finds does not count."""
+    for run in line.runs:
+        if run.roles.having(*MENTIONS, "assignment") and search(pattern, " ".join(run.mentions())):
+            return f"text given to {run.name}, which does not run it" if run.name else "an assignment's value"
+        if run.roles.is_rehearsal and search(pattern, str(run)):
+            return f"{run.name} asking for help or running dry"
+        if run.heredocs and search(pattern, run.stdin or ""):
+            return f"a heredoc given to {run.name}, which does not run it"
+    if any(search(pattern, source.text[start:end]) for source in line.sources for start, end in source.hidden):
+        return "a comment, or a list of words"
+    return ""

@@ -1,6 +1,6 @@
 """A plain `match` that names a program of the table. Each of its words counts in any spelling."""
 
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import Pattern
 from jit_context.shell.flags import is_flag, read_flags
 from jit_context.shell.invocation import Invocation, Term
 from jit_context.shell.programs import Program, any_program

@@ -2,7 +2,7 @@
 
 from jit_context.match.commands.found import Found, invocations_from
 from jit_context.match.commands.known_programs import without_flags
-from jit_context.model.pattern import Pattern
+from jit_context.model.entry import Pattern
 from jit_context.shell.flags import is_assignment, is_flag
 from jit_context.shell.run import NOT_RUN, Run, is_phrase
 

@@ -1,7 +1,7 @@
 """The folder that a command works in, after `cd` or an option such as `git -C`."""
 
+from jit_context.checkout import top_of
 from jit_context.shell.expand import Scope, resolve
-from jit_context.shell.git import top_of
 from jit_context.shell.run import Run
 
 _TOP_OF_CHECKOUT = "$(git rev-parse --show-toplevel)"

@@ -1,9 +1,11 @@
 """Write PowerShell out as POSIX shell, in which variables, pipes and substitutions are then followed as usual."""
 
 from jit_context.hints import Callable
-from jit_context.shell.powershell import cmdlets, syntax
-from jit_context.shell.powershell.arguments import (
+from jit_context.shell.powershell import cmdlets, parser
+from jit_context.shell.powershell.cmdlets import (
     Bound,
+    Cmdlet,
+    Stage,
     Word,
     as_posix_path,
     concatenated,
@@ -11,9 +13,7 @@ from jit_context.shell.powershell.arguments import (
     reusable,
     runs_commands,
 )
-from jit_context.shell.powershell.cmdlets import Cmdlet, Stage
-from jit_context.shell.powershell.parser import parse
-from jit_context.shell.powershell.syntax import Node
+from jit_context.shell.powershell.parser import Node, parse
 from jit_context.shell.translation import command, program_name, windows_variable
 
 _ITEM = "psitem"  # the POSIX name of `$_`
@@ -42,25 +42,25 @@ class Translator:
             self.beside = []
             posix = self._statement(statement)
             if lines:
-                is_chained = statement.kind == syntax.PIPELINE and statement.text
+                is_chained = statement.kind == parser.PIPELINE and statement.text
                 lines.append(f" {statement.text} " if is_chained else "\n")
             lines.append(f"{{ {'; '.join([*self.beside, posix])}; }}" if self.beside else posix)
         self.beside = outer
         return "".join(lines) or ":"
 
     def _statement(self, statement: Node) -> str:
-        if statement.kind == syntax.PIPELINE:
+        if statement.kind == parser.PIPELINE:
             return self._pipeline(statement.children).posix
-        if statement.kind == syntax.ASSIGNMENT:
+        if statement.kind == parser.ASSIGNMENT:
             return self._assignment(statement)
-        if statement.kind == syntax.FOREACH:
+        if statement.kind == parser.FOREACH:
             items, body = statement.children
             return self._loop(_variable_name(statement.text), self._words(items), body)
         bodies = []
         for part in statement.children:
-            if part.kind == syntax.BLOCK:
+            if part.kind == parser.BLOCK:
                 bodies.append(self.statements(part.children))
-            elif part.kind in (syntax.PIPELINE, syntax.ASSIGNMENT):  # what is returned or thrown
+            elif part.kind in (parser.PIPELINE, parser.ASSIGNMENT):  # what is returned or thrown
                 bodies.append(self.statements([part]))
             else:  # a condition, whose value is not shown
                 self._run_beside(self._words(part))
@@ -74,14 +74,14 @@ class Translator:
     def _assignment(self, assignment: Node) -> str:
         target, source = assignment.children
         variable = target.children[-1] if target.children else target
-        name = _variable_name(variable.text) if variable.kind == syntax.VARIABLE else "unknown"
-        operands = source.children[0].children if source.kind == syntax.PIPELINE else []
-        if len(operands) == 1 and operands[0].kind == syntax.TABLE:
+        name = _variable_name(variable.text) if variable.kind == parser.VARIABLE else "unknown"
+        operands = source.children[0].children if source.kind == parser.PIPELINE else []
+        if len(operands) == 1 and operands[0].kind == parser.TABLE:
             self.tables[name] = self._table(operands[0])
             return ":"
         words = self._group([source])
         is_list = len(words) > 1 or (
-            len(operands) == 1 and operands[0].kind == syntax.GROUP and operands[0].text == "@("
+            len(operands) == 1 and operands[0].kind == parser.GROUP and operands[0].text == "@("
         )
         if assignment.text != "=" and name in self.known:
             is_list = is_list or name in self.lists
@@ -119,13 +119,13 @@ class Translator:
         spellings: list[list[str]] = []
         before: Stage | None = None
         for element in elements:
-            parts = [part for part in element.children if part.kind != syntax.REDIRECT]
-            if element.kind == syntax.EXPRESSION:
+            parts = [part for part in element.children if part.kind != parser.REDIRECT]
+            if element.kind == parser.EXPRESSION:
                 words = self._expression(parts)
                 stage = Stage(" ".join(["echo", *(word.posix for word in words)]), [reusable(w) for w in words])
             else:
                 stage = self._command(parts, before, spellings)
-            redirects = [self._redirect(part) for part in element.children if part.kind == syntax.REDIRECT]
+            redirects = [self._redirect(part) for part in element.children if part.kind == parser.REDIRECT]
             if stage.posix or redirects:
                 acts.append(" ".join([stage.posix or "tee", *redirects]))
             before = stage if stage.posix or not before else Stage(before.posix, stage.items)
@@ -146,13 +146,13 @@ class Translator:
 
     def _command(self, parts: list[Node], before: Stage | None, spellings: list[list[str]]) -> Stage:
         first, rest = parts[0], parts[1:]
-        if first.kind == syntax.BLOCK:
+        if first.kind == parser.BLOCK:
             return Stage(f"{{ {self.statements(first.children)}; }}")
         name = concatenated(self._words(first))
         lowered = name.text.lower()
-        blocks = [part for part in rest if part.kind == syntax.BLOCK]
+        blocks = [part for part in rest if part.kind == parser.BLOCK]
         if lowered in ("foreach-object", "foreach", "%"):
-            body = Node(syntax.BLOCK, "", [statement for block in blocks for statement in block.children])
+            body = Node(parser.BLOCK, "", [statement for block in blocks for statement in block.children])
             items = before.items if before and before.items else [literal("$_")]
             return Stage(self._loop(_ITEM, items, body)) if blocks else Stage("", items)
         arguments = self._arguments(rest)
@@ -185,13 +185,13 @@ class Translator:
     def _arguments(self, nodes: list[Node]) -> list[list[Word]]:
         arguments = []
         for node in nodes:
-            if node.kind == syntax.PARAMETER:
+            if node.kind == parser.PARAMETER:
                 attached = self._words(node.children[0]) if node.children else None
                 arguments.append([_parameter(node.text, attached)])
-            elif node.kind == syntax.SPLAT and _variable_name(node.text) in self.tables:
+            elif node.kind == parser.SPLAT and _variable_name(node.text) in self.tables:
                 arguments += self.tables[_variable_name(node.text)]
             elif words := self._words(node):
-                is_one_word = node.kind == syntax.LIST and all(item.kind == syntax.BARE for item in node.children)
+                is_one_word = node.kind == parser.LIST and all(item.kind == parser.BARE for item in node.children)
                 words[0].is_comma_list = is_one_word
                 arguments.append(words)
             self.spend(_WORK_PER_WORD * len(arguments[-1] if arguments else ()))
@@ -200,33 +200,33 @@ class Translator:
 
     def _words(self, node: Node) -> list[Word]:
         """One, or one for each item of a list."""
-        if node.kind in (syntax.BARE, syntax.TEXT):
+        if node.kind in (parser.BARE, parser.TEXT):
             return [literal(node.text)]
-        if node.kind in (syntax.VARIABLE, syntax.SPLAT):
+        if node.kind in (parser.VARIABLE, parser.SPLAT):
             known = self.known.get(_variable_name(node.text))
             self.spend(sum(_WORK_PER_WORD + len(word.posix) for word in known or ()))
             return [reusable(word) for word in known] if known is not None else [_variable(node.text)]
-        if node.kind == syntax.LIST:
+        if node.kind == parser.LIST:
             return [word for item in node.children for word in self._words(item)]
-        if node.kind == syntax.JOINED:
+        if node.kind == parser.JOINED:
             return [concatenated([word for part in node.children for word in self._words(part)])]
-        if node.kind == syntax.GROUP:
+        if node.kind == parser.GROUP:
             return self._group(node.children)
-        if node.kind == syntax.ACCESS:
+        if node.kind == parser.ACCESS:
             return self._access(node.children[0], node.children[1:])
-        if node.kind == syntax.BLOCK:
+        if node.kind == parser.BLOCK:
             self.beside.append(f"if {self.statements(node.children)}; then :; fi")
-        elif node.kind == syntax.TABLE:
+        elif node.kind == parser.TABLE:
             self._table(node)
         return [literal("$unknown")]
 
     def _group(self, statements: list[Node]) -> list[Word]:
-        only = statements[0] if len(statements) == 1 and statements[0].kind == syntax.PIPELINE else None
+        only = statements[0] if len(statements) == 1 and statements[0].kind == parser.PIPELINE else None
         if only is None:
             return [_output_of(self.statements(statements))] if statements else []
         first = only.children[0]
-        if len(only.children) == 1 and first.kind == syntax.EXPRESSION:
-            return self._expression([part for part in first.children if part.kind != syntax.REDIRECT])
+        if len(only.children) == 1 and first.kind == parser.EXPRESSION:
+            return self._expression([part for part in first.children if part.kind != parser.REDIRECT])
         stage = self._pipeline(only.children)
         if stage.items and stage.posix.startswith("ls "):
             self.beside.append(stage.posix)
@@ -234,10 +234,10 @@ class Translator:
         return [literal("$PWD") if stage.posix == "pwd" else _output_of(stage.posix)]
 
     def _expression(self, parts: list[Node]) -> list[Word]:
-        operators = {part.text for part in parts if part.kind == syntax.OPERATOR}
-        operands = [part for part in parts if part.kind not in (syntax.OPERATOR, syntax.TYPE)]
+        operators = {part.text for part in parts if part.kind == parser.OPERATOR}
+        operands = [part for part in parts if part.kind not in (parser.OPERATOR, parser.TYPE)]
         words = [word for operand in operands for word in self._words(operand)]
-        if any(part.kind == syntax.TYPE and part.text in ("bool", "void") for part in parts):
+        if any(part.kind == parser.TYPE and part.text in ("bool", "void") for part in parts):
             operators.add("cast")  # which shows nothing of the value
         if operators <= {","} or (operators <= {"+", ","} and len(words) > len(operands)):
             return words
@@ -251,7 +251,7 @@ class Translator:
         for step in steps:
             member = step.text.lower()
             given = self._group(step.children)
-            method = f"{owner.text}::{member}" if owner.kind == syntax.TYPE and step is steps[0] else member
+            method = f"{owner.text}::{member}" if owner.kind == parser.TYPE and step is steps[0] else member
             if member in _SAME_MEMBERS and not given:
                 continue
             self._run_beside(words)

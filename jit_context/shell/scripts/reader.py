@@ -7,11 +7,9 @@ ways to join strings. Whatever else it meets has an unknown value, and the calls
 from jit_context.hints import Callable
 from jit_context.model import limits
 from jit_context.shell.scripts import library
-from jit_context.shell.scripts.acts import Acts, environment_variable
-from jit_context.shell.scripts.imports import bindings
-from jit_context.shell.scripts.methods import call_method, is_sql
+from jit_context.shell.scripts.acts import Acts, call_method, environment_variable, is_sql
 from jit_context.shell.scripts.names import Names
-from jit_context.shell.scripts.statements import Cursor, Function, loops_first, take_function, take_names
+from jit_context.shell.scripts.statements import Cursor, Function, bindings, loops_first, take_function, take_names
 from jit_context.shell.scripts.tokens import (
     BACKTICKS,
     END,

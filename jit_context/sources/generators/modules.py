@@ -15,7 +15,7 @@ from jit_context.index.terms import terms
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
 from jit_context.sources.distinctive import is_distinctive, unshared, words_of
-from jit_context.sources.generators import boilerplate
+from jit_context.sources.generators import blurbs as boilerplate
 from jit_context.sources.generators.blurbs import MANIFESTS, READERS
 from jit_context.sources.project import Project, as_glob, join
 

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS
 from jit_context.sources.batch import Batch
 from jit_context.sources.draft import slug
 from jit_context.sources.generators import decisions, groups, modules, skills

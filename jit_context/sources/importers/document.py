@@ -13,7 +13,7 @@ from jit_context.sources import owned
 from jit_context.sources.batch import Batch
 from jit_context.sources.draft import slug
 from jit_context.sources.importers import earlier, rules
-from jit_context.sources.importers.places import as_rule_file
+from jit_context.sources.importers.locations import as_rule_file
 from jit_context.sources.instructions import documents, originals
 from jit_context.sources.instructions.drafts import Drafts, Scope, body_of
 from jit_context.sources.instructions.split import split

@@ -8,11 +8,12 @@ from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import read_document
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS
 from jit_context.sources import owned
 from jit_context.sources.batch import Batch, file_stem
 from jit_context.sources.importers import document, earlier, hookify, rules
-from jit_context.sources.importers.places import CONVERTERS, RuleFile, as_rule_file
+from jit_context.sources.importers.locations import CONVERTERS, RuleFile, as_rule_file
 from jit_context.sources.instructions.drafts import body_of
 from jit_context.sources.project import Project
 

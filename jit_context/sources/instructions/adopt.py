@@ -10,8 +10,8 @@ from pathlib import Path
 from jit_context import system
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.model.entry import project_path
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS, project_path
 from jit_context.sources import manual
 from jit_context.sources.instructions import export, originals
 from jit_context.sources.instructions.documents import NAMES, Document, find_documents, has_import, is_instruction_file

@@ -12,8 +12,8 @@ from jit_context.compiler.problems import Broken, shorten
 from jit_context.compiler.rows import compile_dimension
 from jit_context.compiler.survey import survey
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS, Tree
-from jit_context.model.entry import Entry
+from jit_context.index.tree import Tree
+from jit_context.model.entry import DIMENSIONS, Entry
 from jit_context.sources import markdown
 from jit_context.sources.instructions import originals
 from jit_context.sources.instructions.documents import NAMES, TREE

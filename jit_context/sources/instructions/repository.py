@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from jit_context import git
 from jit_context.errors import JitError
-from jit_context.runtime import git
 
 _SYMLINK_MODE = "120000"
 _ENVIRONMENT = {"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0"}

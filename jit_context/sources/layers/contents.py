@@ -11,8 +11,7 @@ from jit_context.compiler.problems import Broken
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
 from jit_context.index.stamp import INDEX
-from jit_context.index.tree import DIMENSIONS
-from jit_context.model.entry import MOST_BYTES, split_frontmatter
+from jit_context.model.entry import DIMENSIONS, MOST_BYTES, split_frontmatter
 
 
 @dataclass

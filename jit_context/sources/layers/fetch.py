@@ -7,9 +7,8 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from jit_context import system
+from jit_context import git, system
 from jit_context.errors import JitError
-from jit_context.runtime import git
 from jit_context.sources.layers import contents, shipped
 from jit_context.sources.layers.contents import Contents
 from jit_context.sources.layers.record import FOLDER, GIT, Layer

@@ -1,6 +1,6 @@
 import pytest
 
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 from tests.warm import WarmProject
 
 
@@ -12,4 +12,4 @@ def project(tmp_path, home):
     project.entry("vocabulary/billing", "keywords: billing")
     project.init()
     yield project
-    helpers.stop_all()
+    warm_folder.stop_all()

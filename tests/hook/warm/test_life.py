@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from jit_context.install import commands
-from jit_context.runtime import helpers
+from jit_context.runtime import warm_folder
 from tests.project import REPOSITORY
 from tests.warm import status, wait_until
 
@@ -36,14 +36,14 @@ def test_the_second_call_starts_one_helper(project):
     assert list(project.folder.iterdir()) == []
     assert project.bash(PUSH).decision == "deny"
     assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
-    assert helpers.hosts() == [os.getpid()]
+    assert warm_folder.hosts() == [os.getpid()]
 
 
 def test_a_host_whose_parent_differs_on_every_call_starts_none(project):
     for _ in range(4):
         assert project.bash(PUSH, via='sh -c "$HOOK"; true', env={"HOOK": project.command}).decision == "deny"
-    (last,) = helpers.hosts()
-    assert os.listdir(helpers.folder_of(last)) == []
+    (last,) = warm_folder.hosts()
+    assert os.listdir(warm_folder.folder_of(last)) == []
 
 
 def test_each_host_has_its_own_which_ends_with_it(project):
@@ -51,7 +51,7 @@ def test_each_host_has_its_own_which_ends_with_it(project):
     script = 'sh -c "$0" </dev/null; sh -c "$0" </dev/null; read -r line'
     with subprocess.Popen(["sh", "-c", script, project.command], stdin=subprocess.PIPE) as host:
         assert wait_until(lambda: status(host.pid))[0] != mine
-    wait_until(lambda: helpers.hosts() == [os.getpid()])
+    wait_until(lambda: warm_folder.hosts() == [os.getpid()])
     assert status()[0] == mine
 
 
@@ -103,7 +103,7 @@ def test_a_helper_that_cannot_be_started_costs_no_refusal(project, copy):
 def test_a_variable_keeps_a_session_cold(project):
     for _ in range(2):
         assert project.bash(PUSH, env={"JIT_WARM": "0"}).decision == "deny"
-    assert helpers.hosts() == []
+    assert warm_folder.hosts() == []
 
 
 def test_its_files_are_private_and_hold_no_payload(project, home):
@@ -145,7 +145,7 @@ def test_it_ends_if_its_folder_is_opened_to_others(project):
 
 def test_doctor_shows_it_and_starts_none(project):
     assert "No helper is running" in warm_findings(project)[0]["message"]
-    assert helpers.hosts() == []
+    assert warm_folder.hosts() == []
     helper = project.warm_up()
     project.warmly(lambda: project.bash("ls"))
     report = project.jit("doctor")
@@ -156,10 +156,10 @@ def test_doctor_shows_it_and_starts_none(project):
 def test_it_ends_when_the_user_says_so_and_a_running_host_starts_no_other(project, words):
     project.warm_up()
     project.jit(*words)
-    assert helpers.hosts() == []
+    assert warm_folder.hosts() == []
     for _ in range(2):
         assert project.bash(PUSH).decision == "deny"
-    assert helpers.hosts() == []
+    assert warm_folder.hosts() == []
     assert "call.sh" not in Path(commands.launcher_path()).read_text()
     project.jit("init")
     assert "call.sh" not in (project.root / ".claude/settings.local.json").read_text()

@@ -1,4 +1,4 @@
-"""Can the entries that need Jev have it?"""
+"""Which judge ranks the prompts, and can the entries that need Jev have it?"""
 
 import os
 from collections.abc import Iterator
@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.records import Log
+from jit_context.insight.semantic_status import read_status
 from jit_context.judge.jev.config import BACKENDS, Config
 from jit_context.judge.jev.consent import mode_for
 from jit_context.judge.jev.place import config_path
 from jit_context.model.finding import Finding
+from jit_context.runtime import trees
 
 
 def _latest_failure(tree: Tree) -> str:
@@ -48,3 +50,14 @@ def check_jev(tree: Tree) -> Iterator[Finding]:
         yield Finding("error", "jev", message, "Run `jit jev enforce`, or remove the rules.")
     if not (keyless or failure) and (mode == "enforce" or not asking):
         yield Finding("ok", "jev", f"Its mode is {mode}.")
+
+
+def check_semantic(tree: Tree) -> Iterator[Finding]:
+    status = read_status(trees.load(tree))
+    if not status["ok"]:
+        message = f"The semantic judge is not at work, so the words decide. Its test {status['test']}"
+        yield Finding("warning", "semantic", message, "Or run `jit semantic off`.")
+    elif status["mode"] == "on":
+        yield Finding("ok", "semantic", f"The semantic judge is on, with {status['model']}: {status['test']}.")
+    else:
+        yield Finding("ok", "semantic", "The semantic judge is off, so entries are ranked by their words.")

@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from jit_context.errors import JitError
-from jit_context.index.tree import DIMENSIONS
 from jit_context.model import limits
-from jit_context.model.entry import MANUAL
+from jit_context.model.entry import DIMENSIONS, MANUAL
 
 UNIGNORE_ADVICE = "Narrow that pattern. For a whole .claude folder, write `.claude/*`, then `!.claude/jit-context/`."
 _MOST_SECONDS = limits.GIT_TIME.most
