@@ -11,7 +11,20 @@ from jit_context.compiler.frontmatter import Value, split_commas
 from jit_context.compiler.patterns import any_of, compile_match, compile_regex
 from jit_context.compiler.problems import Broken, shorten
 from jit_context.model import limits, tools
-from jit_context.model.entry import AS_TEXT, CONTEXT_BYTES, NAMED, PRINTED, SQL, Entry, dimension_of
+from jit_context.model.entry import (
+    AS_TEXT,
+    ASK,
+    BLOCK,
+    CONTEXT_BYTES,
+    FACTS,
+    MASK,
+    NAMED,
+    PRINTED,
+    REMIND,
+    SQL,
+    Entry,
+    dimension_of,
+)
 from jit_context.shell.programs import look_up
 
 MOST_CHOICES = limits.GLOB_CHOICES.most
@@ -95,7 +108,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     for key in ("match", "command", "unless") if dimension == "tools" else ():
         spell_out_choices(form, key)
     modes = keys.read_modes(form, dimension)
-    action = "block" if "block" in modes else "ask" if "ask" in modes else "remind"
+    action = _action(form, modes)
     fields: Fields = {
         "file": form.file,
         "digest": digest,
@@ -106,6 +119,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         "shadow": "shadow" in modes,
         "unless": _matches(form, "unless"),
         "branch": branch_globs(form),
+        "agents": _agents(form),
     }
     fields |= _question(form, action)
     if dimension == "vocabulary":
@@ -125,6 +139,38 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     entry = Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
     doubts.check(form, entry, body)
     return entry
+
+
+def _action(form: Form, modes: set[str]) -> str:
+    """`mask: secrets` needs no `mode: mask` beside it, which version 0.2 would reject."""
+    if MASK not in modes and "mask" not in form:
+        return next((action for action in (BLOCK, ASK) if action in modes), REMIND)
+    key = "mode" if MASK in modes else "mask"
+    if form.text("field").lower() != "output":
+        raise form.broken(key, "only a call's output can be masked. Add `field: output`.")
+    if "confirm" in form:
+        raise form.broken("confirm", "would send Jev the text that is to be masked. Drop it.")
+    if "once" in modes:
+        raise form.broken("mode", "a mask that held only once would show the text the next time. Drop `once`.")
+    if "match" not in form and "mask" not in form:
+        raise form.broken(key, "needs `match`, which says what to mask, or `mask: secrets`.")
+    return MASK
+
+
+def _agents(form: Form) -> list[str]:
+    names = [name.strip().lower() for item in form.commas("agent") for name in re.split(r"[|;]", item)]
+    return [name for name in dict.fromkeys(names) if name]
+
+
+def _before(form: Form, paths: list[Pattern]) -> Fields:
+    items = [
+        part for item in form.alternatives("before") for part in ([item] if item[0] == "~" else split_commas(item))
+    ]
+    commands = [item for item in items if item.lower() != "edit"]
+    before_edit = len(commands) < len(items)
+    if before_edit and not paths:
+        raise form.broken("before", "`edit` stands for an edit of the entry's own files. Name them in `globs`.")
+    return {"before": [form.pattern("before", text, compile_match) for text in commands], "before_edit": before_edit}
 
 
 def _description(form: Form) -> str:
@@ -165,7 +211,8 @@ def _vocabulary(form: Form, body: str, settings: Settings) -> Fields:
     if settings.vocabulary_on_paths:
         names = [settings.module_prefix + name.strip("/") for name in _module_names(body)]
         fields["paths"] += [{"text": f"{name}/", "words": [f"{name}/"]} for name in names]
-    if not (fields["keywords"] or fields["always"] or fields["judged"] or fields.get("paths")):
+    fields |= _before(form, fields["paths"])
+    if not any(fields[name] for name in ("keywords", "always", "judged", "paths", "before")):
         raise _no_trigger(form, "add `keywords`, `always: true` or a `description`")
     return fields
 
@@ -188,9 +235,10 @@ def _module_names(body: str) -> list[str]:
 def _paths(form: Form) -> Fields:
     patterns = _regexes(form) + form.globs("globs")
     within = form.globs("within")
-    if not (patterns or within):
+    if not (patterns or within or "before" in form):
         raise _no_trigger(form, "add `globs` or `match`")
-    return {"paths": patterns or within, "within": within, "on_write": form.choice("on", ("write", "any")) == "write"}
+    fields = {"paths": patterns or within, "within": within, "on_write": form.choice("on", ("write", "any")) == "write"}
+    return fields | _before(form, patterns or within)
 
 
 def _sleep(form: Form) -> Fields:
@@ -206,7 +254,7 @@ def _replies(form: Form) -> Fields:
 
 
 def _tools(form: Form) -> Fields:
-    if not any(key in form for key in ("match", "globs", "after", "command", "branch", "contains")):
+    if not any(key in form for key in ("match", "globs", "after", "command", "branch", "contains", "only_if", "mask")):
         raise _no_trigger(form, "add `tool` and `match` (`match: ~.*` is every call)")
     field = form.choice("field", _FIELDS)
     for key in ("require", "forbid"):
@@ -216,7 +264,7 @@ def _tools(form: Form) -> Fields:
             raise form.broken(key, "takes flags and substrings, not a regex. Put the regex in `match` or `unless`.")
     refusing = next((key for key in ("require", "forbid") if key in form), None)
     if field == "output" and (refusing or {"block", "ask"} & {mode.lower() for mode in form.commas("mode")}):
-        raise form.broken(refusing or "mode", "`field: output` comes after the call has run, so it can only remind.")
+        raise form.broken(refusing or "mode", "`field: output` comes after the call has run, so it cannot refuse it.")
     return {
         "tools": _tool_names(form),
         "match": any_of([form.pattern("match", text, compile_match) for text in form.texts("match")]),
@@ -228,6 +276,8 @@ def _tools(form: Form) -> Fields:
         "within": form.globs("within"),
         "command": _matches(form, "command"),
         "contains": _matches(form, "contains"),
+        "only_if": form.choice("only_if", FACTS),
+        "masks_secrets": bool(form.choice("mask", ("secrets",))),
         "skip_routine": form.choice("routine", ("skip", "ask")) == "skip",
     }
 
@@ -259,7 +309,7 @@ def _question(form: Form, action: str) -> Fields:
     elif [text.lower() for text in confirm] in (["true"], ["yes"]):
         confirm = [""]  # the question comes from the description or the title
     top = len(levels) - 1 if levels else 1
-    threshold = form.number("threshold", top * {"remind": 0.6, "block": 0.8, "ask": 0.45}[action], top)
+    threshold = form.number("threshold", top * {BLOCK: 0.8, ASK: 0.45}.get(action, 0.6), top)
     return {
         "confirm": confirm,
         "applies": form.text("applies"),

@@ -17,7 +17,7 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 _PROSE = {"title", "description", "applies", "does_not_apply", "match", "pattern"}  # never a flow list
 _KEEPS_COMMENT = _PROSE | {"confirm"}
-_KEEPS_BACKSLASHES = {"match", "pattern", "require", "forbid", "unless", "until", "command", "contains"}
+_KEEPS_BACKSLASHES = {"match", "pattern", "require", "forbid", "unless", "until", "command", "contains", "before"}
 _STARTS_MAPPING = re.compile(r"(command|file|prompt|reply|tool|edited|content|output|field|operator|pattern):(\s|$)")
 _KEY = re.compile(r"""["']?([A-Za-z_][\w -]{0,40}?)["']?\s*:(.*)""", re.S)
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}\s*(#.*)?")

@@ -5,17 +5,17 @@ from jit_context.compiler.problems import shorten
 
 _HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
-_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch"}
+_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch", "agent"}
 KEYS = {
-    "vocabulary": _ANY | {"keywords", "always", "rank_by", "globs", "command", "within"},
-    "paths": _ANY | {"match", "globs", "on", "within"},
+    "vocabulary": _ANY | {"keywords", "always", "rank_by", "globs", "command", "within", "before"},
+    "paths": _ANY | {"match", "globs", "on", "within", "before"},
     "replies": _ANY | {"match", "after", "until"},
     "tools": _ANY
     | {"tool", "match", "require", "forbid", "field", "scope", "globs", "command", "after", "until", "routine"}
-    | {"contains", "within"},
+    | {"contains", "within", "only_if", "mask"},
 }
-TRIGGERS = ("keywords", "always", "match", "globs", "after")
-MODES = ("remind", "block", "ask", "once", "repeat", "shadow")
+TRIGGERS = ("keywords", "always", "match", "globs", "after", "before", "only_if", "mask")
+MODES = ("remind", "block", "ask", "mask", "once", "repeat", "shadow")
 _REFUSING_WORDS = ("block", "deny", "refuse", "reject", "forbid", "forbidden", "error", "ask")
 _OTHER_TOOLS_WORDS = {
     **dict.fromkeys(["action", "block", "decision"], "mode"),
@@ -34,7 +34,7 @@ def check_keys(form: Form, dimension: str) -> None:
     is_rule = dimension in ("tools", "replies")
     for key in [key for key in form.fields if key not in known]:
         homes = [name for name, keys in KEYS.items() if key in keys]
-        if key in ("require", "forbid", "after", "until", "field", "contains") and key in form:
+        if key in ("require", "forbid", "after", "until", "field", "contains", "only_if", "mask") and key in form:
             raise form.broken(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
         if homes:
             form.say("warning", key, f"has no effect here. It works in {' and '.join(homes)}.")
@@ -59,7 +59,8 @@ def read_modes(form: Form, dimension: str) -> set[str]:
         if dimension in ("tools", "replies") or meant in ("block", "ask", "shadow"):
             raise form.broken("mode", f'"{shorten(mode)}" is not a mode. {mend}')
         form.say("warning", "mode", f'"{shorten(mode)}" is not a mode. {mend}')
-    if dimension != "tools" and (wrong := modes & ({"ask"} if dimension == "replies" else {"ask", "block"})):
+    only_for_tools = {"ask", "mask"} if dimension == "replies" else {"ask", "mask", "block"}
+    if dimension != "tools" and (wrong := modes & only_for_tools):
         mend = "Move it to tools/ and give it a `tool`, or drop the mode."
         raise form.broken("mode", f"only a tool rule can {min(wrong)}. {mend}")
     if {"once", "repeat"} <= modes:

@@ -82,6 +82,7 @@ class Entry:
     until: list[Pattern] = []
     on_write = False
     only_if = ""  # one of FACTS
+    masks_secrets = False  # it masks the secrets that jit knows, as well as what its `match` matches
     agents: list[str] = []  # the kinds of agent that it is for, in lower case
 
     before: list[Pattern] = []  # the commands that must not run until the agent has this entry
@@ -117,16 +118,17 @@ class Entry:
 
     @property
     def can_refuse(self) -> bool:
-        return bool(self.tools and (self.action != REMIND or self.require or self.forbid))
+        return bool(self.tools and (self.action in (BLOCK, ASK) or self.require or self.forbid))
 
     @property
     def is_guard(self) -> bool:
-        """It can stop the agent: by refusing a call, or by sending a reply back."""
-        return self.can_refuse or self.dimension == "replies"
+        """It can refuse a call, mask a call's output, or send a reply back."""
+        return self.can_refuse or self.action == MASK or self.dimension == "replies"
 
     @property
     def needs_regex_engine(self) -> bool:
         patterns = [*self.paths, *self.within, *self.unless, *self.command, *self.contains, *self.after, *self.until]
+        patterns += self.before
         if self.match:
             patterns += self.match.get("any", [self.match])
         return any("regex" in pattern and "simple" not in pattern for pattern in patterns)

@@ -1,0 +1,66 @@
+"""What `before`, `only_if`, `mask` and `agent` compile into."""
+
+import pytest
+
+from jit_context.compiler.entries import compile_entry
+from jit_context.compiler.form import Form
+from jit_context.compiler.frontmatter import read_fields
+from jit_context.compiler.problems import Broken
+from jit_context.compiler.settings import Settings
+
+
+def compiled(dimension, frontmatter):
+    form = Form(f"{dimension}/00-manual/a.md", read_fields(frontmatter.split("\n")))
+    return compile_entry(form, "Text.", "", Settings())
+
+
+@pytest.mark.parametrize("dimension", ["vocabulary", "paths"])
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "git commit, gh pr create",
+        "git commit|gh pr create",
+        "[git commit, gh pr create]",
+        "\n- git commit\n- gh pr create",
+    ],
+)
+def test_before_is_a_trigger_by_itself(dimension, typed):
+    entry = compiled(dimension, f"before: {typed}")
+    assert [pattern["text"] for pattern in entry.before] == ["git commit", "gh pr create"]
+    assert not entry.before_edit
+
+
+def test_before_edit_is_not_a_command():
+    entry = compiled("paths", "globs: db/\nbefore: Edit, ~migrate{1,2}")
+    assert (entry.before_edit, [pattern["text"] for pattern in entry.before]) == (True, ["migrate{1,2}"])
+
+
+def test_a_fact_is_a_trigger_by_itself():
+    assert compiled("tools", "tool: Bash\nonly_if: loses-work\nmode: block").only_if == "loses-work"
+
+
+@pytest.mark.parametrize(("typed", "secrets"), [("match: ~tok_\\w+\nmode: mask", False), ("mask: secrets", True)])
+def test_a_mask_guards_but_does_not_refuse(typed, secrets):
+    entry = compiled("tools", f"tool: *\nfield: output\n{typed}")
+    assert (entry.action, entry.masks_secrets, entry.is_guard, entry.can_refuse) == ("mask", secrets, True, False)
+
+
+def test_agents_are_in_lower_case():
+    assert compiled("replies", "match: x\nagent: Explore, main").agents == ["explore", "main"]
+
+
+@pytest.mark.parametrize(
+    ("dimension", "frontmatter", "told"),
+    [
+        ("vocabulary", "keywords: a\nbefore: edit", "Name them in `globs`"),
+        ("tools", "tool: Bash\nonly_if: raining", "Use loses-work or shows-secret"),
+        ("paths", "globs: a\nonly_if: loses-work", "works only in tools"),
+        ("tools", "tool: Bash\nmatch: a\nmode: mask", "Add `field: output`"),
+        ("tools", "tool: Bash\nfield: output\ncommand: ls\nmode: mask", "says what to mask"),
+        ("tools", "tool: Bash\nfield: output\nmatch: a\nmode: mask, once", "Drop `once`"),
+        ("replies", "match: a\nmode: mask", "only a tool rule can mask"),
+    ],
+)
+def test_a_key_that_cannot_work_says_why(dimension, frontmatter, told):
+    with pytest.raises(Broken, match=told):
+        compiled(dimension, frontmatter)
