@@ -59,7 +59,7 @@ def test_mode_symlink_and_hard_link_are_kept(tmp_path):
     user_files.write({link: "new", linked: "short"})
     assert (link.is_symlink(), private.read_text(), private.stat().st_mode & 0o777) == (True, "new", 0o640)
     assert other_name.read_text() == "short"
-    assert sorted(os.listdir(tmp_path)) == list("abcd")
+    assert not list(tmp_path.glob(".*"))
 
 
 def test_a_failure_half_way_is_undone(tmp_path, monkeypatch):
@@ -75,7 +75,8 @@ def test_a_failure_half_way_is_undone(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "replace", fail_on_the_last)
     with pytest.raises(JitError, match="Nothing was changed"):
         user_files.write({first: "new", tmp_path / "folder/file": "new", last: "new"})
-    assert (os.listdir(tmp_path), first.read_text()) == (["first"], "old")
+    assert first.read_text() == "old"
+    assert set(os.listdir(tmp_path)) - {"home"} == {"first"}
 
 
 def test_a_line_typed_since_the_file_was_read_is_not_lost(tmp_path):

@@ -79,8 +79,7 @@ def decode(data: bytes, path: Path | str = "") -> TextFile:
         encoding, text = "utf-8", data.decode()
     except UnicodeDecodeError as error:
         encoding = _other_encoding(data)
-        # In a UTF-8 file with one stray byte, every other accent would be misread as Windows-1252.
-        if not encoding or (encoding == "cp1252" and not data.decode(errors="ignore").isascii()):
+        if not encoding or (encoding == "cp1252" and _is_damaged_unicode(data)):
             line = data.count(b"\n", 0, error.start) + 1
             raise Unreadable(path, f"{_NOT_TEXT} The first stray byte is in line {line}.") from error
         text = data.decode(encoding)
@@ -100,6 +99,11 @@ def _other_encoding(data: bytes) -> str:
         return best.encoding
     byte_order = "le" if data.startswith(b"\xff\xfe") else "be"
     return f"{best.encoding.replace('_', '-')}-{byte_order}"
+
+
+def _is_damaged_unicode(data: bytes) -> bool:
+    """UTF-8 with one stray byte, or UTF-16 that was cut short, passes for Windows-1252 and would be misread."""
+    return data.startswith((b"\xff\xfe", b"\xfe\xff")) or not data.decode(errors="ignore").isascii()
 
 
 def _with_line_ends_of(old: str, new: str) -> str:
