@@ -34,7 +34,7 @@ def add_keywords(writer: IndexWriter, reading: Reading, settings: Settings) -> d
             sure = " " in forms[-1] or forms[-1] in names
             for form in forms:
                 users[form].setdefault(entry.id, (keyword, sure))
-        if usable or entry.always or entry.judged or entry.paths:
+        if usable or entry.always or entry.judged or entry.paths or entry.before:
             kept.append(entry)
         else:
             dead = Broken("keywords: none can fire. Add one that can.", line)
