@@ -121,7 +121,7 @@ def read_call(tool: str, tool_input: object) -> ToolCall:
         command = given.get("command", given.get("cmd"))
         call.command = command if isinstance(command, str) else _line_of(strings(command))
         if tools.POWERSHELL in call.names:
-            call.shell = POWERSHELL
+            call.shells = (POWERSHELL,)
         return call
     call.arguments = labelled(given)
     call.texts = _subject_texts(call, given)

@@ -2,8 +2,10 @@
 
 from jit_context.model import tools
 
+# The languages of a command line.
 POSIX = "posix"
 POWERSHELL = "powershell"
+CMD = "cmd"
 
 # What is done to a file.
 READS = "read"
@@ -25,7 +27,7 @@ class FileUse:
 
 class ToolCall:
     command = ""
-    shell = POSIX  # the language of the command
+    shells: tuple[str, ...] = (POSIX,)  # each language that the command may be in, the likeliest first
     is_other_shell = False  # a tool that we do not know runs the command, and says nothing sure of its success
 
     def __init__(self, tool: str) -> None:
@@ -33,7 +35,13 @@ class ToolCall:
         self.names = tools.names_of(tool)
         self.files: list[FileUse] = []  # those of a command are found later, by reading it
         self.texts: list[str] = []  # what a rule is tried on when there is no command or file: a URL, say
+        self.urls: list[str] = []  # those that a tool which we do not know is given
         self.arguments: list[tuple[str, object]] = []  # every plain value of the input, with its key
+
+    @property
+    def shell(self) -> str:
+        """The likeliest language of the command."""
+        return self.shells[0]
 
     @property
     def is_shell(self) -> bool:

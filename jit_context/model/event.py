@@ -33,6 +33,8 @@ class Abilities:
     names_mcp_servers = True
     gives_reply = True  # its text, in the REPLY event
     marks_second_reply = True  # one that follows a send-back
+    can_mask = True  # it lets a hook replace a call's output
+    can_mask_failures = True  # also that of a command that has failed
 
     @property
     def needs_stand_ins(self) -> bool:
@@ -48,9 +50,40 @@ class Abilities:
         )
 
 
+class Host:
+    """What can be asked of the host that sent an event. These are the answers of a host that cannot tell."""
+
+    init_command = "jit init"  # what registers the hooks with it
+
+    def hears_results(self, event: Event, root: str) -> bool:
+        """Whether the hook is registered for the event after a call, in the project at `root`."""
+        return True
+
+    def find_compaction(self, event: Event, bookmark: int) -> tuple[bool, int]:
+        """Whether the transcript shows a compaction after the bookmark, and the bookmark for the next time."""
+        return False, bookmark
+
+    def read_reply(self, event: Event) -> str | None:
+        """The agent's final reply, from the transcript. None if it cannot be had."""
+        return None
+
+    def shares_reply(self, event: Event, earlier_id: str) -> bool | None:
+        """Whether the model made this call in the same reply as the earlier call. None if that is not known."""
+        return None
+
+    def read_task(self, event: Event) -> str:
+        """The task of the subagent that the event is from. It is empty while it cannot be read."""
+        return ""
+
+    def read_task_name(self, event: Event) -> str:
+        """The `task_name` of the subagent that starts with this event, if it has one."""
+        return ""
+
+
 class Event:
     name = ""  # the host's own name for it
-    host = ""
+    host = ""  # the host's name, as `--host` and the log spell it
+    sender = Host()
     abilities = Abilities()
     parts: tuple[str, ...] = PARTS
 
@@ -91,6 +124,14 @@ class Event:
     call_id = ""
     files_come_again = False  # the host will report the files of this command once more, as an edit
     failed = False  # the call did not surely succeed
+    output: object = None  # the call's result as the host gave it, for the adapter to hand back with masks
+    can_mask = False  # the host lets the reply to this event replace the call's output
 
     def __init__(self, kind: str) -> None:
         self.kind = kind
+
+    def copy(self) -> Event:
+        """An event that can be changed without changing this one. The two share their call."""
+        other = Event(self.kind)
+        other.__dict__.update(self.__dict__)
+        return other
