@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -15,13 +16,23 @@ _RUNS_NOTHING = ("-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 # Git sets these for its hooks. They would send every command to that hook's repository, whatever the folder.
 _OF_ONE_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 
+# What a question must not do: lock the index to refresh it, check signatures, or fetch what a partial clone lacks.
+_ONLY_READS = ("--no-optional-locks", "-c", "diff.autoRefreshIndex=false", "-c", "log.showSignature=false")
+_QUESTION_ENVIRONMENT = {"GIT_ALLOW_PROTOCOL": "none", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+# To look into a submodule, git would start itself there, under that repository's own configuration.
+_SKIPS_SUBMODULES = "--ignore-submodules=dirty"
+_PLAIN_DIFF = ("--no-ext-diff", "--no-textconv", "--submodule=short", _SKIPS_SUBMODULES)
+_SAFE_OPTIONS = {"status": (_SKIPS_SUBMODULES,), "diff": _PLAIN_DIFF, "log": _PLAIN_DIFF, "show": _PLAIN_DIFF}
+
 
 class GitError(JitError):
     """Git is missing, or failed. The text is git's own reason."""
 
 
-def run(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
-    """What git prints, without the last line's end. Raises GitError."""
+def run(
+    folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None, seconds: float = _MOST_SECONDS
+) -> str:
+    """Return what git prints, without the last line's end. Raises GitError."""
     inherited = {name: value for name, value in os.environ.items() if name not in _OF_ONE_REPOSITORY}
     try:
         done = subprocess.run(
@@ -29,12 +40,14 @@ def run(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | 
             input=os.fsencode(stdin),
             capture_output=True,
             env={**inherited, **(env or {})},
-            timeout=_MOST_SECONDS,
+            timeout=seconds,
         )
     except FileNotFoundError as error:
         raise GitError("git is not installed") from error
+    except (OSError, ValueError) as error:
+        raise GitError(f"git could not be started ({error})") from error
     except subprocess.TimeoutExpired as error:
-        raise GitError(f"git took more than {_MOST_SECONDS} seconds") from error
+        raise GitError("git took too long") from error
     if done.returncode:
         # A reason that ends in a colon goes on in the next line.
         lines = os.fsdecode(done.stderr).replace(":\n", ": ").splitlines()
@@ -44,11 +57,53 @@ def run(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | 
 
 
 def ask(folder: str, *arguments: str, stdin: str = "", env: Mapping[str, str] | None = None) -> str:
-    """For a question that may have no answer: what git prints, or "" if it fails."""
+    """Ask a question that may have no answer. Return what git prints, or "" if it fails."""
     try:
         return run(folder, *arguments, stdin=stdin, env=env)
     except GitError:
         return ""
+
+
+class Questions:
+    """Questions that the hook asks of checkouts which nobody has vouched for. All share one deadline.
+
+    They run nothing that a repository configures, take none of its locks, and reach no remote.
+    """
+
+    def __init__(self, seconds: float) -> None:
+        self._deadline = time.monotonic() + seconds
+        self._answers: dict[tuple[str, ...], str] = {}
+
+    @property
+    def seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    def ask(self, folder: str, command: str, *arguments: str, stdin: str = "") -> str:
+        """Return what git prints. Raises GitError."""
+        options = _SAFE_OPTIONS.get(command, ())
+        return self._run(folder, *self._without_filters(folder), command, *options, *arguments, stdin=stdin)
+
+    def _without_filters(self, folder: str) -> list[str]:
+        """Git runs a file's filter to tell whether it has changed, and has no one switch for all filters."""
+        keys = self._run(folder, "config", "--list", "--name-only", "-z").split("\0")
+        options = []
+        for name in sorted({key.rpartition(".")[0] for key in keys if key.startswith("filter.")}):
+            if "=" in name:  # `-c` would take the rest of the name for the value
+                raise GitError("a filter's name has an equals sign")
+            for setting in ("clean=", "smudge=", "process=", "required=false"):
+                options += ["-c", f"{name}.{setting}"]
+        return options
+
+    def _run(self, folder: str, *arguments: str, stdin: str = "") -> str:
+        question = (folder, stdin, *arguments)
+        if question not in self._answers:
+            seconds = self.seconds_left
+            if seconds <= 0:
+                raise GitError("git took too long")
+            self._answers[question] = run(
+                folder, *_ONLY_READS, *arguments, stdin=stdin, env=_QUESTION_ENVIRONMENT, seconds=seconds
+            )
+        return self._answers[question]
 
 
 def is_tracked(path: Path) -> bool:
@@ -56,7 +111,7 @@ def is_tracked(path: Path) -> bool:
 
 
 def rule_that_ignores_entries(tree_folder: str) -> str:
-    """As `file:line:pattern`, what keeps git from adding a new entry of the manual layer. "" if nothing does."""
+    """Return, as `file:line:pattern`, what keeps git from adding a new entry of the manual layer, or ""."""
     new_entries = "".join(f"{dimension}/{MANUAL}/new-entry.md\0" for dimension in DIMENSIONS)
     answer = ask(tree_folder, "check-ignore", "--verbose", "-z", "--stdin", stdin=new_entries)
     fields = answer.split("\0")

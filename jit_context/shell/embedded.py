@@ -2,120 +2,69 @@
 
 import binascii
 
-from jit_context.hints import Callable
+from jit_context.shell.expand import Flow, resolve
+from jit_context.shell.roles import STDIN
+from jit_context.shell.run import Run
+from jit_context.shell.trace import Trace
 from jit_context.shell.translation import Translation
 
-Spend = Callable[[int], None]
-
-Written = Callable[[str], str | None]
-
-# For each language: the letters and long options that take code, and those that take another value.
-_CODE_OPTIONS = {"python": "-c", "node": "-e -p --eval --print", "perl": "-e -E", "ruby": "-e"}
-_VALUE_OPTIONS = {
-    "python": "-W -X --check-hash-based-pycs",
-    "node": "-r -C --require --import --loader --input-type --env-file --conditions",
-    "perl": "-I",
-    "ruby": "-I -r -C -E",
-}
-_TAKE_REST_OF_WORD = {"perl": "iMmFxCdD", "ruby": "iFxWK"}
+_SCRIPT_LANGUAGES = ("python", "node", "perl", "ruby")
+_LOOP_OVER_FILES = ("-n", "-p", "-a", "-F")  # in Perl and Ruby
 _POWERSHELL_VALUE_OPTIONS = (
     "executionpolicy ep windowstyle workingdirectory wd inputformat outputformat of if configurationname "
     "settingsfile version psconsolefile custompipename"
 )
 
 
-class Invocation:
-    """An interpreter's arguments. Places are indexes into the command's words."""
-
-    def __init__(self, language: str, words: list[str], start: int) -> None:
-        self.language = language
-        self.words = words
-        self.code: dict[int, str] = {}
-        self.letters: set[str] = set()
-        self.imports: list[str] = []  # statements that do what Perl's `-M` and Ruby's `-r` do
-        at = start + 1
-        if language == "node" and words[at : at + 1] == ["eval"] and at + 1 < len(words):  # Deno's spelling
-            self.code[len(words) - 1] = words[-1]
-            at = len(words)
-        while at < len(words) and words[at].startswith("-") and words[at] != "-":
-            if words[at] == "--":
-                at += 1
-                break
-            at = self._option(at) + 1
-            if self.code and language == "python":
-                break
-        self.operands = list(range(at, len(words)))
-
-    def _option(self, at: int) -> int:
-        """Returns the last word that belongs to the option."""
-        word = self.words[at]
-        if word.startswith("--"):
-            name, _, attached = word.partition("=")
-            return self._value(name, attached, at)
-        if self.language == "node":
-            is_print_flag = word == "-p" and self.words[at + 1 : at + 2] in (["-e"], ["--eval"])
-            return at if is_print_flag else self._value("-p" if word == "-pe" else word, "", at)
-        takes_value = f"{_CODE_OPTIONS[self.language]} {_VALUE_OPTIONS[self.language]}".split()
-        for place, letter in enumerate(word[1:], 2):
-            self.letters.add(letter)
-            if (self.language, letter) == ("perl", "M"):
-                self.imports.append(f"use {word[place:].partition('=')[0]};")
-            elif (self.language, letter) == ("ruby", "r"):
-                module = word[place:] or "".join(self.words[at + 1 : at + 2])
-                self.imports.append(f"require {module!r};")
-            if "-" + letter in takes_value:
-                return self._value("-" + letter, word[place:], at)
-            if letter in _TAKE_REST_OF_WORD.get(self.language, ""):
-                break
-        return at
-
-    def _value(self, option: str, attached: str, at: int) -> int:
-        is_code = option in _CODE_OPTIONS[self.language].split()
-        if not is_code and option not in _VALUE_OPTIONS[self.language].split():
-            return at
-        if option in ("-p", "--print"):
-            self.letters.add("p")
-        last = at if attached else at + 1
-        if is_code and last < len(self.words):
-            self.code[last] = attached or self.words[last]
-        return last
-
-
-def translate(
-    language: str, words: list[str], start: int, stdin: str | None, written: Written, spend: Spend
-) -> Translation | None:
-    """None where the line does not spell the code out. `written` gives the text of a file that the line wrote."""
+def translate(run: Run, trace: Trace) -> Translation | None:
+    """Return None unless the line spells out code for the command. Its words get the roles that the code gives them."""
+    language = "".join(run.roles.last.trait("language"))
+    if not language or run.roles.last.has("inert"):
+        return None
     if language == "powershell":
-        return _powershell(words, start, stdin, written, spend)
-    if language == "cmd":
-        return _cmd(words, start, spend)
-    return _script(Invocation(language, words, start), stdin, written, spend)
+        translation = _powershell(run, trace)
+    elif language == "cmd":
+        translation = _cmd(run, trace)
+    else:
+        translation = _script(language, run, trace) if language in _SCRIPT_LANGUAGES else None
+    if translation:
+        for at, role in translation.roles.items():
+            run.roles.of[at] = role
+    return translation
 
 
-def _script(given: Invocation, stdin: str | None, written: Written, spend: Spend) -> Translation | None:
-    words, operands = given.words, given.operands
-    roles = dict.fromkeys(given.code, "text")
-    reads_stdin = not given.code and (not operands or words[operands[0]] in ("-", "/dev/stdin"))
+def _written(word: str, run: Run, trace: Trace) -> str | None:
+    """Return the text of a file that the line itself wrote."""
+    return trace.files.get(resolve(word, run.cwd), Flow()).text
+
+
+def _script(language: str, run: Run, trace: Trace) -> Translation | None:
+    words, flags = run.words, run.roles.flags
+    given = run.roles.having("code")
+    operands = [at for at in run.roles.operands if at not in given]
+    roles = dict.fromkeys(given, "text")
+    reads_stdin = not given and (not operands or words[operands[0]] in STDIN)
     code: str | None
-    if given.code:
-        code = "\n".join(given.code.values())
+    if given:
+        code = "\n".join(map(run.roles.value, given))
     elif reads_stdin:
-        code, operands = stdin, operands[1:]
+        code, operands = run.stdin, operands[1:]
     else:
         roles[operands[0]] = "file"
-        code, operands = written(words[operands[0]]), operands[1:]
+        code, operands = _written(words[operands[0]], run, trace), operands[1:]
     if code is None or _is_unknown(code):
         return None
     from jit_context.shell.scripts.reader import read
 
-    prints_result = given.language == "node" and "p" in given.letters
-    program = "\n".join([*given.imports, code])
-    translation = read(given.language, program, [words[at] for at in operands], prints_result, spend)
+    prints_result = language == "node" and "--print" in flags
+    program = "\n".join([*_imports(language, run), code])
+    translation = read(language, program, [words[at] for at in operands], prints_result, trace.spend)
     if translation is None:
         return None
-    if given.language in ("perl", "ruby") and "i" in given.letters:
+    reads_operands = not flags.isdisjoint(_LOOP_OVER_FILES) or "<>" in code or "ARGF" in code
+    if run.roles.last.has("inplace"):
         roles |= dict.fromkeys(operands, "write")
-    elif given.language in ("perl", "ruby") and (given.letters & set("npaF") or "<>" in code or "ARGF" in code):
+    elif language in ("perl", "ruby") and reads_operands:
         roles |= dict.fromkeys(operands, "read")
     else:  # the reader has followed them through the code
         roles |= {at: "text" if " " in words[at] else "file" for at in operands}
@@ -123,36 +72,47 @@ def _script(given: Invocation, stdin: str | None, written: Written, spend: Spend
     return translation
 
 
+def _imports(language: str, run: Run) -> list[str]:
+    """Return statements that do what Perl's `-M` and Ruby's `-r` do."""
+    values = run.roles.last.values
+    if language == "perl":
+        return [f"use {module.partition('=')[0]};" for module in values.get("-M", [])]
+    if language == "ruby":
+        return [f"require {module!r};" for module in values.get("-r", [])]
+    return []
+
+
 def _is_unknown(code: str) -> bool:
     """It is a substitution or a variable whose value the line does not give."""
     return code.startswith("$(") or (code.startswith("$") and code.strip("${}").isidentifier())
 
 
-def _powershell(words: list[str], start: int, stdin: str | None, written: Written, spend: Spend) -> Translation | None:
-    option, at = _powershell_option(words, start + 1)
+def _powershell(run: Run, trace: Trace) -> Translation | None:
+    words = run.words
+    option, at = _powershell_option(words, run.roles.last.start + 1)
     rest = words[at:]
     reads_stdin = rest in ([], ["-"])
     roles = dict.fromkeys(range(at, len(words)), "inner")
     code: str | None
     if reads_stdin:
-        code = stdin
+        code = run.stdin
     elif option == "encodedcommand":
         code, roles = _decoded(rest[0]), {at: "inner"}
     elif option == "file" or (not option and rest[0].lower().endswith(".ps1")):
-        code, roles = written(rest[0]), {at: "file"}
+        code, roles = _written(rest[0], run, trace), {at: "file"}
     else:
         code = " ".join(rest)
     if code is None or code.startswith(("$(curl", "$(wget")):
         return None
     from jit_context.shell.powershell.translator import to_posix
 
-    translation = Translation(to_posix(code, spend))
+    translation = Translation(to_posix(code, trace.spend))
     translation.roles, translation.reads_stdin, translation.is_shell = roles, reads_stdin, True
     return translation
 
 
 def _powershell_option(words: list[str], at: int) -> tuple[str, int]:
-    """The option that gives the code, which may be abbreviated or left out, and where its value starts."""
+    """Return the option that gives the code, which may be abbreviated or left out, and where its value starts."""
     while at < len(words) and words[at][:1] in ("-", "/") and "/" not in words[at][1:]:
         name = words[at].lstrip("-/").lower()
         if not name:
@@ -172,8 +132,9 @@ def _decoded(encoded: str) -> str | None:
         return None
 
 
-def _cmd(words: list[str], start: int, spend: Spend) -> Translation | None:
-    for at in range(start + 1, len(words)):
+def _cmd(run: Run, trace: Trace) -> Translation | None:
+    words = run.words
+    for at in range(run.roles.last.start + 1, len(words)):
         switch = words[at].lstrip("/")  # Git Bash needs `//c`
         if switch == words[at]:
             break
@@ -181,7 +142,7 @@ def _cmd(words: list[str], start: int, spend: Spend) -> Translation | None:
             from jit_context.shell.cmd import joined, to_posix
 
             given = [word for word in [switch[1:], *words[at + 1 :]] if word]
-            translation = Translation(to_posix(joined(given), spend))
+            translation = Translation(to_posix(joined(given), trace.spend))
             translation.roles, translation.is_shell = dict.fromkeys(range(at + 1, len(words)), "inner"), True
             translation.roles[at] = "inner" if switch[1:] else "flag"
             return translation

@@ -11,6 +11,19 @@ from jit_context.shell.syntax import Command, Part, PastLimit, Word
 
 _WORK_PER_WORD = 50
 _LISTERS = ("find", "fd", "ls", "git", "grep", "rg")
+_KNOWN_FOLDERS = {
+    "~": "~",
+    "$HOME": "~",
+    "$USERPROFILE": "~",
+    "$APPDATA": "~/AppData/Roaming",
+    "$LOCALAPPDATA": "~/AppData/Local",
+    "$XDG_CACHE_HOME": "~/.cache",
+    "$XDG_CONFIG_HOME": "~/.config",
+    "$XDG_DATA_HOME": "~/.local/share",
+    "$PWD": ".",
+    "$(pwd)": ".",
+    "$TMPDIR": "/tmp",
+}
 
 
 class Flow:
@@ -35,6 +48,8 @@ class Scope:
         self.variables: dict[str, list[Flow]] = {}
         self.chosen: dict[str, Flow] = {}  # of several values, the one being tried
         self.mounts: list[str] = []  # of the container that it is in
+        self.is_elsewhere = False  # on another machine, or in a container
+        self.options: frozenset[str] = frozenset()  # those that `set` has turned on
         self.depth = 0
 
     def nested(self, shared: bool = False) -> Scope:
@@ -47,17 +62,19 @@ class Scope:
         inner.depth = self.depth + 1
         inner.mounts = self.mounts
         inner.is_cwd_guessed = self.is_cwd_guessed
+        inner.is_elsewhere = self.is_elsewhere
+        inner.options = self.options
         return inner
 
     def with_arguments(self, arguments: list[str]) -> Scope:
-        """For a function or a script. The first argument is `$0`."""
+        """Make the scope of a function or a script. The first argument is `$0`."""
         inner = self.nested()
         inner.variables |= {str(number): [Flow(word)] for number, word in enumerate(arguments)}
         inner.variables["@"] = inner.variables["*"] = [Flow(" ".join(arguments[1:]))]
         return inner
 
     def expand(self, word: Word, split: bool = True) -> tuple[list[str], Flow]:
-        """The word's fields, and what flows in through its substitutions."""
+        """Return the word's fields, and what flows in through its substitutions."""
         parts = word.parts
         if len(parts) == 1 and parts[0].kind == "text":
             text = parts[0].text
@@ -117,7 +134,7 @@ class Scope:
 
 
 def _stand_in(part: Part, flow: Flow) -> str:
-    """How a value that is not known is shown. A substitution's mentions stay hidden."""
+    """Spell a value that is not known. A substitution's mentions stay hidden."""
     if part.kind == "variable":
         return part.text
     opener = "$(" if part.kind == "command" else part.text[:2]
@@ -125,7 +142,7 @@ def _stand_in(part: Part, flow: Flow) -> str:
 
 
 def _first_braces(word: str) -> tuple[int, int]:
-    """Where the first pair that holds a comma and no other pair is, or -1."""
+    """Return where the first pair that holds a comma and no other pair is, or -1."""
     start = -1
     for at, char in enumerate(word):
         if char == "{":
@@ -138,7 +155,7 @@ def _first_braces(word: str) -> tuple[int, int]:
 
 
 def listed_paths(flow: Flow) -> list[str]:
-    """If the text is the output of `find` or the like, the paths and patterns that stand for it."""
+    """If the text is the output of `find` or the like, return the paths and patterns that stand for it."""
     if not any(run.tool in _LISTERS for run in flow.sources):
         return []
     listing = listed_by(flow.sources)
@@ -146,10 +163,10 @@ def listed_paths(flow: Flow) -> list[str]:
 
 
 def resolve(path: str, cwd: str) -> str:
+    """Make a path absolute. A variable that names a well-known folder is taken to have its usual value."""
     if path[:1] in ("~", "$"):
         first, slash, rest = path.partition("/")
-        if first in ("~", "$HOME", "${HOME}"):
-            return system.absolute(system.home() + slash + rest)
-        if first in ("$PWD", "${PWD}", "$(pwd)"):
-            return system.absolute(cwd + slash + rest)
+        folder = _KNOWN_FOLDERS.get(first.replace("{", "").replace("}", ""))
+        if folder:
+            return system.absolute(folder.replace("~", system.home()) + slash + rest, cwd)
     return system.absolute(path or ".", cwd)

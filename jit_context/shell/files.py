@@ -142,11 +142,16 @@ class CommandFile(FileUse):
 
 def touched(line: Line) -> list[CommandFile]:
     finder = _Finder(line)
-    for run in line.runs:
-        finder.add_redirects(run)
-        finder.add_words(run)
-    if finder.known_disk:
+    try:
+        for run in line.runs:
+            finder.add_redirects(run)
+            finder.add_words(run)
+    except Exception as error:  # a fault of ours must not switch every rule off
+        line.note_fault(error)
+        line.has_unseen_files = True
+    if finder.known_disk and finder.known_disk.notices:
         line.notices += finder.known_disk.notices
+        line.has_unseen_files = True
     return list(finder.files.values())
 
 
@@ -194,7 +199,7 @@ class _Finder:
     def _add_acts(self, run: Run) -> None:
         roles = run.roles
         if not _ROLES_OF_ACTS.isdisjoint(roles.of) or run.patches or not _FLAGS_OF_ACTS.isdisjoint(roles.flags):
-            for use in acts_of(run, self.line.notices):
+            for use in acts_of(run, self.disk.notices):
                 if use.content is None:
                     self._add_word(use.path, use.action, run)
                 else:

@@ -5,57 +5,6 @@ from jit_context.shell.invocation import Invocation, Term, terms_of
 from jit_context.shell.programs import Program, any_program, look_up
 
 _FILE_TESTS = ("-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L")
-
-
-def settle_roles(invocation: Invocation, program: Program, words: list[str], roles: list[str]) -> None:
-    """Correct `roles`, which has one for each word."""
-    operands = invocation.operands
-    if operands and invocation.has("first"):
-        roles[operands[0]] = program.operands[-1]  # `grep FILE -e PATTERN`
-    elif invocation.has("inplace") and len(operands) > 2 and not words[operands[0]]:
-        roles[operands[1]] = "text"  # `sed -i '' SCRIPT`
-    if any(trait in program.traits for trait in ("inert", "inplace", "rewrites")) or "test" in roles:
-        for at in operands:
-            roles[at] = _settled_role(invocation, roles[at], word_before=words[at - 1])
-    for item in invocation.trait("as-flag"):  # `--signal=KILL:-9`
-        spelt, _, flag = item.rpartition(":")
-        option, _, value = spelt.partition("=")
-        if value in invocation.values.get(option, ()):
-            invocation.flags.add(flag)
-    signs_of_running = [sign.replace("_", " ") for sign in invocation.trait("runs")]
-    for at, word in enumerate(words):
-        if roles[at] == "text" and any(sign in word + "$" for sign in signs_of_running):
-            roles[at] = "any"
-
-
-def _settled_role(invocation: Invocation, role: str, word_before: str) -> str:
-    if role == "test":
-        return "file" if word_before in _FILE_TESTS else "text"
-    if role in ("shell", "source", "write") and invocation.has("inert"):
-        return "file"
-    if role == "shell" and ("-s" in invocation.flags or "--command" in invocation.flags):
-        return "any"
-    if role in ("read", "file") and invocation.has("inplace"):
-        return "write"
-    if role == "any" and invocation.has("rewrites"):
-        return "rewrite"
-    return role
-
-
-def kinds_in(word: str) -> list[str]:
-    return [kind.partition(".")[0] for kind in word.partition("/")[0].split(",")]
-
-
-def add_further_kinds(invocation: Invocation, parent: Program, word: str) -> None:
-    """The first kind is the invocation's last term. Add the others, and the resource's name."""
-    for kind in kinds_in(word)[1:]:
-        invocation.terms[-1].in_any_order = True
-        invocation.terms.append(Term(parent.descend([kind]).path[-1], "sub"))
-    name = word.partition("/")[2]
-    if name:
-        invocation.terms.append(Term(name, "value"))
-
-
 STDIN = ("-", "/dev/stdin")
 _MAY_RUN_ANYTHING = ("any", "sub", "run", "source")
 _ENDS_OPTIONS = ("shell", "source", "script", "image")
@@ -86,7 +35,7 @@ class Roles:
         self.flags = self.last.flags
         self.operands = self.last.operands
         if self.program and not _SETTLED_LATE.isdisjoint([*self.program.traits, *self.program.operands]):
-            settle_roles(self.last, self.program, words, self.of)
+            _settle_roles(self.last, self.program, words, self.of)
 
     def value(self, at: int) -> str:
         return self.words[at][self.offsets.get(at, 0) :]
@@ -195,7 +144,7 @@ class Roles:
         word, invocation = self.words[at], self.last
         name = word
         if "kinds" in parent.traits:
-            name = kinds_in(word)[0]
+            name = _kinds_in(word)[0]
         program = parent.subcommand(name)
         if program is None and follows_unknown_option and self._has_operand_after(at):
             invocation.terms.append(Term(word, "any", may_be_value=True))  # `npm --loglevel warn install`
@@ -209,7 +158,7 @@ class Roles:
         else:
             invocation.terms = terms_of(program)
         if name != word:
-            add_further_kinds(invocation, parent, word)
+            _add_further_kinds(invocation, parent, word)
 
     def _has_operand_after(self, at: int) -> bool:
         return at + 1 < len(self.words) and not is_flag(self.words[at + 1])
@@ -283,6 +232,8 @@ class Roles:
         if role == "script":
             while first < len(words) and is_flag(words[first]):  # `bash -c -e CODE`
                 first += 1
+        elif role == "code" and first < len(words) and program.options.get(program.usual.get(words[first], "")) == role:
+            return at  # `node -p -e CODE`
         if not role or first >= len(words):
             return at
         takes_two = words[at] in program.traits.get("two-words", ()) and first + 1 < len(words)
@@ -296,3 +247,52 @@ def _usual_role(flag: str, value: str) -> str:
     if is_flag(value) or value == "-":
         return ""
     return "text" if flag == "-m" and " " in value else any_program().options.get(flag, "")
+
+
+def _settle_roles(invocation: Invocation, program: Program, words: list[str], roles: list[str]) -> None:
+    """Correct the roles that depend on flags, which may come after the operands. `roles` has one for each word."""
+    operands = invocation.operands
+    if operands and invocation.has("first"):
+        roles[operands[0]] = program.operands[-1]  # `grep FILE -e PATTERN`
+    elif invocation.has("inplace") and len(operands) > 2 and not words[operands[0]]:
+        roles[operands[1]] = "text"  # `sed -i '' SCRIPT`
+    if any(trait in program.traits for trait in ("inert", "inplace", "rewrites")) or "test" in roles:
+        for at in operands:
+            roles[at] = _settled_role(invocation, roles[at], word_before=words[at - 1])
+    for item in invocation.trait("as-flag"):  # `--signal=KILL:-9`
+        spelt, _, flag = item.rpartition(":")
+        option, _, value = spelt.partition("=")
+        if value in invocation.values.get(option, ()):
+            invocation.flags.add(flag)
+    signs_of_running = [sign.replace("_", " ") for sign in invocation.trait("runs")]
+    for at, word in enumerate(words):
+        if roles[at] == "text" and any(sign in word + "$" for sign in signs_of_running):
+            roles[at] = "any"
+
+
+def _settled_role(invocation: Invocation, role: str, word_before: str) -> str:
+    if role == "test":
+        return "file" if word_before in _FILE_TESTS else "text"
+    if role in ("shell", "source", "write") and invocation.has("inert"):
+        return "file"
+    if role == "shell" and ("-s" in invocation.flags or "--command" in invocation.flags):
+        return "any"
+    if role in ("read", "file") and invocation.has("inplace"):
+        return "write"
+    if role == "any" and invocation.has("rewrites"):
+        return "rewrite"
+    return role
+
+
+def _kinds_in(word: str) -> list[str]:
+    return [kind.partition(".")[0] for kind in word.partition("/")[0].split(",")]
+
+
+def _add_further_kinds(invocation: Invocation, parent: Program, word: str) -> None:
+    """The first kind is the invocation's last term. Add the others, and the resource's name."""
+    for kind in _kinds_in(word)[1:]:
+        invocation.terms[-1].in_any_order = True
+        invocation.terms.append(Term(parent.descend([kind]).path[-1], "sub"))
+    name = word.partition("/")[2]
+    if name:
+        invocation.terms.append(Term(name, "value"))

@@ -6,7 +6,7 @@ from jit_context.hints import Callable
 from jit_context.shell.flags import is_assignment
 from jit_context.shell.programs import base_name
 from jit_context.shell.roles import Roles
-from jit_context.shell.syntax import Word
+from jit_context.shell.syntax import Command, Word
 
 MASK = "…"
 MENTIONS = ("text", "post")
@@ -14,32 +14,13 @@ NOT_RUN = (
     *("read", "write", "file", "dir", "postfile", "copy", "move", "into", "checkout", "revision", "glob"),
     *("value", "package", "download", "mount", "patch", "queries"),
 )
+ERREXIT = "errexit"
+PIPEFAIL = "pipefail"
 INPUT = -1  # in `fed_by`, beside the places of words
 _PHRASE_SIGNS = frozenset(" \n\t'\";")
 
 
 class Run:
-    before = then = ";"  # the connectors around it
-    status_counts = True  # towards the line's, so that the line's success can show its own
-    stdin: str | None = None  # what it is fed, where that is spelt out on the line
-    output: str | None = None
-    is_exposed = False  # its output reaches a program that might run it, so nothing in it is a mere mention
-    code_from: list[Run] = []  # whose output it runs as code
-    mounts: list[str] = []  # `HOST:CONTAINER`, if it runs in a container
-    is_cwd_guessed = False  # it works in a folder that the line does not spell out
-    patches: list[str] = []  # those that the line spells out
-
-    # For a command that is given its files by `find` or another lister.
-    has_listed_files = False
-    left_out: list[str] = []  # patterns of the paths that the lister leaves out
-
-    # For a piece: a command that was cut from another's argument or input.
-    inside: Run | None = None
-    piece_text = ""  # as it was, but for spacing
-    may_be_command = True  # false for an unknown program's input, where `^` finds no command
-    is_query = False  # a statement that a database client runs
-    is_prose = False
-
     def __init__(self, words: list[str], cwd: str) -> None:
         self.words = words
         self.cwd = cwd
@@ -51,10 +32,48 @@ class Run:
         self.heredocs: list[Word] = []
         self.fed_by: dict[int, list[Run]] = {}  # whose output is in a word, or in its input
         self.pieces: list[Run] = []  # what was cut from it
+        self.patches: list[str] = []  # those that the line spells out
         self._assignments: list[str] | None = None
 
+        # Its place in the line.
+        self.before = self.then = ";"  # the connectors around it
+        self.options: frozenset[str] = frozenset()  # ERREXIT and PIPEFAIL, if they hold at the connector after it
+        self.status_counts = True  # towards the line's, so that the line's success can show its own
+        self.loop: Command | None = None  # the outermost one that repeats it
+
+        # Where it runs.
+        self.is_cwd_guessed = False  # in a folder that the line does not spell out
+        self.is_elsewhere = False  # on another machine, or in a container
+        self.mounts: list[str] = []  # `HOST:CONTAINER`
+
+        # What flows through it.
+        self.stdin: str | None = None  # what it is fed, where that is spelt out on the line
+        self.output: str | None = None
+        self.is_exposed = False  # its output reaches a program that might run it, so nothing in it is a mere mention
+        self.code_from: list[Run] = []  # whose output it runs as code
+
+        # For a command that is given its files by `find` or another lister.
+        self.has_listed_files = False
+        self.left_out: list[str] = []  # patterns of the paths that the lister leaves out
+
+        # For a piece: a command that was cut from another's argument or input.
+        self.inside: Run | None = None
+        self.piece_text = ""  # as it was, but for spacing
+        self.may_be_command = True  # false for an unknown program's input, where `^` finds no command
+        self.is_query = False  # a statement that a database client runs
+        self.is_prose = False
+
+    @property
+    def subcommand(self) -> str:
+        """This is `stash drop` for `git stash drop`, in the usual spelling, and "" if there is none."""
+        return " ".join(self.roles.program.path[1:]) if self.roles.program else ""
+
+    @property
+    def operands(self) -> list[str]:
+        return [self.words[at] for at in self.roles.operands]
+
     def assignments(self) -> list[str]:
-        """Also among an unknown wrapper's arguments. They are found once, however many commands start there."""
+        """Return the assignments, also those among an unknown wrapper's arguments. They are sought only once."""
         if self._assignments is None:
             self._assignments = [word for word in self.words if is_assignment(word)]
         return self._assignments
@@ -65,7 +84,7 @@ class Run:
         return bool(self.roles.starts) and (not self.roles.known or word.startswith("GIT_") or not is_phrase(word))
 
     def hidden_from(self, at: int) -> int | None:
-        """Where in this word a mention starts. A script is hidden too, because its commands are judged themselves."""
+        """Return where in this word a mention starts. A script is hidden too, as its commands are judged apart."""
         role = self.roles.of[at]
         if self.inside:
             return None

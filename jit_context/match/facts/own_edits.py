@@ -1,0 +1,75 @@
+"""Which texts of a file are the agent's own making, so that taking them back loses nobody's work.
+
+For each file that the agent writes, the session keeps the digests of an unbroken row of its texts: the one that the
+agent found, and each that it left. If anyone else changes the file, the row starts again from their text.
+"""
+
+from jit_context import system
+from jit_context.hints import Iterable
+from jit_context.model.call import WRITES, FileUse
+from jit_context.model.session import Session
+
+MISSING = "-"  # the digest of a file that is not there
+_UNREAD = "?"
+_MOST_BYTES = 4_000_000
+_MOST_FILES = 200  # of one call; the rest count as someone else's work
+_MOST_TEXTS = 40  # of one file: the first, and the latest
+
+
+def note_before(files: Iterable[FileUse], session: Session) -> None:
+    """Note the text of each file that a call is about to write."""
+    for file in _written(files):
+        path = system.real(file.path)
+        found = digest_of_file(path)
+        # A new file whose text the call does not spell out may be a backup: `git diff > saved.patch`.
+        is_own_text = found != MISSING or file.content is not None
+        session.set(f"found {path}", found if is_own_text else "")
+
+
+def note_after(files: Iterable[FileUse], session: Session) -> None:
+    """Note the text that the call has left in each of them."""
+    for file in _written(files):
+        path = system.real(file.path)
+        found, left = session.get(f"found {path}"), digest_of_file(path)
+        if not found or _UNREAD in (found, left) or found == left:
+            continue
+        texts = session.get(f"edited {path}").split()
+        if texts[-1:] != [found]:
+            texts = [found]
+        del texts[1:-_MOST_TEXTS]
+        session.set(f"edited {path}", " ".join([*texts, left]))
+
+
+def was_edited(path: str, session: Session) -> bool:
+    return bool(session.get(f"edited {path}"))
+
+
+def leads_to(path: str, start: str, end: str, session: Session) -> bool:
+    """Only the agent's edits lie between these two digests of the file."""
+    texts = session.get(f"edited {path}").split()
+    return start == end != _UNREAD or (start in texts and end in texts[texts.index(start) :])
+
+
+def digest_of_file(path: str) -> str:
+    try:
+        data = system.read(path, _MOST_BYTES)
+    except FileNotFoundError:
+        return MISSING
+    except (OSError, ValueError):
+        return _UNREAD
+    return digest_of(data.removesuffix(b"\n").removesuffix(b"\r")) if len(data) < _MOST_BYTES else _UNREAD
+
+
+def digest_of(data: bytes) -> str:
+    """`data` lacks its last line end, as git's answers do. Line ends do not count, since git may convert them."""
+    return system.digest(b"\1" + data.replace(b"\r\n", b"\n"))
+
+
+def _written(files: Iterable[FileUse]) -> list[FileUse]:
+    """What is copied or moved into a file may be anyone's work."""
+    written = []
+    for file in files:
+        run = getattr(file, "run", None)
+        if file.action == WRITES and not (run and (run.is_elsewhere or run.roles.having("copy", "move"))):
+            written.append(file)
+    return written[:_MOST_FILES]
