@@ -1,14 +1,12 @@
 """A command line, read into every command that it would run."""
 
 from jit_context.model import limits
-from jit_context.model.call import POSIX, POWERSHELL
+from jit_context.model.call import CMD, POSIX, POWERSHELL
 from jit_context.shell.follower import Follower
 from jit_context.shell.pieces import cut_loosely
 from jit_context.shell.run import Run
 from jit_context.shell.syntax import PastLimit, Unparsable
 from jit_context.shell.trace import Trace
-
-CMD = "cmd"
 
 
 class Line:
