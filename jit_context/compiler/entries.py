@@ -134,7 +134,9 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
             "and a list of its other headings. Split it to have it all delivered."
         )
         form.say("warning", "body", too_long)
-    elif not body and action == "remind" and not (fields.get("require") or fields.get("forbid")):
+    elif (
+        not body and "source" not in form and action == "remind" and not (fields.get("require") or fields.get("forbid"))
+    ):
         form.say("warning", "body", "is empty. Write what the agent should know under the frontmatter.")
     entry = Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
     doubts.check(form, entry, body)

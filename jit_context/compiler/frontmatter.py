@@ -9,15 +9,27 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from jit_context import user_files
 from jit_context.compiler.problems import Broken, shorten
 from jit_context.model import limits
 from jit_context.model.entry import split_frontmatter
 
 Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
-_PROSE = {"title", "description", "applies", "does_not_apply", "match", "pattern"}  # never a flow list
+_PROSE = {"title", "description", "applies", "does_not_apply", "match", "pattern", "source"}  # never a flow list
 _KEEPS_COMMENT = _PROSE | {"confirm"}
-_KEEPS_BACKSLASHES = {"match", "pattern", "require", "forbid", "unless", "until", "command", "contains", "before"}
+_KEEPS_BACKSLASHES = {
+    "match",
+    "pattern",
+    "require",
+    "forbid",
+    "unless",
+    "until",
+    "command",
+    "contains",
+    "before",
+    "source",
+}
 _STARTS_MAPPING = re.compile(r"(command|file|prompt|reply|tool|edited|content|output|field|operator|pattern):(\s|$)")
 _KEY = re.compile(r"""["']?([A-Za-z_][\w -]{0,40}?)["']?\s*:(.*)""", re.S)
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}\s*(#.*)?")
@@ -31,23 +43,27 @@ class Field(NamedTuple):
     quoted: bool = False  # its author has said where the text starts and ends
 
 
-def decode(data: bytes) -> str:
+def read_file(data: bytes) -> user_files.TextFile:
     if len(data) > limits.ENTRY.most:
         raise Broken("It is larger than 1 MB. Split it, or link to the long part.")
     try:
-        text = data.decode()
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise Broken("It is not UTF-8. Save it as UTF-8.", line) from error
-    if "\0" in text:
-        raise Broken("It holds NUL bytes, so it is not UTF-8 text. Save it as UTF-8.")
-    return text
+        return user_files.decode(data)
+    except user_files.Unreadable as error:
+        raise Broken(error.reason) from error
+
+
+def decode(data: bytes) -> str:
+    return read_file(data).text
 
 
 def read_document(data: bytes) -> tuple[dict[str, Field], str]:
-    """A file's fields, by lower-case key, and its body."""
+    return read_text(read_file(data).text)
+
+
+def read_text(text: str) -> tuple[dict[str, Field], str]:
+    """Return a text's fields, by lower-case key, and its body."""
     try:
-        lines, first, body = split_frontmatter(decode(data))
+        lines, first, body = split_frontmatter(text)
     except ValueError as error:
         raise Broken("The frontmatter is never closed. End it with a line that is just ---.") from error
     return read_fields(lines or [], first), body

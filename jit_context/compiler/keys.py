@@ -5,7 +5,7 @@ from jit_context.compiler.problems import shorten
 
 _HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
-_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch", "agent"}
+_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch", "agent", "source"}
 KEYS = {
     "vocabulary": _ANY | {"keywords", "always", "rank_by", "globs", "command", "within", "before"},
     "paths": _ANY | {"match", "globs", "on", "within", "before"},

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
-from jit_context import system
+from jit_context import system, user_files
+from jit_context.compiler.documents import Documents, names_a_document, split_source
 from jit_context.compiler.entries import compile_entry
 from jit_context.compiler.examples import Example, read_examples
 from jit_context.compiler.form import Form
-from jit_context.compiler.frontmatter import Field, read_document
+from jit_context.compiler.frontmatter import Field, read_file, read_text
 from jit_context.compiler.keys import TRIGGERS
 from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
@@ -16,7 +18,7 @@ from jit_context.compiler.weights import ranked_part
 from jit_context.index.stamp import INDEX
 from jit_context.index.tree import Tree
 from jit_context.model import limits
-from jit_context.model.entry import MOST_BYTES, Entry
+from jit_context.model.entry import GUARDING_DIMENSIONS, MOST_BYTES, Entry, Source, digest_of
 
 _COLUMNS = {
     "vocabulary": ("keywords", "file"),
@@ -41,6 +43,7 @@ class Reading:
 
 def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable[[], None]) -> Reading:
     reading = Reading(problems=list(found.problems), files=found.size)
+    documents = Documents(tree, partial(found.watch, tree.folder))
     for layer, files in found.layers.items():
         rows = _own_rows(tree, layer, set(files), reading.problems)
         for file in files:
@@ -49,7 +52,7 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
                 continue
             try:
                 data = tree.read(file) if file in found.linked else system.read(f"{tree.folder}/{file}", MOST_BYTES + 1)
-                _read_file(file, data, rows.get(file, []), settings, reading)
+                _read_file(file, data, rows.get(file, []), settings, documents, reading)
             except OSError as error:
                 fault = Broken(f"{error.strerror}. Make it a readable file inside the project.")
                 reading.problems.append(Problem.not_in_force(file, fault))
@@ -59,8 +62,11 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
     return reading
 
 
-def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, reading: Reading) -> None:
-    fields, body = read_document(data)
+def _read_file(
+    file: str, data: bytes, rows: list[Row], settings: Settings, documents: Documents, reading: Reading
+) -> None:
+    saved = read_file(data)
+    fields, body = read_text(saved.text)
     if not fields and body.startswith("<<<<<<< "):
         raise Broken("It holds git's conflict markers. Finish the merge.")
     has_trigger = any(key in fields and fields[key].value for key in TRIGGERS)
@@ -72,17 +78,23 @@ def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, read
     if switch.is_switched_off():
         reading.disabled.append(file)
         return
+    source, source_text = _read_source(switch, documents, has_body=bool(body))
+    body = "\n\n".join(filter(None, [body, source_text]))
     reading.problems += switch.problems
     if rows and "keywords" in rows[0]:
         rows = [{"keywords": "\n".join(row["keywords"] for row in rows)}]
     for number, row in enumerate(rows if rows and not has_trigger else [{}]):
         form = Form(file, fields | {key: Field(1, value) for key, value in row.items() if value})
         try:
-            entry = compile_entry(form, body, system.digest(data), settings)
+            entry = compile_entry(form, body, digest_of(data, source_text), settings)
         except Broken as fault:
             cause = Broken(f"From its layer's {INDEX}: {fault}") if row else fault
             reading.problems.append(Problem.not_in_force(file, cause))
         else:
+            if saved.encoding != Entry.encoding:
+                entry.encoding = saved.encoding
+            if source:
+                entry.source = source
             entry.id = f"{file}#{number + 1}" if number else file
             reading.entries.append(entry)
             reading.examples[entry.id] = read_examples(form)
@@ -90,6 +102,24 @@ def _read_file(file: str, data: bytes, rows: list[Row], settings: Settings, read
             reading.keyword_lines[file] = form.line("keywords")
             reading.trigger_lines[file] = form.line("match" if "match" in form else "globs")
         reading.problems += form.problems
+
+
+def _read_source(form: Form, documents: Documents, has_body: bool) -> tuple[Source | None, str]:
+    """A rule, or an entry with a text of its own, stays in force when its document is gone. Raises Broken."""
+    if "source" not in form:
+        return None, ""
+    value = form.fields["source"].value
+    if has_body and not (isinstance(value, str) and names_a_document(split_source(value)[0])):
+        form.say("warning", "source", "names no Markdown or text file of the project, and is ignored.")
+        return None, ""
+    value = form.text("source")
+    try:
+        return documents.find(value)
+    except Broken as fault:
+        if not (has_body or form.file.startswith(GUARDING_DIMENSIONS)):
+            raise form.broken("source", str(fault)) from fault
+        form.say("error", "source", f"{fault} The entry still fires, without that text.")
+        return None, ""
 
 
 def _own_rows(tree: Tree, layer: str, files: set[str], problems: list[Problem]) -> dict[str, list[Row]]:
@@ -103,13 +133,13 @@ def _own_rows(tree: Tree, layer: str, files: set[str], problems: list[Problem]) 
         if len(data) > limits.OWN_INDEX.most:
             problems.append(Problem("error", index, 1, limits.OWN_INDEX.notice()))
             return {}
-        text = data.decode("utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8"
-        problems.append(Problem("error", index, 1, f"{cause}. Write it again. Its rows are not in force."))
+        text = user_files.decode(data).text
+    except (OSError, user_files.Unreadable) as error:
+        cause = f"{error.strerror}. Write it again." if isinstance(error, OSError) else error.reason
+        problems.append(Problem("error", index, 1, f"{cause} Its rows are not in force."))
         return {}
     rows: dict[str, list[Row]] = {}
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), 1):
         if not line.strip() or (line.startswith("#") and "\t" not in line):
             continue
         row = dict(zip(columns, line.split("\t"), strict=False))

@@ -76,7 +76,7 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     for file in reading.disabled:
         writer.add("disabled", file)
     # The digest is of the file, and a layer's own index can change a rule without touching that.
-    guards = {entry.id: system.digest(repr(vars(entry))) for entry in reading.entries if entry.is_guard}
+    guards = {entry.id: _guard_digest(entry) for entry in reading.entries if entry.is_guard}
     for id, digest in guards.items():
         writer.add("guard", id, digest)
     errors = [str(problem) for problem in reading.problems if problem.level == "error"]
@@ -91,6 +91,11 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     return Compiled(
         writer.render(), reading.entries, sorted(reading.problems, key=lambda p: p[1:3]), shared, reading.examples
     )
+
+
+def _guard_digest(entry: Entry) -> str:
+    """An edit elsewhere in its source's document is no change to the rule."""
+    return system.digest(repr({name: value for name, value in vars(entry).items() if name != "source"}))
 
 
 def _add_call_triggers(writer: IndexWriter, entries: list[Entry]) -> None:

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from jit_context import system
+from jit_context import system, user_files
 from jit_context.compiler.patterns import compile_regex
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
 from jit_context.model import limits
@@ -52,12 +52,12 @@ def read_settings(tree: Tree) -> Settings:
         if len(data) > limits.SETTINGS.most:
             settings.complain("error", 1, limits.SETTINGS.notice())
             return settings
-        text = data.decode("utf-8-sig")
-    except (OSError, UnicodeDecodeError) as error:
-        cause = error.strerror if isinstance(error, OSError) else "It is not UTF-8"
-        settings.complain("error", 1, f"{cause}. Save it as a UTF-8 file in the tree. Its settings are not in force.")
+        text = user_files.decode(data).text
+    except (OSError, user_files.Unreadable) as error:
+        cause = f"{error.strerror}. Make it a file in the tree." if isinstance(error, OSError) else error.reason
+        settings.complain("error", 1, f"{cause} Its settings are not in force.")
         return settings
-    for binding in parse_stream(io.StringIO(text, newline=None)):
+    for binding in parse_stream(io.StringIO(text)):
         typed = binding.original.string
         line = binding.original.line + typed[: len(typed) - len(typed.lstrip())].count("\n")
         try:

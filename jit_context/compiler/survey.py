@@ -45,6 +45,13 @@ class Survey:
     def size(self) -> int:
         return sum(map(len, self.layers.values()))
 
+    def watch(self, folder: str, path: str) -> None:
+        """Add a document that an entry's `source` names, before it is read."""
+        if path not in self.paths[: self.watched]:
+            self.paths.insert(0, path)
+            self.signatures.insert(0, stamp.observe(folder, [path])[0])
+            self.watched += 1
+
 
 class _Walk:
     """Each signature is taken before its file is read, so an edit during the build leaves the index stale."""

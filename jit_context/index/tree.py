@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from jit_context import system
+from jit_context.checkout import top_of
 from jit_context.hints import Callable
 from jit_context.index import places
 from jit_context.index.table import Table, unescape
-from jit_context.model.entry import MOST_BYTES, Entry, dimension_of, split_frontmatter
+from jit_context.model.entry import MOST_BYTES, Entry, Source, digest_of, dimension_of, split_frontmatter
 
 
 class StaleIndex(Exception):
@@ -84,6 +85,12 @@ class Tree:
             self._real_root = system.real(self.root)
         return self._real_root
 
+    @property
+    def real_top(self) -> str:
+        """The folder that a `source` must lie in. A home folder is no project, even if it is kept in git."""
+        top = top_of(self.real_root)
+        return top if top and top != system.real(system.home()) else self.real_root
+
     def real_place(self, path: str) -> str:
         """A path from the tree's folder, with every symlink resolved."""
         whole = system.absolute(path, self.folder)
@@ -103,11 +110,15 @@ class Tree:
         return self._read_entry(entry)[1]
 
     def first_body_line(self, entry: Entry) -> int:
+        """Return the number that the body's first line has in the entry's `body_path`."""
         try:
-            lines = self.read(entry.file).decode().replace("\r\n", "\n").replace("\r", "\n").rstrip().count("\n")
+            if entry.source:
+                last_line = entry.source["lines"][1]
+            else:
+                last_line = _text_of(self.read(entry.file), entry.encoding).rstrip().count("\n") + 1
         except (OSError, ValueError):
             return 1
-        return max(1, lines - (self.body(entry) or "").count("\n") + 1)
+        return last_line - (self.body(entry) or "").count("\n")
 
     def backlog_bytes(self, entry: Entry) -> int:
         """The tree's setting, from the index that this entry came from. 0 where there is no limit."""
@@ -122,10 +133,25 @@ class Tree:
         if entry.file not in self._files:
             try:
                 data = self.read(entry.file)
-                self._files[entry.file] = system.digest(data), split_frontmatter(data.decode())[2]
+                own_text = split_frontmatter(_text_of(data, entry.encoding))[2]
+                source_text = self._read_source(entry.source) if entry.source else ""
+                body = "\n\n".join(filter(None, [own_text, source_text]))
+                self._files[entry.file] = digest_of(data, source_text), body
             except (OSError, ValueError):
                 self._files[entry.file] = "", None
         return self._files[entry.file]
+
+    def _read_source(self, source: Source) -> str:
+        data = _read_within(self.real_top, system.real(source["path"], self.real_root), MOST_BYTES)
+        if system.digest(data) != source["digest"]:
+            raise ValueError("the document has changed since it was indexed")
+        first, last = source["lines"]
+        return "\n".join(_text_of(data, source["encoding"]).split("\n")[first - 1 : last]).rstrip()
+
+
+def _text_of(data: bytes, encoding: str) -> str:
+    """Give the text that `user_files.decode` gave the compiler, without loading that to find the encoding again."""
+    return data.decode(encoding).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def label_of(prefix: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from jit_context import system
 from jit_context.hints import Any, TypedDict
 
 
@@ -20,6 +21,15 @@ class Pattern(TypedDict, total=False):
     anchored: bool
     glob: bool
     exclude: bool
+
+
+class Source(TypedDict):
+    """Where the compiler found the text that an entry's `source` names."""
+
+    path: str  # from the tree's root
+    encoding: str
+    digest: str  # of the whole document; the lines hold only while it is the same
+    lines: list[int]  # the first and the last, counted from 1
 
 
 MOST_BYTES = 1_000_000
@@ -47,13 +57,20 @@ SQL = "sql"
 PRINTED = "printed"
 NAMED = "named"
 
+# What may stand above frontmatter, and the keys that show it to be frontmatter there.
+_MOST_LINES_ABOVE = 3  # besides headings and comments
+_COMMENT_ENDS = {"<!--": "-->", "/*": "*/"}
+_TELLING_KEYS = ("tool", "match", "globs", "keywords", "always", "description", "before", "after", "within", "paths")
+
 
 class Entry:
     """The index stores only the fields that differ from these defaults."""
 
     id = ""  # the file, with a number added when a layer's own index gives one file several rules
     file = ""  # from the tree's folder: `tools/00-manual/no-force.md`
-    digest = ""
+    digest = ""  # of its file and its source's text
+    encoding = "utf-8"  # of its file
+    source: Source | None = None
     title = ""
     description = ""
 
@@ -117,6 +134,11 @@ class Entry:
         return project_path(self.file)
 
     @property
+    def body_path(self) -> str:
+        """The file that holds its text, as seen from the tree's root."""
+        return self.source["path"] if self.source else self.path
+
+    @property
     def can_refuse(self) -> bool:
         return bool(self.tools and (self.action in (BLOCK, ASK) or self.require or self.forbid))
 
@@ -144,6 +166,11 @@ def project_path(file: str) -> str:
     return f".claude/{file[3:]}" if file.startswith("../") else f".claude/jit-context/{file}"
 
 
+def digest_of(data: bytes, source_text: str) -> str:
+    """An edit to the text that an entry's `source` names counts like an edit to the entry."""
+    return system.digest(data + source_text.encode())
+
+
 def precedence(file: str) -> tuple[bool, bool]:
     """Sorts the manual layer first, and map documents last."""
     is_map = file.startswith("../") and not file.startswith("../jev-rules/")
@@ -151,18 +178,89 @@ def precedence(file: str) -> tuple[bool, bool]:
 
 
 def split_frontmatter(text: str) -> tuple[list[str] | None, int, str]:
-    """The frontmatter's lines (None if there is none), the number of its first line, and the body.
+    """Return the frontmatter's lines (None if there is none), the number of its first line, and the body.
 
-    Raises ValueError if the frontmatter is never closed.
+    The text's lines end in "\\n". It may be pasted with its indentation or its code fence. A title above the
+    frontmatter joins the body, and a comment there is dropped. Raises ValueError if the frontmatter is never closed.
     """
-    lines = text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    top = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    if lines[top].strip() != "---":
-        return None, 1, "\n".join(lines[top:]).rstrip()
-    for end in range(top + 1, len(lines)):
-        if lines[end].rstrip() == "---":
-            return lines[top + 1 : end], top + 2, "\n".join(lines[end + 1 :]).lstrip("\n").rstrip()
-    raise ValueError("the frontmatter is never closed")
+    lines = text.split("\n")
+    opening, above, fence = _find_opening(lines)
+    if opening is None:
+        return None, 1, _tidy(lines)
+    closing = _find_closing(lines, opening)
+    if closing is None:
+        raise ValueError("the frontmatter is never closed")
+    margin = _margin(lines[closing])
+    body = [line.removeprefix(margin) for line in lines[closing + 1 :]] if margin else lines[closing + 1 :]
+    if fence:
+        body = _without_closing_fence(body, fence)
+    return lines[opening + 1 : closing], opening + 2, _tidy([*above, "", _tidy(body)])
+
+
+def _find_opening(lines: list[str]) -> tuple[int | None, list[str], str]:
+    """Return the place of the opening dashes, the text above them, and the code fence that they stand in."""
+    above: list[str] = []
+    fence = comment_end = ""
+    is_at_top = True
+    prose_lines = 0
+    for place, line in enumerate(lines):
+        text = line.strip()
+        if comment_end or text.startswith(tuple(_COMMENT_ENDS)):
+            end = comment_end or _COMMENT_ENDS["/*" if text.startswith("/*") else "<!--"]
+            comment_end = "" if end in text else end
+        elif _is_dashes(text):
+            is_frontmatter = (is_at_top and text == "---") or _has_our_keys(lines, place)
+            return (place if is_frontmatter else None), above, fence
+        elif text.startswith(("```", "~~~")):
+            fence = "" if fence else text[0] * (len(text) - len(text.lstrip(text[0])))
+        elif text and not text.startswith("//"):
+            above.append(text)
+            prose_lines += not text.startswith("#")
+            if prose_lines > _MOST_LINES_ABOVE:
+                break
+        is_at_top = is_at_top and not text
+    return None, [], ""
+
+
+def _find_closing(lines: list[str], opening: int) -> int | None:
+    """Dashes that are indented further than the keys are part of a value."""
+    first_key = next((line for line in lines[opening + 1 :] if line.strip()), "")
+    widest = max(len(_margin(lines[opening])), len(_margin(first_key)))
+    for place in range(opening + 1, len(lines)):
+        if _is_dashes(lines[place].strip()) and len(_margin(lines[place])) <= widest:
+            return place
+    return None
+
+
+def _is_dashes(text: str) -> bool:
+    """A word processor makes one long dash of `---`."""
+    return not text.strip("-–—") and (len(text) >= 3 or bool(text.strip("-")))
+
+
+def _has_our_keys(lines: list[str], opening: int) -> bool:
+    """Tell frontmatter from the text between two of a document's horizontal rules."""
+    between = [line.strip().lower() for line in lines[opening + 1 : _find_closing(lines, opening) or 0]]
+    pairs = [line.partition(":") for line in between if line and not line.startswith("#")]
+    return bool(pairs and pairs[0][1]) and any(key.strip() in _TELLING_KEYS for key, _, _ in pairs)
+
+
+def _without_closing_fence(body: list[str], fence: str) -> list[str]:
+    """The fence goes round the frontmatter alone, or else round the whole entry."""
+    closings = [place for place, line in enumerate(body) if line.strip() == fence]
+    if not closings:
+        return body
+    place = closings[0] if not _tidy(body[: closings[0]]) else closings[-1]
+    return body[:place] + body[place + 1 :]
+
+
+def _margin(line: str) -> str:
+    return line[: len(line) - len(line.lstrip())]
+
+
+def _tidy(lines: list[str]) -> str:
+    """Join the lines, without the empty ones at either end."""
+    first = next((place for place, line in enumerate(lines) if line.strip()), 0)
+    return "\n".join(lines[first:]).rstrip()
 
 
 def is_named(path: str, name: str) -> bool:

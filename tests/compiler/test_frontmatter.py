@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -56,6 +58,19 @@ CLEAN = "---\ntool: Bash\nmatch: make café\nmode: block\n---\nNo 🚫.\n"
     "saved",
     [
         "\ufeff" + CLEAN,
+        CLEAN.encode("utf-16"),
+        ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode("utf-16-be"),
+        "# Make\n\n" + CLEAN,
+        "Our rule about make\n" + CLEAN,
+        "<!--\n  Licence\n  ---\n  MIT\n-->\n" + CLEAN,
+        "// SPDX-License-Identifier: MIT\n" + CLEAN,
+        f"```markdown\n{CLEAN}```\n",
+        f"Here is the rule:\n\n````md\n{CLEAN}````",
+        "```yaml\n" + CLEAN.replace("No", "```\nNo"),
+        textwrap.indent(CLEAN, "    "),
+        textwrap.indent(CLEAN, "\t").lstrip(),
+        CLEAN.replace("---", "—"),
+        CLEAN.replace("---", "-----"),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
         "\n \n" + CLEAN.rstrip(),
@@ -68,7 +83,25 @@ CLEAN = "---\ntool: Bash\nmatch: make café\nmode: block\n---\nNo 🚫.\n"
 )
 def test_a_rule_holds_however_it_was_saved(project, saved):
     project.write(".claude/jit-context/tools/00-manual/rule.md", saved)
-    assert project.bash("make café", env={"LANG": "C"}).reason.endswith("No 🚫.")
+    assert project.bash("make café", env={"LANG": "C"}).reason.endswith("\nNo 🚫.")
+
+
+def test_an_entry_saved_by_windows_arrives_with_its_accents(project):
+    text = "---\nkeywords: café\n---\nThe “café” costs 5 €."
+    project.write(".claude/jit-context/vocabulary/00-manual/a.md", text.encode("cp1252"))
+    assert project.prompt("Open the café").context.endswith("The “café” costs 5 €.")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Guide\n\n---\n\nNote: this is prose.\n\n---\nMore.",
+        "Guide\n-----\nText.\n\nOther\n-----\nMore.",
+        "# Guide\nOne.\nTwo.\nThree.\nAn example:\n```\n---\ntool: Bash\n---\n```",
+    ],
+)
+def test_a_document_with_lines_of_dashes_has_no_frontmatter(text):
+    assert read_document(text.encode()) == ({}, text)
 
 
 RULE = "tool: Bash\nmatch: x\n"
@@ -87,7 +120,7 @@ RULE = "tool: Bash\nmatch: x\n"
         ("tools", RULE + "match: y", "is also on line 3"),
         ("tools", RULE + "mode block", 'is not a "key: value" line'),
         ("tools", RULE + "require: -n\nconfirm: Is it?", "cannot stand beside"),
-        ("tools", RULE + "field: output\nmode: block", "can only remind"),
+        ("tools", RULE + "field: output\nmode: block", "cannot refuse it"),
         ("tools", RULE + "until: make", "needs `after`"),
         ("tools", RULE + "confirm: Is it?\nthreshold: 80%", "not a number from 0 to 1"),
         ("tools", "tool: Bsh\nmatch: x", 'Did you mean "Bash"?'),
@@ -117,8 +150,7 @@ def test_a_refusal_names_file_line_and_mend_and_silences_no_other_entry(project,
 @pytest.mark.parametrize(
     ("path", "data", "said"),
     [
-        ("tools/00-manual/a.md", CLEAN.encode("utf-16"), "Save it as UTF-8"),
-        ("tools/00-manual/a.md", CLEAN[:-8].encode("cp1252"), ":3: It is not UTF-8"),
+        ("tools/00-manual/a.md", CLEAN.encode() + b"\xff\n", "stray byte is in line 7"),
         ("tools/00-manual/a.md", CLEAN + "x" * 1_000_000, "larger than 1 MB"),
         ("tools/00-manual/a.md", CLEAN.replace("---\nNo", "--- x\nNo"), "never closed"),
         ("tools/00-manual/a.md", "", "no frontmatter"),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from jit_context import git, system
+from jit_context import git, system, user_files
 from jit_context.compiler.rows import Compiled, compile_dimension
 from jit_context.compiler.survey import survey
 from jit_context.errors import JitError
@@ -117,7 +117,7 @@ def _of_files(checkout: Checkout, prefix: str, tree: Tree, compiled: dict[str, C
     for result in compiled.values():
         for entry in result.entries:
             if entry.file not in copies:
-                subject = Subject(entry, tree.read(entry.file).decode())
+                subject = Subject(entry, user_files.decode(tree.read(entry.file)).text)
                 for kind, warnings in checks.items():
                     yield from (Issue(WARNING, kind, entry.path, *warning) for warning in warnings(subject))
 

@@ -17,7 +17,7 @@ class Subject:
 
     @cached_property
     def lines(self) -> list[str]:
-        return re.split(r"\r\n|\r|\n", self.text)
+        return self.text.split("\n")
 
     @cached_property
     def _frontmatter(self) -> tuple[list[str], int]:
