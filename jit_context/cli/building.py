@@ -10,7 +10,6 @@ from jit_context.cli.output import plural, progress_bar, say
 from jit_context.compiler.problems import Problem
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
-from jit_context.install.registration import follow_entries
 from jit_context.install.team_line import follow_settings
 from jit_context.judge.judge import semantic_settings_path
 from jit_context.runtime.embedding import embed_entries
@@ -24,10 +23,10 @@ _MOST_SHOWN = 40
 
 
 def rebuild(tree: Tree) -> dict[str, Any]:
-    """Build every index, and register the hooks that the entries now need."""
+    """Build every index, and bring up to date what follows from the entries and settings."""
     with progress_bar(long_from=2000) as update:
         report = summarise(tree, build_all(tree, update))
-    return report | {"hooks": follow_entries(tree) + follow_settings(tree.root) + _embed_if_on(tree)}
+    return report | {"hooks": follow_settings(tree.root) + _embed_if_on(tree)}
 
 
 def _embed_if_on(tree: Tree) -> list[str]:

@@ -120,6 +120,11 @@ class _Document:
         raise Broken(f'{self.path} has no heading "{shorten(heading)}". {advice}')
 
 
+def _is_only_an_anchor(line: str) -> bool:
+    """Empty lines count too, since they may stand between an anchor and its heading."""
+    return not line.strip() or bool(_LONE_TAG.fullmatch(line) and _NAMED_ANCHOR.search(line))
+
+
 def _words(heading: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", heading.lower())) or heading
 
@@ -147,6 +152,8 @@ class Documents:
             first, last = section.first_line, section.last_line
         while first <= last and not document.lines[first - 1].strip():
             first += 1
+        while heading and _is_only_an_anchor(document.lines[last - 1]):
+            last -= 1  # it belongs to the next heading
         if first > last:
             raise Broken(f"{path} is empty. Name the document that has the text.")
         text = "\n".join(document.lines[first - 1 : last]).rstrip()

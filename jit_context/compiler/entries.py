@@ -17,13 +17,16 @@ from jit_context.model.entry import (
     BLOCK,
     CONTEXT_BYTES,
     FACTS,
+    JEV_RULES,
     MASK,
     NAMED,
     PRINTED,
     REMIND,
+    SHOWS_SECRET,
     SQL,
     Entry,
     dimension_of,
+    is_map_document,
 )
 from jit_context.shell.programs import look_up
 
@@ -119,7 +122,8 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         "shadow": "shadow" in modes,
         "unless": _matches(form, "unless"),
         "branch": branch_globs(form),
-        "agents": _agents(form),
+        "agents": _names(form, "agent"),
+        "hosts": _hosts(form),
     }
     fields |= _question(form, action)
     if dimension == "vocabulary":
@@ -144,24 +148,36 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
 
 
 def _action(form: Form, modes: set[str]) -> str:
-    """`mask: secrets` needs no `mode: mask` beside it, which version 0.2 would reject."""
-    if MASK not in modes and "mask" not in form:
+    if MASK not in modes:
         return next((action for action in (BLOCK, ASK) if action in modes), REMIND)
-    key = "mode" if MASK in modes else "mask"
     if form.text("field").lower() != "output":
-        raise form.broken(key, "only a call's output can be masked. Add `field: output`.")
+        raise form.broken("mode", "only a call's output can be masked. Add `field: output`.")
     if "confirm" in form:
         raise form.broken("confirm", "would send Jev the text that is to be masked. Drop it.")
     if "once" in modes:
         raise form.broken("mode", "a mask that held only once would show the text the next time. Drop `once`.")
-    if "match" not in form and "mask" not in form:
-        raise form.broken(key, "needs `match`, which says what to mask, or `mask: secrets`.")
+    if "match" not in form and _fact(form) != SHOWS_SECRET:
+        raise form.broken("mode", f"a mask needs `match`, which says what to mask, or `only_if: {SHOWS_SECRET}`.")
     return MASK
 
 
-def _agents(form: Form) -> list[str]:
-    names = [name.strip().lower() for item in form.commas("agent") for name in re.split(r"[|;]", item)]
+def _fact(form: Form) -> str:
+    return form.choice("only_if", FACTS)
+
+
+def _names(form: Form, key: str) -> list[str]:
+    names = [name.strip().lower() for item in form.commas(key) for name in re.split(r"[|;]", item)]
     return [name for name in dict.fromkeys(names) if name]
+
+
+def _hosts(form: Form) -> list[str]:
+    names = _names(form, "host")
+    if names:
+        from jit_context.hosts.setups import SETUPS  # which loads every host's adapter
+
+        if unknown := [name for name in names if name not in SETUPS]:
+            raise form.broken("host", f'no host is called "{shorten(unknown[0])}". Use {", ".join(SETUPS)}.')
+    return names
 
 
 def _before(form: Form, paths: list[Pattern]) -> Fields:
@@ -201,10 +217,11 @@ def _vocabulary(form: Form, body: str, settings: Settings) -> Fields:
     keywords = [word for item in form.texts("keywords") for word in re.split(r"[,，、\n]", item)]
     fields: Fields = {"keywords": [word.strip(" \"'") for word in keywords if word.strip()]}
     fields["always"] = form.switch("always")
-    if form.file.startswith("../jev-rules/"):
+    if form.file.startswith(f"{JEV_RULES}/"):
         fields["always"] |= not ("description" in form or fields["keywords"])
-    elif form.file.startswith("../"):
+    elif is_map_document(form.file):
         fields["document"] = True
+        fields["always"] = False  # jev-rules ignores the key there
         if "description" not in form:
             fields["description"] = _describe_document(body)
     described = "description" in form or "confirm" in form or fields.get("description")
@@ -256,7 +273,7 @@ def _replies(form: Form) -> Fields:
 
 
 def _tools(form: Form) -> Fields:
-    if not any(key in form for key in ("match", "globs", "after", "command", "branch", "contains", "only_if", "mask")):
+    if not any(key in form for key in ("match", "globs", "after", "command", "branch", "contains", "only_if")):
         raise _no_trigger(form, "add `tool` and `match` (`match: ~.*` is every call)")
     field = form.choice("field", _FIELDS)
     for key in ("require", "forbid"):
@@ -278,8 +295,7 @@ def _tools(form: Form) -> Fields:
         "within": form.globs("within"),
         "command": _matches(form, "command"),
         "contains": _matches(form, "contains"),
-        "only_if": form.choice("only_if", FACTS),
-        "masks_secrets": bool(form.choice("mask", ("secrets",))),
+        "only_if": _fact(form),
         "skip_routine": form.choice("routine", ("skip", "ask")) == "skip",
     }
 

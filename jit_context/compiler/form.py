@@ -11,6 +11,7 @@ from jit_context.compiler.frontmatter import Field, as_list
 from jit_context.compiler.globs import readings
 from jit_context.compiler.patterns import compile_globs
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
+from jit_context.compiler.releases import is_newer_than_this, read_version
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
@@ -80,7 +81,10 @@ class Form:
         return _TRUTH[value]
 
     def is_switched_off(self) -> bool:
-        """Anything but a clear `enabled: false` leaves the entry on."""
+        """Anything but a clear `enabled: false` leaves the entry on. `enabled_from` overrules it."""
+        if "enabled_from" in self:
+            version = self.text("enabled_from")
+            return is_newer_than_this(self._under("enabled_from", lambda: read_version(version)))
         value = self.fields["enabled"].value if "enabled" in self else "true"
         enabled = _TRUTH.get(value.lower()) if isinstance(value, str) else None
         if enabled is None:

@@ -130,7 +130,9 @@ def _block_list(key: str, lines: list[str], line: int, depth: int) -> Iterator[V
     for number, head, more in _blocks(items, line + 1, (" ", "\t")):
         item = head.removeprefix("-").strip()
         if key in ("fires", "quiet", "conditions") and _STARTS_MAPPING.match(item):
-            yield _mapping([item, *_dedent(more)], number, depth)
+            starts_block = _BLOCK_SCALAR.fullmatch(item.partition(":")[2].strip())
+            rest = [text.removeprefix("  ") for text in more] if starts_block else _dedent(more)
+            yield _mapping([item, *rest], number, depth)
         elif item or more:
             yield _value(key, item, more, number, depth + 1)
 

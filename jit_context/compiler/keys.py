@@ -3,18 +3,18 @@
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.problems import shorten
 
-_HARMLESS = {"title", "description", "fires", "quiet", "enabled"}
+_HARMLESS = {"title", "description", "fires", "quiet", "enabled", "enabled_from"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
-_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch", "agent", "source"}
+_ANY = _HARMLESS | QUESTIONS | {"mode", "unless", "branch", "agent", "host", "source"}
 KEYS = {
     "vocabulary": _ANY | {"keywords", "always", "rank_by", "globs", "command", "within", "before"},
     "paths": _ANY | {"match", "globs", "on", "within", "before"},
     "replies": _ANY | {"match", "after", "until"},
     "tools": _ANY
     | {"tool", "match", "require", "forbid", "field", "scope", "globs", "command", "after", "until", "routine"}
-    | {"contains", "within", "only_if", "mask"},
+    | {"contains", "within", "only_if"},
 }
-TRIGGERS = ("keywords", "always", "match", "globs", "after", "before", "only_if", "mask")
+TRIGGERS = ("keywords", "always", "match", "globs", "after", "before", "only_if")
 MODES = ("remind", "block", "ask", "mask", "once", "repeat", "shadow")
 _REFUSING_WORDS = ("block", "deny", "refuse", "reject", "forbid", "forbidden", "error", "ask")
 _OTHER_TOOLS_WORDS = {
@@ -34,7 +34,7 @@ def check_keys(form: Form, dimension: str) -> None:
     is_rule = dimension in ("tools", "replies")
     for key in [key for key in form.fields if key not in known]:
         homes = [name for name, keys in KEYS.items() if key in keys]
-        if key in ("require", "forbid", "after", "until", "field", "contains", "only_if", "mask") and key in form:
+        if key in ("require", "forbid", "after", "until", "field", "contains", "only_if") and key in form:
             raise form.broken(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
         if homes:
             form.say("warning", key, f"has no effect here. It works in {' and '.join(homes)}.")

@@ -18,7 +18,15 @@ from jit_context.compiler.weights import ranked_part
 from jit_context.index.stamp import INDEX
 from jit_context.index.tree import Tree
 from jit_context.model import limits
-from jit_context.model.entry import GUARDING_DIMENSIONS, MOST_BYTES, Entry, Source, digest_of
+from jit_context.model.entry import (
+    GUARDING_DIMENSIONS,
+    JEV_MAP_INDEX,
+    MOST_BYTES,
+    Entry,
+    Source,
+    digest_of,
+    is_map_document,
+)
 
 _COLUMNS = {
     "vocabulary": ("keywords", "file"),
@@ -48,7 +56,7 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
         rows = _own_rows(tree, layer, set(files), reading.problems)
         for file in files:
             advance()
-            if file == "../.codebase-info/INDEX.md":
+            if file == JEV_MAP_INDEX:
                 continue
             try:
                 data = tree.read(file) if file in found.linked else system.read(f"{tree.folder}/{file}", MOST_BYTES + 1)
@@ -70,7 +78,7 @@ def _read_file(
     if not fields and body.startswith("<<<<<<< "):
         raise Broken("It holds git's conflict markers. Finish the merge.")
     has_trigger = any(key in fields and fields[key].value for key in TRIGGERS)
-    if is_readme(file) and not file.startswith(("../jev-map", "../.codebase-info")):
+    if is_readme(file) and not is_map_document(file):
         if has_trigger:
             reading.problems.append(Problem("warning", file, 1, "A README is skipped. Rename it to make it an entry."))
         return

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from jit_context import system, user_files
 from jit_context.compiler.patterns import compile_regex
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
+from jit_context.compiler.releases import is_newer_than_this, read_version
 from jit_context.model import limits
 from jit_context.version import VERSION
 
@@ -67,17 +68,11 @@ def read_settings(tree: Tree) -> Settings:
                 _apply(settings, binding.key, binding.value or "", line)
         except Broken as fault:
             settings.complain("error", line, f"{fault} This setting is not in force.")
-    if settings.least_version and _release(settings.least_version) > _release(VERSION):
+    if is_newer_than_this(settings.least_version):
         needs = f"These entries need jit {settings.least_version} or later, and this is {VERSION}"
         upgrade = f"Upgrade it: {settings.install_command}" if settings.install_command else "Upgrade jit-context."
         settings.complain("error", settings.least_version_line, f"{needs}, so some may not be in force. {upgrade}")
     return settings
-
-
-def _release(version: str) -> list[int]:
-    """Its numbers, padded so that 0.3 equals 0.3.0."""
-    numbers = [int(number) for number in re.findall(r"\d+", version)]
-    return [*numbers, 0, 0][:3]
 
 
 def _apply(settings: Settings, name: str, value: str, line: int) -> None:
@@ -100,10 +95,10 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
             )
         settings.backlog_bytes = int(size[1]) * 1000 if size else limits.BACKLOG.most
     elif name == LEAST_VERSION:
-        version = re.fullmatch(r"(?:>=)?\s*[vV]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})\+?", value.strip())
-        if value and not version:
-            raise Broken(f'{name}: "{shorten(value)}" is not a version. Write it as in {VERSION}.')
-        settings.least_version, settings.least_version_line = version[1] if version else "", line
+        try:
+            settings.least_version, settings.least_version_line = read_version(value) if value else "", line
+        except Broken as fault:
+            raise Broken(f"{name}: {fault}") from fault
     elif name == INSTALL_COMMAND:
         value = value.replace("\N{NO-BREAK SPACE}", " ")  # as copied from a web page
         if len(value) > _LONGEST_COMMAND or not value.isprintable():

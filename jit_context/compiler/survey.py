@@ -8,10 +8,9 @@ from jit_context import system
 from jit_context.compiler import settings
 from jit_context.compiler.problems import Problem
 from jit_context.index import stamp
-from jit_context.index.places import JEV_RULES_LAYERS
 from jit_context.index.tree import Tree
 from jit_context.model import limits
-from jit_context.model.entry import DIMENSIONS, MANUAL
+from jit_context.model.entry import DIMENSIONS, JEV_RULES_LAYERS, MANUAL
 
 _WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call
 _WATCHED_RULES = 100  # and so many more of the manual tool rules, which people edit most. A sweep sees the rest.
@@ -96,6 +95,8 @@ class _Walk:
         files = self.survey.layers.setdefault(layer, [])
         for item in self.listing(folder):
             path = f"{folder}/{item.name}"
+            if layer in JEV_RULES_LAYERS and item.name.startswith("."):
+                continue  # as jev-rules does
             if item.name.encode(errors="replace").decode() != item.name:
                 self.complain(ascii(path)[1:-1], "Its name is not UTF-8. Rename it. It is not in force.")
             elif item.is_symlink() and not os.path.exists(item) and not is_readme(path):

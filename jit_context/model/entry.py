@@ -38,6 +38,12 @@ MANUAL = "00-manual"
 DIMENSIONS = ("tools", "replies", "paths", "vocabulary")  # in the order of building: what can refuse comes first
 GUARDING_DIMENSIONS = ("tools", "replies")  # whose entries can stop the agent
 
+# The folders of jev-rules, another tool, as seen from the tree's folder. They are read in place, as vocabulary.
+JEV_RULES = "../jev-rules"
+JEV_MAPS = ("../jev-map", "../.codebase-info")
+JEV_MAP_INDEX = "../.codebase-info/INDEX.md"  # which only lists the others
+JEV_RULES_LAYERS = (JEV_RULES, *JEV_MAPS)
+
 # What an entry does when it fires.
 REMIND = "remind"
 BLOCK = "block"
@@ -47,7 +53,8 @@ MASK = "mask"  # what it matches in a call's output is replaced
 # The facts that `only_if` can ask of the disk.
 LOSES_WORK = "loses-work"
 SHOWS_SECRET = "shows-secret"
-FACTS = (LOSES_WORK, SHOWS_SECRET)
+NOT_SCRATCH = "not-scratch"
+FACTS = (LOSES_WORK, SHOWS_SECRET, NOT_SCRATCH)
 
 MAIN_AGENT = "main"  # as a value of `agent`
 
@@ -99,8 +106,8 @@ class Entry:
     until: list[Pattern] = []
     on_write = False
     only_if = ""  # one of FACTS
-    masks_secrets = False  # it masks the secrets that jit knows, as well as what its `match` matches
     agents: list[str] = []  # the kinds of agent that it is for, in lower case
+    hosts: list[str] = []  # the hosts that it is for, by the names that `jit init --host` takes
 
     before: list[Pattern] = []  # the commands that must not run until the agent has this entry
     before_edit = False  # nor an edit of a file in its `paths`
@@ -139,6 +146,11 @@ class Entry:
         return self.source["path"] if self.source else self.path
 
     @property
+    def is_jev_rule(self) -> bool:
+        """It is a rule of jev-rules that Jev would choose. Without Jev, that tool gives all of them."""
+        return self.judged and self.file.startswith(f"{JEV_RULES}/")
+
+    @property
     def can_refuse(self) -> bool:
         return bool(self.tools and (self.action in (BLOCK, ASK) or self.require or self.forbid))
 
@@ -173,8 +185,11 @@ def digest_of(data: bytes, source_text: str) -> str:
 
 def precedence(file: str) -> tuple[bool, bool]:
     """Sorts the manual layer first, and map documents last."""
-    is_map = file.startswith("../") and not file.startswith("../jev-rules/")
-    return file.split("/", 2)[1] != MANUAL, is_map
+    return file.split("/", 2)[1] != MANUAL, is_map_document(file)
+
+
+def is_map_document(file: str) -> bool:
+    return file.startswith(JEV_MAPS)
 
 
 def split_frontmatter(text: str) -> tuple[list[str] | None, int, str]:

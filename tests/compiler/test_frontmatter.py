@@ -1,6 +1,7 @@
 import textwrap
 
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -215,7 +216,11 @@ def test_any_frontmatter_is_read_or_refused(pieces):
         assert "fires" in fields and body.endswith("Body")
 
 
-@given(st.text("ab #'\"[]{},:|>\\-", min_size=1, max_size=12))
-def test_what_we_write_reads_back_unchanged(text):
-    fields = read_document(render({"match": text, "title": text, "forbid": [text]}, "").encode())[0]
-    assert [field.value for field in fields.values()] == [text, text, [text]]
+@given(
+    st.text("ab1 #'\"[]{},:|>*!~\\-“”", min_size=1, max_size=12) | st.sampled_from(["yes", "null", "a\nb", "a\n---\nb"])
+)
+def test_what_we_write_reads_back_unchanged_here_and_as_yaml(text):
+    meant = {"match": text, "title": text, "forbid": [text], "fires": [{"command": text, "file": text}]}
+    written = render(meant, "")
+    assert {key: field.value for key, field in read_document(written.encode())[0].items()} == meant
+    assert next(yaml.safe_load_all(written)) == meant

@@ -6,6 +6,7 @@ from jit_context.compiler.entries import compile_entry
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import read_fields
 from jit_context.compiler.problems import Broken
+from jit_context.compiler.releases import needed_by
 from jit_context.compiler.settings import Settings
 
 
@@ -39,10 +40,24 @@ def test_a_fact_is_a_trigger_by_itself():
     assert compiled("tools", "tool: Bash\nonly_if: loses-work\nmode: block").only_if == "loses-work"
 
 
-@pytest.mark.parametrize(("typed", "secrets"), [("match: ~tok_\\w+\nmode: mask", False), ("mask: secrets", True)])
-def test_a_mask_guards_but_does_not_refuse(typed, secrets):
-    entry = compiled("tools", f"tool: *\nfield: output\n{typed}")
-    assert (entry.action, entry.masks_secrets, entry.is_guard, entry.can_refuse) == ("mask", secrets, True, False)
+@pytest.mark.parametrize("typed", ["match: ~tok_\\w+", "only_if: shows-secret"])
+def test_a_mask_guards_but_does_not_refuse(typed):
+    entry = compiled("tools", f"tool: *\nfield: output\nmode: mask\n{typed}")
+    assert (entry.action, entry.is_guard, entry.can_refuse) == ("mask", True, False)
+
+
+@pytest.mark.parametrize(("version", "verdict"), [("0.3", "deny"), ("99.0", "none")])
+def test_an_entry_can_be_off_for_older_releases_alone(project, version, verdict):
+    project.entry("tools/a", f"tool: Bash\nmatch: make\nmode: block\nenabled: false\nenabled_from: {version}")
+    assert project.verdict("make") == verdict
+
+
+@pytest.mark.parametrize(
+    ("frontmatter", "release"),
+    [("keywords: before", ""), ("before: git commit", "0.3.0"), ("mode: shadow, Mask", "0.3.0"), ("mode: block", "")],
+)
+def test_an_entry_says_which_release_it_needs(frontmatter, release):
+    assert needed_by(f"---\n{frontmatter}\n---\nsource: text") == release
 
 
 def test_agents_are_in_lower_case():
@@ -54,6 +69,7 @@ def test_agents_are_in_lower_case():
     [
         ("vocabulary", "keywords: a\nbefore: edit", "Name them in `globs`"),
         ("tools", "tool: Bash\nonly_if: raining", "Use loses-work or shows-secret"),
+        ("paths", "globs: a\nhost: kodex", "no host is called"),
         ("paths", "globs: a\nonly_if: loses-work", "works only in tools"),
         ("tools", "tool: Bash\nmatch: a\nmode: mask", "Add `field: output`"),
         ("tools", "tool: Bash\nfield: output\ncommand: ls\nmode: mask", "says what to mask"),

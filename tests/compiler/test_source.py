@@ -47,9 +47,9 @@ def errors(project):
     ("source", "start", "end"),
     [
         ("docs/db.md", "# Database", "End in _idx."),
-        ("docs/db.md#migrations--seeds", "## Migrations", '<a id="idx"></a>'),
+        ("docs/db.md#migrations--seeds", "## Migrations", "Start with the date."),
         ("./docs/db.md # why", "# Database", "End in _idx."),
-        ("/docs/db.md#Migrations & seeds", "## Migrations", '<a id="idx"></a>'),
+        ("/docs/db.md#Migrations & seeds", "## Migrations", "Start with the date."),
         ("docs\\db.md #Indexes", "## Indexes", "concurrently."),
         ("[guide](docs/db.md#idx)", "## Indexes", "concurrently."),
         ("@docs/db.md#naming-1", "Naming\n---", "End in _idx."),
