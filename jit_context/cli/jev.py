@@ -8,7 +8,6 @@ import typer
 
 from jit_context.checkout import project_of
 from jit_context.cli.output import Base, Json, locate_tree, print_json, say
-from jit_context.install.registration import follow_entries
 from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.consent import mode_for
 from jit_context.judge.jev.place import config_path
@@ -58,8 +57,6 @@ def _switch_to(mode: str) -> Callable[..., None]:
             say(f"There is no key for {connection.url}. If it needs one, run `jit jev key`.", "yellow")
         if tree and mode_for(tree) != mode:
             say(f"JIT_JEV_MODE in your environment lowers it to {mode_for(tree)}.", "yellow")
-        for message in follow_entries(trees.load(tree)) if tree else []:
-            say(message)
 
     return switch
 

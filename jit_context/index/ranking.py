@@ -9,10 +9,15 @@ that entry. Reading numbers would take three times as long.
 A term's theme says how many of the entries' names and descriptions use it. It tells whether a text is of their field
 at all: among entries about Go, "benchmark" means more beside "Go" than beside "C#". ALONE is the share of its weight
 that a word keeps for an entry that has no other word of the text: much for "chargeback", and little for "review".
+
+A request can stand anywhere in a long text. So a text that fits nothing as a whole is also ranked sentence by sentence,
+and each entry keeps its best fit.
 """
 
+from jit_context.index.passages import sentences, split_off_hosts, split_off_pasted, start_and_end
 from jit_context.index.table import Table, unescape
-from jit_context.index.terms import stem, telling_words, terms_of
+from jit_context.index.terms import is_piece, stems_of, terms_of
+from jit_context.model.fit import PLAIN_FIT
 
 TERM_ROW = "term"
 ENTRY_ROW = "ranked"
@@ -22,79 +27,137 @@ SIEVE_MARK = "~"
 UNITS = 10_000  # THEME, ALONE and STEP are whole numbers of these to 1
 LEVEL_ZERO, LEVELS = 32, 58
 
-PROMPT_CHARACTERS = 700  # of its prose. More would cost time on every prompt, and picks no better.
-_CODE_CHARACTERS = 300
-_CODE_WEIGHT = 0.2  # pasted code is mostly about its own subject
-_THEME_FLOOR, _THEME_POWER = 0.3, 0.72
-_LENGTH_FLOOR, _LENGTH_POWER = 8, 1.38
+MOST_CHARACTERS = 10_000  # of what was typed, and as many of what was pasted
+
+# A fit is a sum of weights, raised for a text of the tree's field and lowered for a long one.
+_THEME_FLOOR, _THEME_POWER = 0.3, 0.85
+_LENGTH_FLOOR, _LENGTH_POWER = 8, 1.42
+_PIECE_LENGTH = 0.4  # in words. Pieces overlap, and many of them span two words.
+
+# Each sentence is another chance to fit by accident, so it counts for less the smaller its share of the text is.
+_SENTENCE_POWER = 0.05
+_TYPED_SENTENCE_WORTH = 0.85
+_PASTED_SENTENCE_WORTH = 0.5  # pasted text is mostly about its own subject
+_LEAST_SENTENCE_LENGTH = 6  # a shorter one counts as so many words, or one word in a list would be a request
+_SENTENCE_WORDS = 16  # a longer sentence is ranked in overlapping windows of so many telling words
 
 
-def weighted_terms(text: str, most_characters: int) -> dict[str, float]:
-    """Each term's share. Of a long text, the start and the end are read: a request stands before or after a paste."""
-    parts = text.split("```")
-    prose, code = " ".join(parts[::2]), " ".join(parts[1::2])
-    if len(prose) > most_characters:
-        half = most_characters // 2
-        prose = f"{prose[:half]} {prose[-half:]}"
-    return dict.fromkeys(terms_in(code[:_CODE_CHARACTERS]), _CODE_WEIGHT) | dict.fromkeys(terms_in(prose), 1.0)
+class _Passage:
+    """Some terms that are ranked together."""
+
+    def __init__(self, terms: list[str], worth: float = 1.0, least_length: int = 0) -> None:
+        self.terms = list(dict.fromkeys(terms))
+        length = sum([_PIECE_LENGTH if is_piece(term) else 1 for term in self.terms if " " not in term])
+        self.worth = worth / (max(length, least_length) + _LENGTH_FLOOR) ** _LENGTH_POWER  # of each weight in it
 
 
-def terms_in(text: str) -> list[str]:
-    return terms_of([stem(word) for word in telling_words(text)])
+class _Term:
+    """A term's row."""
+
+    def __init__(self, row: list[str]) -> None:
+        theme, alone, step, self._numbers, self._levels = row
+        self.theme = int(theme) / UNITS
+        self.alone = int(alone) / UNITS
+        self.step = int(step) / UNITS
+
+    def is_in(self, number: str) -> bool:
+        return f" {number} " in f" {self._numbers} "
+
+    def add_to(self, sums: dict[str, float]) -> None:
+        step = self.step
+        for number, level in zip(self._numbers.split(), self._levels.encode(), strict=True):
+            sums[number] = sums.get(number, 0.0) + step * (level - LEVEL_ZERO)
+
+
+def best_fits(table: Table, text: str, most: int, least_fit: float = 0.0) -> dict[str, float]:
+    """Return the fits of the entries that suit a text best, by id, with the best first."""
+    if not table.count(TERM_ROW):
+        return {}
+    passages = _passages(text)
+    terms = _look_up(table, {term for passage in passages for term in passage.terms})
+    fits: dict[str, float] = {}
+    for passage in passages:
+        for fit, number in _leaders(passage, terms, table.meta[SCALE], most, least_fit):
+            fits[number] = max(fit, fits.get(number, 0.0))
+        if passage is passages[0] and max(fits.values(), default=0.0) >= PLAIN_FIT:
+            break  # the whole text says best which entry is meant
+    best = sorted(fits, key=fits.__getitem__, reverse=True)[:most]
+    return {unescape(table.row(ENTRY_ROW, number)[0]): fits[number] for number in best}
+
+
+def _passages(text: str) -> list[_Passage]:
+    """Return all that was typed as one passage, and then each typed or pasted sentence."""
+    typed, pasted = map(_sentence_stems, split_off_pasted(split_off_hosts(text)[0]))
+    passages = [_Passage([term for stems in typed for term in terms_of(stems)])]
+    for kind, worth in ((typed, _TYPED_SENTENCE_WORTH), (pasted, _PASTED_SENTENCE_WORTH)):
+        words = sum(map(len, kind))
+        for window in dict.fromkeys([window for stems in kind for window in _windows(stems)]):
+            is_the_whole = kind is typed and len(window) == words
+            if not is_the_whole:
+                its_worth = worth * (len(window) / words) ** _SENTENCE_POWER
+                passages.append(_Passage(terms_of(list(window)), its_worth, _LEAST_SENTENCE_LENGTH))
+    return passages
+
+
+def _sentence_stems(text: str) -> list[list[str]]:
+    distinct = dict.fromkeys(sentences(start_and_end(text, MOST_CHARACTERS)))
+    return [stems for sentence in distinct if sentence and (stems := stems_of(sentence))]
+
+
+def _windows(stems: list[str]) -> list[tuple[str, ...]]:
+    stride = _SENTENCE_WORDS // 2
+    return [tuple(stems[start : start + _SENTENCE_WORDS]) for start in range(0, max(len(stems) - stride, 1), stride)]
+
+
+def _look_up(table: Table, wanted: set[str]) -> dict[str, _Term]:
+    likely = [key.removeprefix(SIEVE_MARK) for key in table.sift([SIEVE_MARK + term for term in wanted])]
+    return {term: _Term(row) for term in likely if (row := table.row(TERM_ROW, term))}
+
+
+def _leaders(
+    passage: _Passage, terms: dict[str, _Term], scale: float, most: int, least_fit: float
+) -> list[tuple[float, str]]:
+    """Return the fit and the number of each of the entries that suit one passage best."""
+    found = [terms[term] for term in passage.terms if term in terms]
+    theme = sum([term.theme for term in found])
+    scale *= passage.worth * (theme + _THEME_FLOOR) ** _THEME_POWER
+    if scale * LEVELS * sum([term.step for term in found]) < least_fit:
+        return []  # not even an entry in which each term weighs most would reach it
+    sums: dict[str, float] = {}
+    for term in found:
+        term.add_to(sums)
+    words = [term for term in found if term.alone]
+    leaders: list[tuple[float, str]] = []
+    for number in sorted(sums, key=sums.__getitem__, reverse=True):
+        fit = sums[number] * scale
+        if fit < least_fit or (len(leaders) == most and fit <= leaders[-1][0]):
+            break  # trust only lowers a fit, so no later entry can do better
+        leaders.append((fit * _trust(number, words), number))
+        leaders = sorted(leaders, reverse=True)[:most]
+    return [(fit, number) for fit, number in leaders if fit >= least_fit]
+
+
+def _trust(number: str, words: list[_Term]) -> float:
+    """Return 1, unless the entry shares a single word with the passage."""
+    trusts = []
+    for word in words:
+        if word.is_in(number):
+            trusts.append(word.alone)
+            if len(trusts) > 1:
+                return 1.0
+    return trusts[0] if trusts else 1.0
 
 
 class Ranking:
-    """How well each entry fits one text. A fit means the same in every tree: at 1, it is seldom chance."""
-
-    def __init__(self, table: Table, text: str, most_characters: int = PROMPT_CHARACTERS) -> None:
-        self._table = table
-        self._sums: dict[str, float] = {}  # by the entry's number
-        self._words: list[tuple[str, float]] = []  # for each word that was found: its entries' numbers, and ALONE
-        shares = weighted_terms(text, most_characters) if table.count(TERM_ROW) else {}
-        theme = 0.0
-        for key in table.sift([SIEVE_MARK + term for term in shares]):
-            term = key.removeprefix(SIEVE_MARK)
-            row = table.row(TERM_ROW, term)
-            if row:
-                its_theme, alone, step, numbers, levels = row
-                theme += shares[term] * int(its_theme) / UNITS
-                self._add(numbers.split(), levels.encode(), shares[term] * int(step))
-                if " " not in term:
-                    self._words.append((f" {numbers} ", int(alone) / UNITS))
-        length = sum([share for term, share in shares.items() if " " not in term])
-        in_field = (theme + _THEME_FLOOR) ** _THEME_POWER
-        by_chance = (length + _LENGTH_FLOOR) ** _LENGTH_POWER
-        self._scale: float = table.meta.get(SCALE, 0) * in_field / by_chance / UNITS
-
-    def _add(self, numbers: list[str], levels: bytes, step: float) -> None:
-        sums = self._sums
-        for number, level in zip(numbers, levels, strict=True):
-            sums[number] = sums.get(number, 0.0) + step * (level - LEVEL_ZERO)
+    def __init__(self, table: Table, text: str, most_characters: int = 0) -> None:
+        self._table, self._text = table, text
 
     def best(self, most: int, least_fit: float = 0.0) -> dict[str, float]:
-        """The fits of the best entries, by id, with the best first."""
-        leaders: list[tuple[float, str]] = []
-        for number in sorted(self._sums, key=self._sums.__getitem__, reverse=True):
-            fit = self._sums[number] * self._scale
-            if fit < least_fit or (len(leaders) == most and fit <= leaders[-1][0]):
-                break  # trust only lowers a fit, so no later entry can do better
-            leaders.append((fit * self._trust(number), number))
-            leaders = sorted(leaders, reverse=True)[:most]
-        return {unescape(self._table.row(ENTRY_ROW, number)[0]): fit for fit, number in leaders if fit >= least_fit}
-
-    def _trust(self, number: str) -> float:
-        """1, unless the entry shares a single word with the text."""
-        spaced = f" {number} "
-        trusts = []
-        for numbers, alone in self._words:
-            if spaced in numbers:
-                trusts.append(alone)
-                if len(trusts) > 1:
-                    return 1.0
-        return trusts[0] if trusts else 1.0
+        return best_fits(self._table, self._text, most, least_fit)
 
 
-_MOST_CHARACTERS = 4000  # of the text
+# How the sections of one long entry are ranked, which no index holds.
+_SECTION_TEXT_CHARACTERS = 4000
 _HEADING_USES = 3
 _PAIR_WEIGHT = 0.5
 _HALF_WAY_USES = 1.2  # at which a term has half of its greatest weight, in a section of the usual length
@@ -105,7 +168,7 @@ def rank_sections(sections: list[str], text: str) -> list[tuple[int, float]]:
 
     A section's first line is taken as its heading. Scores compare only within one call.
     """
-    wanted = weighted_terms(text, _MOST_CHARACTERS)
+    wanted = set(terms_of(stems_of(start_and_end(text, _SECTION_TEXT_CHARACTERS))))
     uses = [_uses(section, wanted) for section in sections]
     usual_length = sum(map(len, sections)) / len(sections) if any(sections) else 1.0
     users = {term: sum(term in counts for counts in uses) for term in wanted}
@@ -114,17 +177,17 @@ def rank_sections(sections: list[str], text: str) -> list[tuple[int, float]]:
         half_way = _HALF_WAY_USES * (0.5 + 0.5 * len(sections[place]) / usual_length)
         score = 0.0
         for term, count in counts.items():
-            weight = wanted[term] * (_PAIR_WEIGHT if " " in term else 1.0) / users[term] ** 0.5
+            weight = (_PAIR_WEIGHT if " " in term else 1.0) / users[term] ** 0.5
             score += weight * count / (count + half_way)
         if score:
             scores.append((place, score))
     return sorted(scores, key=lambda item: -item[1])
 
 
-def _uses(section: str, wanted: dict[str, float]) -> dict[str, int]:
+def _uses(section: str, wanted: set[str]) -> dict[str, int]:
     heading, _, rest = section.lstrip().partition("\n")
     counts: dict[str, int] = {}
-    for term in terms_in(heading) * _HEADING_USES + terms_in(rest):
+    for term in terms_of(stems_of(heading)) * _HEADING_USES + terms_of(stems_of(rest)):
         if term in wanted:
             counts[term] = counts.get(term, 0) + 1
     return counts

@@ -1,5 +1,6 @@
 """Terms, which entries are ranked by: the stem of each telling word, and each pair of neighbouring stems."""
 
+from jit_context.hints import Callable
 from jit_context.index.text import mark
 
 _ENGLISH = frozenset(
@@ -17,8 +18,8 @@ _ENGLISH = frozenset(
     which while who why will with within without won work working works would write writing yes yet you your
     """.split()  # noqa: SIM905
 )
-# Of Spanish, Portuguese, French, German, Italian and Dutch, without accents. Left out are those that are also
-# programmers' words, such as `os`, `ci`, `lo` and `eu`.
+# Of Spanish, Portuguese, French, German, Italian, Dutch, Russian and Korean, without accents. Left out are those that
+# are also programmers' words, such as `os`, `ci`, `lo` and `eu`.
 _OTHER_LANGUAGES = frozenset(
     """
     al como con cual cuando de del desde donde el ella en entre es esa ese eso esta estan este esto favor hay la las le
@@ -29,10 +30,25 @@ _OTHER_LANGUAGES = frozenset(
     dem den der die diese dieser durch ein eine einem einen einer fur hat ich im ist kann nach nicht noch nur oder sich
     sie sind uber und vom von vor warum wenn werden wie wir wird zu zum zur anche che dei della delle gli nel nella
     perche piu questa questo sono aan bij dat dit een het ik maar naar niet ook te van voor wat wordt zijn
+    а без бы был быть в во вот все вы где да для до если есть еще же за и из или к как когда ли мне можно мы на надо не
+    нет но нужно о он она они от по пожалуиста почему при с так то только у уже что чтобы эта эти это этот я
+    것 그 그리고 너무 다시 대해 더 때 수 싶어 안 어떻게 왜 위해 이 이거 있는 있다 있어 잘 좀 주세요 줘 하는 한다 할 합니다 해 해주세요 해줘
     """.split()  # noqa: SIM905
 )
 EVERYDAY = _ENGLISH | _OTHER_LANGUAGES
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "ed", "er", "es", "s")
+
+# Without their signs, these would be a letter or another word.
+_NAMES_WITH_SIGNS = {
+    "C++": "cplusplus",
+    "c++": "cplusplus",
+    "C#": "csharp",
+    "c#": "csharp",
+    "F#": "fsharp",
+    ".NET": "dotnet",
+    ".Net": "dotnet",
+    " .net": "dotnet",
+}
 
 
 def stem(word: str) -> str:
@@ -48,8 +64,26 @@ def stem(word: str) -> str:
 
 def telling_words(text: str) -> list[str]:
     """The text's words in their order, without those that any sentence has."""
+    for name, in_letters in _NAMES_WITH_SIGNS.items():
+        if name in text:
+            text = text.replace(name, f" {in_letters} ")
     words = mark(text).replace("^", " ").replace("-", " ").split()
     return [word for word in words if word not in EVERYDAY]
+
+
+def stems_of(text: str, stem_word: Callable[[str], str] = stem) -> list[str]:
+    """Return the stems of the text's telling words, in their order. The compiler gives a `stem` that remembers."""
+    words = telling_words(text)
+    if not (text.isascii() or "".join(words).isascii()):
+        from jit_context.index.writing_systems import as_words
+
+        words = as_words(words)
+    return list(map(stem_word, words))
+
+
+def is_piece(term: str) -> bool:
+    """Say whether a term was cut out of a run of Chinese, Thai or another script that marks no end of a word."""
+    return "\u0e00" <= term < "\u10a0" or "\u1780" <= term < "\u1800" or "\u3400" <= term < "\ua000"
 
 
 def terms_of(stems: list[str]) -> list[str]:
@@ -61,4 +95,4 @@ def terms_of(stems: list[str]) -> list[str]:
 
 def terms(text: str) -> set[str]:
     """The single terms of a text, without the pairs."""
-    return {stem(word) for word in telling_words(text) if not word.isdigit()}
+    return {word for word in stems_of(text) if not word.isdigit()}

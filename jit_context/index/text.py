@@ -1,10 +1,17 @@
-"""Normalise prompts and keywords alike."""
+"""Normalise prompts and keywords alike. The vocabulary's index has a row for each form of each keyword:
+
+word  FORM  ID  GRADE  KEYWORD
+"""
 
 from jit_context.model import limits
 
+KEYWORD_ROW = "word"
+SURE, WEAK, SHARED = "sure", "weak", "shared"  # the grades
 MOST_WORDS = limits.KEYWORD.most  # in one keyword
 _SIGNS = bytes(range(ord("-"))) + b"./:;<=>?@[\\]^_`{|}~\x7f"  # all of ASCII but letters, digits and the hyphen
 _PUNCTUATION = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
+_LEADING_SIGNS = ".@#/$"
+_TRAILING_SIGNS = ("+", "#")
 _NOT_PLURALS = frozenset(["as", "does", "has", "his", "ios", "is", "its", "news", "this", "was", "yes", "https"])
 
 
@@ -55,6 +62,33 @@ def _mark_joints(word: str) -> str:
 def keyword_forms(keyword: str) -> list[str]:
     """What a keyword is filed under: `GitHub` as `git hub` and `github`."""
     return [form for form in dict.fromkeys(form.replace("-", " ") for form in normalise(keyword)) if form]
+
+
+def words_with_signs(keyword: str) -> list[str]:
+    """Return the keyword's words that would be other words without a sign, as `C++`, `C#`, `.NET` and `@Test` would."""
+    return [
+        word
+        for word in keyword.split()
+        if (word[0] in _LEADING_SIGNS and word[1:].isalpha())
+        or (word[0].isalpha() and word.rstrip("0123456789").endswith(_TRAILING_SIGNS))
+    ]
+
+
+def has_word_with_signs(text: str, word: str) -> bool:
+    """Say whether the word stands in the text with its signs, in any case.
+
+    Where `.NET` goes on from other letters, case counts: `ASP.NET` has it, and `example.net` has not.
+    """
+    pieces = text.lower().split(word.lower())
+    for before, after in zip(pieces, pieces[1:], strict=False):  # noqa: RUF007
+        starts_apart = not _is_latin_letter(before[-1:]) or (word[0] in _LEADING_SIGNS and word in text)
+        if starts_apart and not _is_latin_letter(after[:1]):
+            return True
+    return False
+
+
+def _is_latin_letter(character: str) -> bool:
+    return character.isascii() and character.isalpha()
 
 
 def base_forms(word: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Find keywords in a text, in one pass over its words."""
 
 from jit_context.index.table import Table, unescape
-from jit_context.index.text import MOST_WORDS, base_forms, mark
+from jit_context.index.text import MOST_WORDS, base_forms, has_word_with_signs, mark, words_with_signs
 from jit_context.match.search import Search
 from jit_context.model import limits
 from jit_context.model.entry import precedence
@@ -18,7 +18,8 @@ def match_keywords(search: Search, text: str) -> list[Hit]:
     evidence: dict[str, dict[str, str]] = {}  # entry -> keyword -> grade
     for phrase, exact in sorted(_phrases(table, text).items(), key=lambda item: item[::-1]):
         for id, grade, keyword in table.rows("word", phrase):
-            evidence.setdefault(unescape(id), {})[keyword] = grade if exact else "near"
+            if all(has_word_with_signs(text, word) for word in words_with_signs(unescape(keyword))):
+                evidence.setdefault(unescape(id), {})[keyword] = grade if exact else "near"
     sure = {id for id, found in evidence.items() if "sure" in (grades := [*found.values()]) or grades.count("weak") > 1}
     ranked = sorted(evidence, key=lambda id: (precedence(id), id not in sure, -len(evidence[id]), id))
     if len(ranked) > MOST_HITS:

@@ -2,8 +2,9 @@
 
 import pytest
 
+from jit_context.index.passages import split_off_hosts, split_off_pasted
 from jit_context.match.mentioned import mentioned_paths
-from jit_context.match.prompt_text import own_words, split_off_hosts, split_off_pasted
+from jit_context.match.prompt_text import own_words
 from jit_context.model.event import PROMPT, Event
 
 
