@@ -9,7 +9,17 @@ from jit_context.compiler.layers import Reading
 from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.index import pattern
-from jit_context.index.text import KEYWORD_ROW, MOST_WORDS, SHARED, SURE, WEAK, base_forms, keyword_forms, normalise, words_with_signs
+from jit_context.index.text import (
+    KEYWORD_ROW,
+    MOST_WORDS,
+    SHARED,
+    SURE,
+    WEAK,
+    base_forms,
+    keyword_forms,
+    normalise,
+    words_with_signs,
+)
 from jit_context.model.entry import Entry
 
 MOST_SHARING = 5

@@ -32,7 +32,8 @@ _OTHER_LANGUAGES = frozenset(
     perche piu questa questo sono aan bij dat dit een het ik maar naar niet ook te van voor wat wordt zijn
     а без бы был быть в во вот все вы где да для до если есть еще же за и из или к как когда ли мне можно мы на надо не
     нет но нужно о он она они от по пожалуиста почему при с так то только у уже что чтобы эта эти это этот я
-    것 그 그리고 너무 다시 대해 더 때 수 싶어 안 어떻게 왜 위해 이 이거 있는 있다 있어 잘 좀 주세요 줘 하는 한다 할 합니다 해 해주세요 해줘
+    것 그 그리고 너무 다시 대해 더 때 수 싶어 안 어떻게 왜 위해 이 이거 있는 있다 있어
+    잘 좀 주세요 줘 하는 한다 할 합니다 해 해주세요 해줘
     """.split()  # noqa: SIM905
 )
 EVERYDAY = _ENGLISH | _OTHER_LANGUAGES
