@@ -1,0 +1,27 @@
+"""What takes a secret's place in a call's output."""
+
+from jit_context.secrets.found import Found
+from jit_context.secrets.search import joined
+
+MASK = "[jit:masked]"
+_SHORTEST_MASKED_ANYWHERE = 8
+
+
+def masks_for(text: str, found: list[Found]) -> dict[str, str]:
+    """Give the texts to replace, the longest first, each with its replacement.
+
+    A host's output may be several strings, so masks are texts and not places. A short value could also be a part of
+    some innocent word, so it is masked only after the character that it was found after.
+    """
+    masks = {}
+    for one in joined(found):
+        value = text[one.start : one.end]
+        before = text[one.start - 1 : one.start].strip("\n") if len(value) < _SHORTEST_MASKED_ANYWHERE else ""
+        masks[before + value] = before + MASK
+    return dict(sorted(masks.items(), key=lambda mask: -len(mask[0])))
+
+
+def apply_masks(text: str, masks: dict[str, str]) -> str:
+    for value, replacement in masks.items():
+        text = text.replace(value, replacement)
+    return text

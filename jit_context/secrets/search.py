@@ -1,0 +1,40 @@
+"""Run all the patterns over a text."""
+
+from jit_context.secrets import named, shapes
+from jit_context.secrets.found import POSSIBLE, SURE, Found, Haystack
+
+REDACTED = "[REDACTED]"
+
+
+def find_secrets(text: str, least: int = SURE) -> list[Found]:
+    """Give the secrets in the order of the text. Those that overlap are joined into one."""
+    haystack = Haystack(text)
+    found = [
+        *shapes.tokens(haystack),
+        *shapes.private_keys(haystack),
+        *shapes.in_urls(haystack),
+        *named.after_names(haystack, least),
+        *named.after_options(haystack),
+    ]
+    return joined([one for one in found if one.certainty >= least])
+
+
+def joined(found: list[Found]) -> list[Found]:
+    """Sort them, and make one of those that overlap or touch. Empty ones are dropped."""
+    kept: list[Found] = []
+    for one in sorted(found, key=lambda one: one.start):
+        if kept and one.start <= kept[-1].end:
+            kept[-1].end = max(kept[-1].end, one.end)
+        elif one.end > one.start:
+            kept.append(one)
+    return kept
+
+
+def redacted(text: str) -> str:
+    """Take out all that could be a secret, for a text that is sent away or stored."""
+    pieces = []
+    at = 0
+    for found in find_secrets(text, POSSIBLE):
+        pieces += [text[at : found.start], REDACTED]
+        at = found.end
+    return "".join(pieces) + text[at:]
