@@ -12,6 +12,7 @@ from jit_context.shell.programs import look_up
 from jit_context.shell.run import Run
 
 _LONGEST_SHOWN = 4000
+_SHORTEST_SECRET = 3
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys("\"'`=:,;|&<>(){}[]@/", " "))
 _PROGRAM_ENDINGS = ("", ".exe", ".cmd") if system.WINDOWS else ("",)
 
@@ -32,8 +33,9 @@ def redacted_call(call: ToolCall, cwd: str) -> str:
         runs = Line(call.command, cwd, call.shell).runs
         text = call.command[: 3 * _LONGEST_SHOWN]
         parts = {part for run in runs for part in _free_values(run)} | _lines_of_input(runs)
-        for part in sorted(filter(None, parts), key=len, reverse=True):
-            text = _without_whole(part, text)
+        for part in sorted(parts, key=len, reverse=True):
+            if len(part) >= _SHORTEST_SECRET:
+                text = _without_whole(part, text)
     else:
         text = "\n".join(f"{key}: {_argument(key, value, call)}" for key, value in call.arguments)
     # A secret that the cut would split is taken out whole first.

@@ -47,13 +47,15 @@ def kind_of(path: str) -> str:
         kind = VARIABLES
     elif name.endswith(_KEY_ENDINGS) or name.startswith(_KEY_NAMES):
         kind = KEY
-    elif name in _SETTINGS_NAMES or name.endswith(".tfvars"):
-        kind = SETTINGS
-    elif name.endswith(_SETTINGS_ENDINGS) and any(part in name for part in _SETTINGS_PARTS):
+    elif name in _SETTINGS_NAMES or name.endswith(".tfvars") or _is_named_for_secrets(name):
         kind = SETTINGS
     else:
         return ""
     return "" if any(part in name for part in _TEMPLATE_PARTS) else kind
+
+
+def _is_named_for_secrets(name: str) -> bool:
+    return name.endswith(_SETTINGS_ENDINGS) and any(part in name for part in _SETTINGS_PARTS)
 
 
 def text_of(data: bytes) -> str:
