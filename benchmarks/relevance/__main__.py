@@ -8,8 +8,8 @@ from pathlib import Path
 
 from benchmarks.relevance import scores, speed
 from benchmarks.relevance.collection import SHOP, Collection
-from jit_context.cli.semantic import DEFAULT_MODEL
 from jit_context.judge.judge import Judge
+from jit_context.judge.semantic.settings import DEFAULT_MODEL
 from jit_context.runtime.embedding import embed_entries
 
 SAMPLES = 5  # of each size

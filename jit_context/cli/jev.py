@@ -1,3 +1,5 @@
+"""`jit jev`: switch Jev on or off, store its key, and try it."""
+
 import getpass
 import sys
 from collections.abc import Callable
@@ -6,12 +8,14 @@ from typing import Annotated
 
 import typer
 
+from jit_context import system
 from jit_context.checkout import project_of
 from jit_context.cli.output import Base, Json, locate_tree, print_json, say
+from jit_context.index.tree import Tree
+from jit_context.judge.jev.client import try_connection
 from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.consent import mode_for
 from jit_context.judge.jev.place import config_path
-from jit_context.judge.jev.status import read_status
 from jit_context.runtime import trees
 
 command = typer.Typer(help="Let Jev, a hosted yes/no model, confirm doubtful matches.", no_args_is_help=True)
@@ -45,8 +49,8 @@ def _switch_to(mode: str) -> Callable[..., None]:
     ) -> None:
         tree = trees.nearest(str(base or ".")) if everywhere else locate_tree(base)
         project = project_of(tree.root) if tree and not everywhere else None
-        config = Config.read()
-        config.set_mode(mode, project, {"backend": backend, "url": url, "model": model, "on_error": on_error})
+        with Config.editing() as config:
+            config.set_mode(mode, project, {"backend": backend, "url": url, "model": model, "on_error": on_error})
         say(f"Jev is set to {mode} for {project or 'every project'}, in {config_path()}.", bold=True)
         connection = config.connection()
         for line in (
@@ -69,15 +73,29 @@ command.command("enforce", help="Act on Jev's answers.")(_switch_to("enforce"))
 @command.command()
 def key() -> None:
     """Store a key, read from a prompt or from stdin."""
-    config = Config.read()
-    config.set_key((getpass.getpass("Jev key: ") if sys.stdin.isatty() else sys.stdin.read(4096)).strip("\ufeff \r\n"))
+    typed = getpass.getpass("Jev key: ") if sys.stdin.isatty() else sys.stdin.read(4096)
+    with Config.editing() as config:
+        config.set_key(typed.strip("\ufeff \r\n"))
     say(f"The key is in {config_path()}, for you alone to read. `jit jev status` tries it.")
 
 
 @command.command()
 def status(base: Base = None, json: Json = False) -> None:
     """Show the settings and, unless Jev is off, make one test call. Exits 1 if that fails."""
-    found = read_status(trees.nearest(str(base or ".")))
+    connection = Config.read().connection()
+    mode = mode_for(trees.nearest(str(base or ".")) or Tree(system.absolute(".")))
+    ok, test = (True, "none, because Jev is off") if mode == "off" else try_connection(connection)
+    found = {
+        "mode": mode,
+        "backend": connection.backend,
+        "url": connection.url,
+        "model": connection.model,
+        "key": f"from {connection.key_source}" if connection.key else "none for this URL",
+        "on_error": connection.on_error,
+        "config": config_path(),
+        "test": test,
+        "ok": ok,
+    }
     if json:
         print_json(found)
     else:

@@ -1,12 +1,19 @@
-from typing import Annotated
+"""`jit search`: rank the entries of every dimension against some words."""
+
+from typing import Annotated, Any
 
 import typer
 
 from jit_context.cli.output import Base, Json, find_stack, print_json, say
 from jit_context.compiler.problems import shorten
+from jit_context.compiler.weights import weigh_for_search
 from jit_context.errors import JitError
-from jit_context.insight.listing import search
+from jit_context.index.ranking import best_fits
+from jit_context.index.tree import Tree
+from jit_context.insight.listing import describe
 from jit_context.judge.chosen import local_judge
+from jit_context.judge.judge import Judge
+from jit_context.model.entry import DIMENSIONS
 from jit_context.runtime import trees
 from jit_context.system import printable
 
@@ -25,7 +32,7 @@ def command(
         raise JitError("Give some words to search for: jit search invoice numbers.")
     stack = find_stack(base)
     judge = local_judge(stack.main)
-    found = search([trees.load(tree) for tree in stack.trees], text, judge, limit)
+    found = _search([trees.load(tree) for tree in stack.trees], text, judge, limit)
     for trouble in dict.fromkeys(judge.troubles.values()):
         typer.echo(printable(trouble), err=True)
     if json:
@@ -37,3 +44,19 @@ def command(
         say(f"       {shorten(about, _LONGEST_ABOUT)}")
     if not found:
         say("No entry has any of these words. The commonest, such as `how` and `fix`, do not count.")
+
+
+def _search(loaded: list[Tree], words: str, judge: Judge, most: int) -> list[dict[str, Any]]:
+    """Return the best entries of these trees, with the best first."""
+    found = []
+    for tree in loaded:
+        fits = judge.rank(tree, words, most, 0.0)
+        for dimension in DIMENSIONS:
+            if dimension != "vocabulary":
+                fits |= best_fits(weigh_for_search(tree, dimension), words, most)
+        found += [(fit, tree, id) for id, fit in fits.items()]
+    found.sort(key=lambda item: -item[0])
+    return [
+        describe(tree.entry(id)) | {"path": tree.prefix + tree.entry(id).path, "fit": round(fit, 3)}
+        for fit, tree, id in found[:most]
+    ]

@@ -1,3 +1,5 @@
+"""`jit semantic`: switch the semantic judge on or off, and try it."""
+
 from typing import Annotated, Any
 
 import typer
@@ -6,21 +8,25 @@ from jit_context.checkout import project_of
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, find_stack, print_json, say
 from jit_context.errors import JitError
-from jit_context.insight.semantic_status import read_status
+from jit_context.insight.doctor.judges import semantic_status
 from jit_context.judge.judge import semantic_settings_path
 from jit_context.judge.semantic import settings
 from jit_context.judge.semantic.models import require_libraries
+from jit_context.judge.semantic.settings import DEFAULT_MODEL
 from jit_context.runtime import trees
 
 command = typer.Typer(help="Let a small model on this machine match prompts by their meaning.", no_args_is_help=True)
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+Model = Annotated[
+    str,
+    typer.Option(help="A Hugging Face model (NAME or NAME@REVISION), or a folder.", metavar="NAME"),
+]
 Everywhere = Annotated[bool, typer.Option("--everywhere", help="For all projects, not just this one.")]
 
 
 @command.command()
 def on(
-    model: Annotated[str, typer.Option(help="A model on Hugging Face, or a folder.", metavar="NAME")] = DEFAULT_MODEL,
+    model: Model = DEFAULT_MODEL,
     everywhere: Everywhere = False,
     base: Base = None,
 ) -> None:
@@ -53,7 +59,7 @@ def off(everywhere: Everywhere = False, base: Base = None) -> None:
 @command.command()
 def status(base: Base = None, json: Json = False) -> None:
     """Show the model and, unless it is off, try it. Exits 1 if that fails."""
-    found: dict[str, Any] = read_status(trees.load(find_stack(base).main))
+    found: dict[str, Any] = semantic_status(trees.load(find_stack(base).main))
     if json:
         print_json(found)
     else:

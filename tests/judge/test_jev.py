@@ -1,11 +1,12 @@
 import json
 import socket
 import time
+from pathlib import Path
 
 import pytest
 
 from jit_context.judge.jev import client
-from jit_context.judge.jev.config import Config
+from jit_context.judge.jev.config import Config, config_path
 from tests.fake_jev import FakeJev
 
 GUARD = "tool: Bash\nmatch: psql\nconfirm: Does this delete data?\nmode: block"
@@ -141,6 +142,25 @@ def test_the_user_chooses_what_a_guard_does_when_jev_fails(project, jev, choice,
     jev.faults = [lambda handler: handler.reply(403, "<html>")]
     reply = project.bash("psql")
     assert reply.decision == expected and "firewall" in reply.message
+
+
+@pytest.mark.parametrize(("status", "expected"), [(403, "ask"), (400, None)])
+def test_by_default_the_user_is_asked_about_a_call_that_the_firewall_rejects(project, jev, status, expected):
+    project.entry("tools/guard", GUARD)
+    jev.switch_on(project)
+    jev.faults = [lambda handler: handler.reply(status, "<html>")]
+    assert project.bash("psql").decision == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_change_of_settings_keeps_all_else_in_the_users_file(project, encoding):
+    path = Path(config_path())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    typed = "# Zoë's café\r\n\r\nexport JIT_JEV_MODE = {} # for now\r\nOTHER=1\r\n"
+    path.write_bytes(typed.format('"shadow"').encode(encoding))
+    assert Config.read().modes() == {"*": "shadow"}
+    project.jit("jev", "off", "--everywhere")
+    assert path.read_bytes() == typed.replace(" = {}", "='off'").encode(encoding)
 
 
 def test_in_shadow_the_hook_ends_before_jev_answers_and_changes_nothing(shop, jev):

@@ -12,7 +12,6 @@ import pytest
 
 from benchmarks.relevance import scores
 from benchmarks.relevance.collection import SHOP, Collection
-from jit_context.cli.semantic import DEFAULT_MODEL
 from jit_context.index.tree import Tree
 from jit_context.judge.chosen import ChosenJudge, local_judge
 from jit_context.judge.judge import semantic_settings_path
@@ -37,7 +36,8 @@ def model(tmp_path_factory):
     done = subprocess.run(command, env=OUTER_ENVIRONMENT | places, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     [chosen] = json.loads((scratch / "config/jit-context/semantic.json").read_text()).values()
-    assert chosen["name"] == DEFAULT_MODEL
+    assert chosen["name"] == settings.DEFAULT_MODEL
+    assert settings.PINNED_REVISIONS[settings.DEFAULT_MODEL] in chosen["network"]
     folder = scratch / "model"
     folder.mkdir()
     shutil.copy(chosen["network"], folder / "model.onnx")

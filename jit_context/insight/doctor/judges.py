@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.records import Log
-from jit_context.insight.semantic_status import read_status
 from jit_context.judge.jev.config import BACKENDS, Config
 from jit_context.judge.jev.consent import mode_for
 from jit_context.judge.jev.place import config_path
+from jit_context.judge.judge import semantic_settings_path
+from jit_context.judge.semantic.models import Models, describe_failure
+from jit_context.judge.semantic.settings import Choice, choice_for
+from jit_context.model import limits
 from jit_context.model.finding import Finding
 from jit_context.runtime import trees
 
@@ -53,7 +56,7 @@ def check_jev(tree: Tree) -> Iterator[Finding]:
 
 
 def check_semantic(tree: Tree) -> Iterator[Finding]:
-    status = read_status(trees.load(tree))
+    status = semantic_status(trees.load(tree))
     if not status["ok"]:
         message = f"The semantic judge is not at work, so the words decide. Its test {status['test']}"
         yield Finding("warning", "semantic", message, "Or run `jit semantic off`.")
@@ -61,3 +64,27 @@ def check_semantic(tree: Tree) -> Iterator[Finding]:
         yield Finding("ok", "semantic", f"The semantic judge is on, with {status['model']}: {status['test']}.")
     else:
         yield Finding("ok", "semantic", "The semantic judge is off, so entries are ranked by their words.")
+
+
+def semantic_status(tree: Tree) -> dict[str, str | bool]:
+    """Say whether the semantic judge is on, and whether it works. The tree has been loaded, and nothing is changed."""
+    status: dict[str, str | bool] = {"mode": "off", "model": "", "config": semantic_settings_path()}
+    try:
+        choice = choice_for(tree.project)
+        if choice is None:
+            return status | {"test": "none, because it is off", "ok": True}
+        status |= {"mode": "on", "model": choice.name}
+        return status | {"test": _try_model(tree, choice), "ok": True}
+    except Exception as error:  # the libraries' errors have no base class of their own
+        return status | {"test": f"failed: {describe_failure(error)}", "ok": False}
+
+
+def _try_model(tree: Tree, choice: Choice) -> str:
+    Models().encoder(choice).embed_prompt("ship it")
+    from jit_context.judge.semantic import vectors
+
+    count = tree.table("vocabulary").count("entry")
+    if count > limits.EMBEDDED_ENTRIES.most:
+        raise JitError(limits.EMBEDDED_ENTRIES.notice())
+    missing = len(vectors.missing(tree, vectors.read(tree), choice.version))
+    return f"the model runs, and has embedded {count - missing:,} of {count:,} vocabulary entries"

@@ -31,7 +31,7 @@ class Inquiry:
         hits = in_order(hits)
         try:
             connection = Config.read().connection()
-            self.on_error = connection.on_error
+            self.on_error, on_rejection = connection.on_error, connection.on_rejection
             self.record = {"backend": connection.backend, "model": connection.model}
             request, ids = questions.build(hits)
             self.unasked = [hit for hit, own in zip(hits, ids, strict=True) if not own]
@@ -45,6 +45,8 @@ class Inquiry:
             self.error = JevError("settings", str(error).rstrip("."))
         except JevError as error:
             self.error = error
+            if error.is_rejection:
+                self.on_error = on_rejection
         except Exception as error:  # or a fault here would take down the refusals that need no Jev
             self.error = JevError("client", f"the client failed ({type(error).__name__})")
         if self.error:

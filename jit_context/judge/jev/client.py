@@ -19,7 +19,12 @@ from jit_context.model import limits
 from jit_context.system import printable
 from jit_context.version import VERSION
 
+BUDGET_SECONDS = limits.JEV_TIME.most
+_TIME_FOR_A_RETRY = 0.4
+_USUAL_WAIT = 0.2
+
 _MESSAGE_BYTES = 200
+_FIREWALL, _MODERATION = "firewall 403", "moderation 403"
 _CAUSES = {402: "no credit", 403: "forbidden", 408: "timeout", 429: "rate limit", 529: "overloaded"}
 _CAUSES_BY_HUNDRED = {3: "redirect", 4: "bad request", 5: "server error"}
 _ABOUT_MODERATION = re.compile(r"moderat|flagged|guardrail|content.(?:policy|filter)", re.I)
@@ -33,17 +38,22 @@ class JevError(Exception):
         super().__init__(text)
         self.cause = cause
 
+    @property
+    def is_rejection(self) -> bool:
+        """Jev works, but would not look at this text."""
+        return self.cause in (_FIREWALL, _MODERATION)
+
 
 def explain(status: int, body: Any, key: str) -> JevError:
     """`body` is the reply's JSON, or None if it had none."""
     if status == 200:
         return JevError("bad reply", "its reply was not a JSON object")
     if status == 403 and body is None:
-        return JevError("firewall 403", "its firewall rejected this text (403), as it does with some risky commands")
+        return JevError(_FIREWALL, "its firewall rejected this text (403), as it does with some risky commands")
     message = _message(body)
     said = _quote(message, key)
     if status == 403 and _ABOUT_MODERATION.search(message):
-        return JevError("moderation 403", f"its moderation rejected this text (403){said}")
+        return JevError(_MODERATION, f"its moderation rejected this text (403){said}")
     if status == 401 or (status == 403 and (not message or _ABOUT_THE_KEY.search(message))):
         return JevError(f"bad key {status}", f"it rejected the key ({status}){said}. Run `jit jev key`")
     cause = _CAUSES.get(status) or _CAUSES_BY_HUNDRED.get(status // 100, "status")
@@ -69,11 +79,6 @@ def _quote(message: str, key: str) -> str:
     without_key = message.replace(key, MASK) if key else message
     one_line = " ".join(without_key.split())
     return f': "{printable(redact(one_line, _MESSAGE_BYTES))}"'
-
-
-BUDGET_SECONDS = limits.JEV_TIME.most
-_TIME_FOR_A_RETRY = 0.4
-_USUAL_WAIT = 0.2
 
 
 @dataclass
@@ -144,6 +149,20 @@ def send(connection: Connection, request: Request, deadline: float) -> Reply:
     if isinstance(result, JevError):
         raise result
     return result
+
+
+def try_connection(connection: Connection) -> tuple[bool, str]:
+    """Make one call with a fixed text. Return whether it was answered, and the words for that."""
+    question = Question("noul", redact("Is `request` about releasing software?", 100))
+    request = Request({"request": redact("ship it", 100)}, {"test": question})
+    started = time.monotonic()
+    try:
+        reply = send(connection, request, started + BUDGET_SECONDS)
+    except JevError as error:
+        return False, f"failed: {error}."
+    if reply.number("answers", "test", "noul", top=1) is None:
+        return False, "failed: the reply held no usable answer."
+    return True, f"answered in {(time.monotonic() - started) * 1000:.0f} ms"
 
 
 def _opener(url: str) -> urllib.request.OpenerDirector:

@@ -7,13 +7,16 @@ import io
 import ipaddress
 import json
 import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from dotenv import set_key, unset_key
-from dotenv.parser import parse_stream
+from dotenv.parser import Binding, parse_stream
 
+from jit_context import user_files
 from jit_context.errors import JitError
 from jit_context.judge.jev.place import MODES, config_path
 
@@ -35,6 +38,9 @@ _NAMES = tuple(
     f"JIT_JEV_{name}" for name in ("MODE", "PROJECTS", "BACKEND", "URL", "MODEL", "KEY", "KEY_URL", "ON_ERROR")
 )
 ON_ERROR = ("pass", "ask", "refuse")
+_SINGLE_QUOTED, _DOUBLE_QUOTED = r"'(?:\\.|[^'\\])*'", r'"(?:\\.|[^"\\])*"'
+_VALUE = rf"= *(?:{_SINGLE_QUOTED}|{_DOUBLE_QUOTED}|.*?)"
+_LINE = re.compile(rf"(?P<before>\s*)(?P<export>export\s+)?[^=]*?(?:{_VALUE})?(?P<after>(?:\s+#.*)?\s*)", re.S)
 
 
 class Connection(NamedTuple):
@@ -43,7 +49,8 @@ class Connection(NamedTuple):
     model: str
     key: str
     key_source: str
-    on_error: str
+    on_error: str  # what a refusing rule does when Jev fails
+    on_rejection: str  # and when Jev will not look at the text, which is a sign of danger in itself
 
 
 def is_loopback(host: str | None) -> bool:
@@ -72,19 +79,18 @@ class Config:
 
     @classmethod
     def read(cls) -> Config:
-        path = config_path()
-        try:
-            text = Path(path).read_text("utf-8-sig")
-        except FileNotFoundError:
-            text = ""
-        except (OSError, UnicodeDecodeError) as error:
-            raise JitError(f"{path} cannot be read as UTF-8 ({error}). Fix it or delete it.") from error
-        bindings = list(parse_stream(io.StringIO(text)))
-        if broken := next((binding for binding in bindings if binding.error), None):
-            typed = broken.original.string
-            blank_lines_before = typed[: len(typed) - len(typed.lstrip())].count("\n")
-            raise JitError(f"{path}:{broken.original.line + blank_lines_before}: this line is not NAME=value. Fix it.")
-        return cls({binding.key: binding.value for binding in bindings if binding.key and binding.value})
+        """Raises JitError."""
+        lines = _parse(user_files.read(Path(config_path()), missing_ok=True).text)
+        return cls({line.key: line.value for line in lines if line.key and line.value})
+
+    @classmethod
+    @contextmanager
+    def editing(cls) -> Iterator[Config]:
+        """Yield the settings, and keep any other `jit` from changing them meanwhile."""
+        folder = Path(config_path()).parent
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with user_files.locked(folder):
+            yield cls.read()
 
     def misspelt(self) -> list[str]:
         """A sentence for each name that is nearly one of Jev's settings, and so has no effect."""
@@ -139,7 +145,9 @@ class Config:
             ]
         key, source = next(((key.strip(), source) for key, source in keys if key.strip()), ("", ""))
         model = self.values.get("JIT_JEV_MODEL", backend.model)
-        return Connection(name, url, model, key, source, self._choice("JIT_JEV_ON_ERROR", ON_ERROR))
+        on_error = self._choice("JIT_JEV_ON_ERROR", ON_ERROR)
+        on_rejection = on_error if "JIT_JEV_ON_ERROR" in self.values else "ask"
+        return Connection(name, url, model, key, source, on_error, on_rejection)
 
     def set_mode(self, mode: str, project: str | None, options: dict[str, str | None]) -> None:
         """For one project, or with none, for all. `options` are the backend, url, model and on_error, where given."""
@@ -166,13 +174,47 @@ class Config:
         self._write({"JIT_JEV_KEY": key, "JIT_JEV_KEY_URL": self.stored_url() if chosen else ""})
 
     def _write(self, changes: dict[str, str]) -> None:
+        """Set each of these names, or remove it if its value is empty."""
         path = Path(config_path()).resolve()
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         path.touch(mode=0o600)
-        path.chmod(0o600)
-        for name, value in changes.items():
-            if value:
-                set_key(path, name, value, encoding="utf-8-sig" if path.read_bytes()[:1] == b"\xef" else "utf-8")
-            elif name in self.values:
-                unset_key(path, name)
+        path.chmod(0o600)  # before a key goes in
+        file = user_files.read(path)
+        user_files.write({path: _with_changes(file.text, changes)}, as_read=[file])
         self.values = Config.read().values
+
+
+def _parse(text: str) -> list[Binding]:
+    lines = list(parse_stream(io.StringIO(text)))
+    if broken := next((line for line in lines if line.error), None):
+        typed = broken.original.string
+        number = broken.original.line + typed[: len(typed) - len(typed.lstrip())].count("\n")
+        raise JitError(f"{config_path()}:{number}: this line is not NAME=value. Fix it.")
+    return lines
+
+
+def _with_changes(text: str, changes: dict[str, str]) -> str:
+    """All else stays as it is, even a comment at the end of a line that changes."""
+    lines = _parse(text)
+    kept = "".join(
+        _changed(line.original.string, line.key, changes[line.key]) if line.key in changes else line.original.string
+        for line in lines
+    )
+    present = {line.key for line in lines}
+    added = [f"{_assignment(name, value)}\n" for name, value in changes.items() if value and name not in present]
+    if added and kept and not kept.endswith("\n"):
+        kept += "\n"
+    return kept + "".join(added)
+
+
+def _changed(line: str, name: str, value: str) -> str:
+    parts = _LINE.fullmatch(line)
+    assert parts, "the pattern allows every line that dotenv has read"
+    if value:
+        return f"{parts['before']}{parts['export'] or ''}{_assignment(name, value)}{parts['after']}"
+    return parts["before"] + parts["after"].lstrip()
+
+
+def _assignment(name: str, value: str) -> str:
+    escaped = value.replace("\\", "\\\\").replace("'", "\\'")
+    return f"{name}='{escaped}'"

@@ -96,9 +96,10 @@ def _questions(hit: Hit, fields: str, most_bytes: int) -> list[Question]:
     elif entry.applies or entry.does_not_apply:  # both, because some servers refuse one alone
         sides = {"true": entry.applies or "It does", "false": entry.does_not_apply or "It does not"}
         criteria = {side: redact(text, most_bytes) for side, text in sides.items()}
-    only_a_path = " (only a file path)" * ("edited_path" in hit.about or list(hit.about) == ["path"])
-    about_topic = f"Is {fields}{only_a_path} about this? {topic(hit)}"
-    texts = [f"Judge {fields}{only_a_path}. {text}" if text else about_topic for text in entry.confirm or [""]]
+    if "edited_path" in hit.about or list(hit.about) == ["path"]:
+        fields += " (only a file path)"
+    about_topic = f"Is {fields} about this? {topic(hit)}"
+    texts = [f"Judge {fields}. {text}" if text else about_topic for text in entry.confirm or [""]]
     return [Question("score" if entry.levels else "noul", redact(text, most_bytes), criteria) for text in texts]
 
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from jit_context.errors import JitError
 from jit_context.judge.semantic.encoder import Encoder
-from jit_context.judge.semantic.settings import Choice
+from jit_context.judge.semantic.settings import PINNED_REVISIONS, Choice
 
 _NETWORKS = ("onnx/model_quantized.onnx", "model_quantized.onnx", "onnx/model.onnx", "model.onnx")  # smallest first
 _TOKENIZER = "tokenizer.json"
@@ -51,15 +51,17 @@ def _in_folder(folder: Path) -> tuple[str, str]:
 
 
 def _download(name: str) -> tuple[str, str]:
-    """Into Hugging Face's usual cache. Its client shows the progress."""
+    """Fetch `MODEL` or `MODEL@REVISION` into Hugging Face's usual cache. Its client shows the progress."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
+    model, _, revision = name.partition("@")
     try:
-        tokenizer = hf_hub_download(name, _TOKENIZER)
+        tokenizer = hf_hub_download(model, _TOKENIZER, revision=revision or PINNED_REVISIONS.get(model))
+        commit = Path(tokenizer).parent.name  # so that both files are of one revision
         for file in _NETWORKS:
             try:
-                return hf_hub_download(name, file), tokenizer
+                return hf_hub_download(model, file, revision=commit), tokenizer
             except EntryNotFoundError:
                 continue
     except Exception as error:  # of the client, of its HTTP library, or of the disk

@@ -2,7 +2,8 @@
 
 import os
 
-# Both are read while the libraries load. Left alone, onnxruntime reports its use to its maker over the network.
+# These are read while the libraries load. Left alone, onnxruntime and the hub's client report their use.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # starting its threads takes longer than our few sums
 

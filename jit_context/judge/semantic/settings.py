@@ -1,15 +1,18 @@
 """Which model, if any, the user has chosen for a project. Only their own settings file can say."""
 
-import os
+from pathlib import Path
+from typing import Any
 
-from jit_context import system
+from jit_context import system, user_files
 from jit_context.checkout import project_of
 from jit_context.errors import JitError
-from jit_context.hints import Any
 from jit_context.judge.jev.place import is_users_own
 from jit_context.judge.judge import semantic_settings_path
 
 EVERYWHERE = "*"
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+# The judge's thresholds were chosen on this revision, and a later upload to the hub must not change what runs here.
+PINNED_REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
 
 
 class Choice:
@@ -43,26 +46,27 @@ def choice_for(project: str) -> Choice | None:
 
 def choose(project: str, choice: Choice | None) -> None:
     """For one project and its worktrees, or for `EVERYWHERE`, which replaces each project's own choice."""
-    try:
-        stored = {} if project == EVERYWHERE else _read()
-    except JitError:
-        stored = {}  # choosing again is how a damaged file is mended
-    stored[project] = vars(choice) if choice else None
-    path = semantic_settings_path()
-    if any(stored.values()):
-        system.replace(path, system.to_json(stored).encode())
-        os.chmod(path, 0o600)
-    elif system.exists(path):
-        os.unlink(path)  # with no file, a prompt loads nothing of this package
+    path = Path(semantic_settings_path())
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with user_files.locked(path.parent):
+        try:
+            stored = {} if project == EVERYWHERE else _read()
+        except JitError:
+            stored = {}  # choosing again is how a damaged file is mended
+        stored[project] = vars(choice) if choice else None
+        if any(stored.values()):
+            user_files.write({path: system.to_json(stored).encode()})
+            path.chmod(0o600)
+        else:
+            user_files.write({path: None})  # with no file, a prompt loads nothing of this package
 
 
 def _read() -> dict[str, Any]:
-    path = semantic_settings_path()
-    if not system.exists(path):
-        return {}
+    system.load_libraries()
     try:
-        stored = system.from_json(system.read(path).decode())
-    except (OSError, ValueError) as error:
+        file = user_files.read(Path(semantic_settings_path()), missing_ok=True)
+        stored = system.from_json(file.text.strip()) if file.exists else {}
+    except (user_files.Unreadable, ValueError) as error:
         raise _damaged() from error
     if not isinstance(stored, dict):
         raise _damaged()
