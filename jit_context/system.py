@@ -1,35 +1,28 @@
-"""What the hook needs of the operating system, from built-in modules alone.
+"""What the hook needs of the operating system, beyond `os`: paths, careful opens and writes, and our own places.
 
-`os`, `pathlib` and `json` together would double the hook's time. Paths are absolute strings with forward slashes.
+Paths are absolute strings, with forward slashes on every system.
 """
 
+from __future__ import annotations
+
+import marshal
+import os as os
+import stat
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import os as os
-    from collections.abc import Callable
-    from typing import Any
-elif sys.platform == "win32":
-    import os
-else:
-    import posix as os
+from jit_context.hints import Any, Callable
 
 WINDOWS = sys.platform == "win32"
 IGNORES_CASE = sys.platform in ("win32", "darwin")  # in file names, as their disks do unless set up otherwise
 _OPEN = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # never wait on a pipe posing as a file
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
-_KIND, _FOLDER, _FILE = 0o170000, 0o040000, 0o100000
 
 
 def getenv(name: str) -> str:
-    environment: Any = os.environ
-    if WINDOWS:
-        return str(environment.get(name, ""))
-    return str(environment.get(name.encode(), b"").decode(errors="surrogateescape"))
+    return os.environ.get(name, "")
 
 
-def home(getenv: "Callable[[str], str]" = getenv) -> str:
+def home(getenv: Callable[[str], str] = getenv) -> str:
     return absolute(getenv("HOME") or getenv("USERPROFILE") or "/")
 
 
@@ -132,22 +125,15 @@ def relative(path: str, folder: str) -> str | None:
     return path[len(prefix) :] if inside else None
 
 
-def _kind(path: str) -> int:
-    try:
-        return os.stat(path).st_mode & _KIND
-    except (OSError, ValueError):
-        return 0
-
-
 def exists(path: str) -> bool:
+    """Several times quicker than `os.path.exists` for a path that is not there."""
     try:
         return os.access(path, os.F_OK)
     except ValueError:
         return False
 
 
-def is_folder(path: str) -> bool:
-    return _kind(path) == _FOLDER
+is_folder = os.path.isdir
 
 
 def signature(path: str | int) -> str:
@@ -159,7 +145,7 @@ def signature(path: str | int) -> str:
     return signature_of(status, WINDOWS)
 
 
-def signature_of(status: "os.stat_result", on_windows: bool) -> str:
+def signature_of(status: os.stat_result, on_windows: bool) -> str:
     """Windows gives one `st_ctime` for a path and another for its open file, so there it is left out."""
     changed = 0 if on_windows else status.st_ctime_ns
     return f"{status.st_ino} {status.st_size} {status.st_mtime_ns} {changed}"
@@ -168,7 +154,7 @@ def signature_of(status: "os.stat_result", on_windows: bool) -> str:
 def open_file(path: str, flags: int = os.O_RDONLY) -> int:
     """Open a regular file that is not a symlink. A new one is private to the user."""
     descriptor = os.open(path, flags | _OPEN | _NO_LINK, 0o600)
-    if os.fstat(descriptor).st_mode & _KIND != _FILE:
+    if not stat.S_ISREG(os.fstat(descriptor).st_mode):
         os.close(descriptor)
         raise OSError(0, "Not a regular file", path)
     return descriptor
@@ -200,6 +186,7 @@ def read_text(path: str, limit: int = 1 << 26) -> str:
 
 
 def make_folder(path: str) -> None:
+    """Each folder that this makes is private. With `os.makedirs`, only the last would be."""
     if not exists(parent(path) or "/"):
         make_folder(parent(path))
     try:
@@ -231,20 +218,8 @@ def lock(descriptor: int, wait: bool = True) -> None:
         os.lockf(descriptor, os.F_LOCK if wait else os.F_TLOCK, 0)
 
 
-def run_in_child(work: "Callable[[], None]") -> None:
-    """For a process that is about to end, and work that may be left undone. Windows cannot fork, and leaves it."""
-    if sys.platform != "win32" and os.fork() == 0:
-        try:
-            os.closerange(0, 3)  # a host waits until the hook's output is closed
-            work()
-        finally:
-            os._exit(0)
-
-
-def cached(name: str, key: str, make: "Callable[[], Any]") -> "Any":
+def cached(name: str, key: str, make: Callable[[], Any]) -> Any:
     """`make()`, kept in the user's state folder for as long as `key` stays the same."""
-    import marshal
-
     path = f"{state_folder()}/cache/{name}"
     try:
         known, value = marshal.loads(read(path))
@@ -282,7 +257,7 @@ class _JsonSettings:
     parse_int = int
 
 
-def from_json(text: str) -> "Any":
+def from_json(text: str) -> Any:
     """Raises ValueError. The scanner under `json` is built in, but private, so `json` itself has the last word."""
     text = text.lstrip("\ufeff \t\r\n")
     if not text:
@@ -317,3 +292,40 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+PACKAGE = parent(absolute(__file__))
+LAUNCHER = f"{PACKAGE}/hook/launch.py"
+
+
+def release_signature() -> str:
+    """Changes when the program is installed anew. An installer writes every file, so one of them tells."""
+    return _size_and_time(f"{PACKAGE}/version.py")
+
+
+def fingerprint_program() -> str:
+    """Changes with the program on disk: with its release, and in a checkout with any edit."""
+    is_checkout = exists(f"{parent(PACKAGE)}/pyproject.toml")
+    return digest(repr([PACKAGE, release_signature(), *(_sizes_and_times(PACKAGE) if is_checkout else [])]))
+
+
+def _sizes_and_times(folder: str) -> list[str]:
+    found = []
+    for name in sorted(os.listdir(folder)):
+        if "." in name:
+            found.append(_size_and_time(f"{folder}/{name}"))
+        elif name != "__pycache__" and is_folder(f"{folder}/{name}"):
+            found += _sizes_and_times(f"{folder}/{name}")
+    return found
+
+
+def _size_and_time(path: str) -> str:
+    """Unlike a signature, this is the same in each container that is made from one image."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return ""
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+PROGRAM = fingerprint_program()  # as it was when this process started

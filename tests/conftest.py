@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
+from jit_context.runtime import warm_folder
 from tests.fake_jev import FakeJev
 from tests.project import Project
 
@@ -14,7 +15,7 @@ settings.load_profile("quick")
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
-    """A home of its own, and an environment with no key, proxy or host in it."""
+    """A home of its own, and an environment with no key, proxy or host in it. No helper outlives it."""
     folder = tmp_path / "home"
     folder.mkdir()
     for name in list(os.environ):
@@ -22,7 +23,8 @@ def home(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("LANG", "C.UTF-8")
-    return folder
+    yield folder
+    warm_folder.stop_all(f"{folder}/.local/state/jit-context/warm")
 
 
 @pytest.fixture

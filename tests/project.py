@@ -39,6 +39,8 @@ class Reply:
 
 
 class Project:
+    jit_warm = "0"  # a helper costs more to start than a short test gains
+
     def __init__(self, root):
         self.root = root
         self.tree = root / ".claude/jit-context"
@@ -82,7 +84,7 @@ class Project:
 
     def send(self, data, command=None, env=None):
         shell = ["/bin/sh", "-c", command or direct_command()]
-        environment = os.environ | (env or {})
+        environment = os.environ | {"JIT_WARM": self.jit_warm} | (env or {})
         return Reply(subprocess.run(shell, input=data, capture_output=True, cwd=self.root, env=environment, timeout=60))
 
     def hook(self, event, env=None, via=None, **fields):

@@ -5,6 +5,7 @@ import os
 import time
 from pathlib import Path
 
+from jit_context.install import commands
 from jit_context.runtime import warm_folder
 from tests.project import Project
 
@@ -13,24 +14,31 @@ def wait_until(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, "it did not happen in time"
-        time.sleep(0.01)
+        time.sleep(0.002)
     return result
 
 
 def status(host=None):
     """The process id of a host's helper and the number of calls that it has answered, or None."""
     try:
-        with warm_folder.HelperFolder(host or os.getpid()) as folder:
+        with warm_folder.HelperFolder(warm_folder.folder_of(host or os.getpid())) as folder:
             return folder.status()
     except FileNotFoundError:
         return None
 
 
+def hosts():
+    """Those that have a helper's folder."""
+    return [warm_folder.host_of(folder) for folder in warm_folder.folders()]
+
+
 class WarmProject(Project):
-    command = None
+    jit_warm = ""
+    command = commands.warm_command()
 
     def init(self, *options):
-        self.jit("init", "--warm", *options)
+        """Later calls use the command that this registers."""
+        self.jit("init", *options)
         file = self.root / (".codex/hooks.json" if "codex" in options else ".claude/settings.local.json")
         self.command = json.loads(file.read_text())["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
 
@@ -43,12 +51,11 @@ class WarmProject(Project):
 
     def warm_up(self):
         """Returns the helper's process id."""
-        for _ in range(2):
-            self.send(b"")
+        self.start(session_id="")
         return self.when_free()[0]
 
     def when_free(self):
-        wait_until(lambda: status() and not (self.folder / warm_folder.BUSY).exists())
+        wait_until(lambda: status() and not any(self.folder.glob("*.busy")))
         return status()
 
     def warmly(self, make_call):

@@ -1,18 +1,18 @@
 """What a host runs, as `python -I -S launch.py`. It is compiled on every call, so the work is left to `loader`."""
 
+import os
+import sys
+
 if __name__ == "__main__":
-    __file__ = __file__[: -len("launch.py")] + "loader.py"
+    sys.path.append(__file__[: -len("/jit_context/hook/launch.py")])
     try:
         try:
-            from _frozen_importlib_external import SourceFileLoader
-
-            code = SourceFileLoader("", __file__).get_code("")
-        except Exception:  # that private module has changed, or the bytecode is damaged
-            code = None
-        exec(code or open(__file__, "rb").read())  # noqa: SIM115
+            from jit_context.hook import loader
+        except (EOFError, ValueError):  # a full disk has cut off some bytecode, so we do without any
+            sys.pycache_prefix = os.devnull
+            from jit_context.hook import loader
+        loader.run(sys.argv[1:])
     except Exception:
-        import os
-
         if os.getenv("JIT_SHELL_TELLS"):  # in the form that its host shows
             os._exit(1)
         print('{"systemMessage": "jit-context: its files are damaged, so no rule is in force. Install it again."}')

@@ -1,143 +1,123 @@
-"""Import our own modules the short way, then run the hook.
+"""An optimisation: import our modules from one file of bytecode, the bundle. Then run the hook.
 
-A call loads some sixty small modules. Searching for each one, opening it and describing it takes `import` longer than
-all the hook's work. So their bytecode is kept in one file, the bundle, which `bundler.py` adds to as modules are first
-used or change. Anything that is not ours is left to `import`.
+A call loads some eighty modules. To search for each one, check it and open it takes longer than all the hook's work.
+The bundle holds those that hooks have used so far, and is valid until the program's fingerprint changes. If it is
+missing, damaged or cannot be written, the hook is only slower.
 """
 
-import builtins
+from __future__ import annotations
+
 import gc
 import marshal
+import os
 import sys
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import os
-    from types import CodeType, ModuleType
-    from typing import Any
-else:
-    os = __import__("nt" if sys.platform == "win32" else "posix")
+from jit_context import system
+from jit_context.hints import TYPE_CHECKING
 
-SITE = __file__[: -len("/jit_context/hook/loader.py")]
-_DAMAGED = (EOFError, ValueError, TypeError)
-_usual_import = builtins.__import__
-_loading: list[str] = []  # the modules whose code is running, the outermost first
-_missed: dict[str, str] = {}  # each module that the bundle did not give, with its source
+if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+    from types import CodeType, ModuleType
+else:
+    ModuleSpec = type(sys.__spec__)  # importing `importlib` would cost as much as twenty of our modules
+
+_PATH = f"{system.PACKAGE}/hook/__pycache__/bundle-{sys.implementation.name}-{sys.hexversion:x}"
+_SIZE_BYTES = 4
+_DAMAGED = (OSError, EOFError, ValueError, TypeError)
 
 
 class Bundle:
-    """Its file is the size of its head in four bytes, then the head, then groups of bytecode.
+    """A finder and loader for `sys.meta_path`.
 
-    A group is a module and those that only it imports. They share their strings, so they are read sooner together.
+    The file is the size of its head, then the head, then each module's bytecode. The head has the program's
+    fingerprint, and for each module where its bytecode starts and how long it is.
     """
 
     def __init__(self) -> None:
-        self.path = f"{SITE}/jit_context/hook/__pycache__/bundle-{sys.implementation.name}-{sys.hexversion:x}"
-        # An installer writes every file at once, so one of them tells of any change. In a checkout, each is checked.
-        self._is_checkout = os.access(f"{SITE}/pyproject.toml", os.F_OK)
-        self.installation = SITE, None if self._is_checkout else _stamp(f"{SITE}/jit_context/version.py")
-        self._groups: dict[str, tuple[int, int]] = {}  # by its first module: where each starts, and its size
-        self._modules: dict[str, tuple[tuple[int, int], CodeType]] = {}  # those read, with their sources' stamps
+        self._places: dict[str, tuple[int, int]] = {}
+        self._missed: dict[str, CodeType] = {}
         try:
-            self._file = os.open(self.path, getattr(os, "O_BINARY", 0))
-            size = int.from_bytes(os.read(self._file, 4))
-            installation, groups = marshal.loads(os.read(self._file, min(size, 1 << 20)))
-            self._head_end = 4 + size
-            if installation == self.installation:
-                self._groups = groups
-        except (OSError, *_DAMAGED):
+            self._file = system.open_file(_PATH)
+            head_size = int.from_bytes(os.read(self._file, _SIZE_BYTES))
+            program, places = marshal.loads(os.read(self._file, min(head_size, 1 << 20)))
+            self._head_end = _SIZE_BYTES + head_size
+            if program == system.PROGRAM:
+                self._places = places
+        except _DAMAGED:
             pass
 
-    def find(self, name: str) -> "CodeType | None":
-        """None if the module has changed, or is in no group that has been asked for."""
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        if not name.startswith("jit_context."):
+            return None
+        code = self._bundled_code(name) or self._unbundled_code(name)
+        if code is None:
+            return None
+        spec = ModuleSpec(name, self, origin=code.co_filename, loader_state=code)  # type: ignore[arg-type]
+        if code.co_filename.endswith("/__init__.py"):
+            spec.submodule_search_locations = [code.co_filename.removesuffix("/__init__.py")]
+        return spec
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """None asks for an ordinary module."""
+
+    def exec_module(self, module: ModuleType) -> None:
+        assert module.__spec__
+        module.__file__ = module.__spec__.origin
+        exec(module.__spec__.loader_state, module.__dict__)
+
+    def _bytecode(self, name: str) -> bytes:
+        start, size = self._places[name]
+        os.lseek(self._file, self._head_end + start, os.SEEK_SET)
+        return os.read(self._file, size)
+
+    def _bundled_code(self, name: str) -> CodeType | None:
         try:
-            if name in self._groups:
-                start, size = self._groups[name]
-                os.lseek(self._file, self._head_end + start, 0)
-                self._modules |= marshal.loads(os.read(self._file, size))
-            stamp, code = self._modules[name]
-            return None if self._is_checkout and stamp != _stamp(code.co_filename) else code
-        except (KeyError, OSError, *_DAMAGED):
+            return marshal.loads(self._bytecode(name)) if name in self._places else None
+        except _DAMAGED:
             return None
 
+    def _unbundled_code(self, name: str) -> CodeType | None:
+        stem = f"{system.parent(system.PACKAGE)}/{name.replace('.', '/')}"
+        for source in (f"{stem}/__init__.py", f"{stem}.py"):
+            if os.path.isfile(source):
+                self._missed[name] = _code_of(source)
+                return self._missed[name]
+        return None
 
-def _stamp(path: str) -> tuple[int, int]:
-    status = os.stat(path)
-    return status.st_mtime_ns, status.st_size
+    def add_missed(self) -> None:
+        if not self._missed or not os.access(system.parent(_PATH), os.W_OK):
+            return
+        modules = {name: self._bytecode(name) for name in self._places}
+        modules |= {name: marshal.dumps(code) for name, code in self._missed.items()}
+        places, start = {}, 0
+        for name, bytecode in modules.items():
+            places[name] = start, len(bytecode)
+            start += len(bytecode)
+        head = marshal.dumps((system.PROGRAM, places))
+        system.replace(_PATH, b"".join([len(head).to_bytes(_SIZE_BYTES), head, *modules.values()]))
+        os.chmod(_PATH, 0o644)  # an installation may serve several users
 
 
-def _find_elsewhere(name: str) -> "CodeType":
-    source = f"{SITE}/{name.replace('.', '/')}.py"
-    if not os.access(source, os.F_OK):
-        source = f"{source.removesuffix('.py')}/__init__.py"
-    if "site" not in sys.modules:  # once libraries are loaded, this is no longer the common path
-        _missed[name] = source
-    return _usual_code(source)
-
-
-def _add_missed_to_bundle() -> None:
-    if os.access(_bundle.path.rpartition("/")[0], os.W_OK):
-        bundler: dict[str, Any] = {"__name__": "bundler"}
-        exec(_usual_code(f"{SITE}/jit_context/hook/bundler.py"), bundler)
-        bundler["add_group"](_bundle.path, _bundle.installation, _missed)
-    _missed.clear()
-
-
-def _usual_code(source: str) -> "CodeType":
+def _code_of(source: str) -> CodeType:
     """Python's own loader fails on bytecode that a full disk has cut off. The source still serves."""
-    try:
-        from _frozen_importlib_external import SourceFileLoader
-    except ImportError:
-        from importlib.machinery import SourceFileLoader
+    from importlib.machinery import SourceFileLoader
+
     try:
         code = SourceFileLoader("", source).get_code("")
     except (*_DAMAGED, ImportError):
         code = None
-    if code:
-        return code
-    with open(source, "rb") as file:
-        return compile(file.read(), source, "exec")
+    return code or compile(system.read(os.path.realpath(source)), source, "exec")
 
 
-def _load(name: str) -> "ModuleType":
-    package_name, _, own_name = name.rpartition(".")
-    package = package_name and (sys.modules.get(package_name) or _load(package_name))
-    code = _bundle.find(name) or _find_elsewhere(name)
-    module = sys.modules[name] = type(sys)(name)
-    module.__file__ = code.co_filename
-    if code.co_filename.endswith("/__init__.py"):
-        module.__path__ = [code.co_filename.removesuffix("/__init__.py")]
-    _loading.append(name)
-    try:
-        exec(code, module.__dict__)
-    except BaseException:
-        del sys.modules[name]
-        raise
-    finally:
-        _loading.pop()
-    if _missed and not _loading:
-        _add_missed_to_bundle()
-    if package:
-        setattr(package, own_name, module)
-    return module
+def run(arguments: list[str]) -> None:
+    gc.disable()  # a hook is over before it could help, and a helper collects between calls
+    bundle = Bundle()
+    sys.meta_path.insert(0, bundle)
+    if arguments in (["--job"], ["--helper"]):
+        from jit_context.hook import jobs
 
+        jobs.main()
+    else:
+        from jit_context.hook.main import main
 
-def _import(name: str, outer: "Any" = None, inner: "Any" = None, fromlist: "Any" = (), level: int = 0) -> "ModuleType":
-    if level or not fromlist or not name.startswith("jit_context"):
-        return _usual_import(name, outer, inner, fromlist, level)
-    module = sys.modules.get(name) or _load(name)
-    if "__path__" in module.__dict__:  # a package, so what is wanted of it may be a module
-        for item in fromlist:
-            if item not in module.__dict__:
-                _load(f"{name}.{item}")
-    return module
-
-
-if __name__ == "__main__":
-    gc.disable()  # the process is over before it could help
-    sys.path.append(SITE)
-    _bundle = Bundle()
-    builtins.__import__ = _import  # type: ignore[assignment]
-    from jit_context.hook.main import main
-
-    main(sys.argv[1:])
+        main(arguments, [bundle.add_missed])

@@ -18,29 +18,26 @@ from jit_context.runtime.sweep import sweep_afterwards
 
 if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
-Chores = list[
-    Callable[[], None]
-]  # work that can wait until the reply is out  # work that can wait until the reply is out
 
-_JOB = "--job"
-_HELPER = "--helper"
+Chores = list[Callable[[], None]]  # work that can wait until the reply is out
+
 _VIA = "--via="
 _ATTEMPT = "--attempt="  # names a call that was put to a helper first
 _MOST_PICKS_NAMED = 8
+_PAYLOAD_LOST = "the hook was killed or ran out of memory, so no rule was checked on this call."
 
 
-def main(arguments: list[str]) -> None:
-    chores: Chores = []
+def main(arguments: list[str], chores: Chores | None = None) -> None:
+    chores = chores or []
     try:
         with open(1, "wb", closefd=False) as output:
             output.write(_read_and_answer(arguments, chores).encode(errors="replace"))
         # Only now that the reply is out, so that nothing which goes wrong here can cost it.
-        for chore in chores:
-            system.run_in_child(chore)
-        if system.getenv("JIT_WARM_HOST") and _JOB not in arguments and _HELPER not in arguments:
-            from jit_context.hook.warm.start import start_helper
-
-            start_helper(system.getenv("JIT_WARM_HOST"))
+        for chore in [*chores, _start_helper]:
+            try:
+                chore()
+            except OSError:
+                pass
     finally:
         os._exit(0)  # tidying up would take longer than the work, and a stalled request is not waited for
 
@@ -49,20 +46,20 @@ def _read_and_answer(arguments: list[str], chores: Chores) -> str:
     try:
         if os.isatty(0):
             return _only_say("`jit hook` reads a host's JSON from stdin. To try an entry, use `jit dry-run`.")
-        if arguments[:1] == [_HELPER]:
-            from jit_context.hook.warm.helper import serve
-
-            serve(int(arguments[1]), int(arguments[2]), answer)
-            return ""
         data = sys.stdin.buffer.read(limits.PAYLOAD.most + 1)
-        if _JOB in arguments:
-            from jit_context.hook.jobs import do_job
-
-            do_job(system.from_json(data.decode()))
-            return ""
+        if not data and system.getenv("JIT_STDIN_IS_SPENT"):
+            return _only_say(_PAYLOAD_LOST)
         return answer(data, arguments, system.getenv, chores=chores)
     except BaseException as error:
         return _only_say(_failure(error))
+
+
+def _start_helper(at_once: bool = False) -> None:
+    """`warm/call.sh` names the host if no helper answered."""
+    if host := system.getenv("JIT_WARM_HOST"):
+        from jit_context.runtime.warm_folder import start_helper
+
+        start_helper(host, at_once)
 
 
 def answer(
@@ -76,7 +73,7 @@ def answer(
     """What to print for one payload.
 
     A helper has a failure raised, so that a fresh process can try again. It gives the same `models` each time.
-    Work that can wait is added to `chores`. If nobody does it, the next event does.
+    Work that can wait is added to `chores`.
     """
     unknown = [word for word in arguments if word not in PARTS and not word.startswith((_VIA, _ATTEMPT))]
     if unknown:
@@ -104,6 +101,8 @@ def answer(
         verdict = live.answer(data.rstrip())
         if verdict.to_sweep and chores is not None:
             chores.append(lambda: sweep_afterwards(verdict.to_sweep, event.session))
+        if event.starts_session and chores is not None:
+            chores.append(lambda: _start_helper(at_once=True))
         if not live.is_twin and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
         return wire.write_reply(event, verdict)

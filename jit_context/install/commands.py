@@ -8,10 +8,10 @@ from pathlib import Path
 from jit_context import system
 from jit_context.hosts import commands
 from jit_context.hosts.common_files import MARK
-from jit_context.runtime.warm_folder import switch_path
+from jit_context.runtime.warm_folder import off_path
 
 PYTHON = Path(sys.executable).as_posix()
-LAUNCHER = (Path(__file__).parents[1] / "hook/launch.py").as_posix()
+LAUNCHER = system.LAUNCHER
 
 
 def direct_command(python: str = PYTHON, launcher: str = LAUNCHER) -> str:
@@ -47,12 +47,16 @@ def launcher_path() -> str:
     return system.user_folder("XDG_DATA_HOME", ".local/share") + "/launch"
 
 
+def launcher_text(is_warm: bool) -> str:
+    """What a portable command reads, after it has set `via`."""
+    ordinary = commands.launch(PYTHON, LAUNCHER, ' --via="$via"') + "\n"
+    return f"{_ask_helper(PYTHON, LAUNCHER)}\n{ordinary}" if is_warm else ordinary
+
+
 def record_launcher() -> None:
     """Leave word of this installation for portable commands, which then need not search for it."""
     path = launcher_path()
-    text = commands.launch(PYTHON, LAUNCHER, ' --via="$via"') + "\n"
-    if system.exists(switch_path()):
-        text = f"{_ask_helper(PYTHON, LAUNCHER)}\n{text}"
+    text = launcher_text(is_warm=not system.WINDOWS and not system.exists(off_path()))
     with suppress(OSError):
         if system.read_text(path) != text:
             system.replace(path, text.encode())

@@ -1,19 +1,21 @@
-"""Start work that the host must not wait for. `hook/jobs.py` does it."""
+"""Start work that the host must not wait for, in a process of its own. `hook/jobs.py` does it."""
 
-import subprocess
 import sys
-from typing import Any
 
 from jit_context import system
+from jit_context.hints import Any
 
 
-def start(job: dict[str, Any]) -> None:
-    launcher = system.absolute("../../hook/launch.py", __file__)
+def start(job: dict[str, Any], keep_open: int | None = None) -> None:
+    """`keep_open` is a descriptor for that process to inherit."""
+    import subprocess  # which takes longer to import than most calls take to answer
+
     child = subprocess.Popen(
-        [sys.executable, "-I", "-S", launcher, "--job"],
+        [sys.executable, "-I", "-S", system.LAUNCHER, "--helper" if "serve" in job else "--job"],
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
+        pass_fds=[] if keep_open is None else [keep_open],
         start_new_session=True,
     )
     assert child.stdin

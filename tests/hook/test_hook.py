@@ -159,7 +159,7 @@ def test_a_half_uninstalled_hook_says_so_and_lets_the_call_through(shop, tmp_pat
     command = commands.direct_command(sys.executable, str(package / "hook/launch.py"))
     payload = json.dumps(shop.payload("PreToolUse", tool_name="Bash", tool_input={"command": "git push --force"}))
     for gone, said in (
-        ("match/commands/find.py", "hook failed"),
+        ("shell/scanner.py", "jit-context: "),
         ("engine/pipeline.py", "damaged"),
         ("hook/launch.py", "gone"),
     ):

@@ -1,1 +1,1 @@
-"""The helper of `jit init --warm`: a process that keeps the engine loaded, and answers the hook's calls."""
+"""The helper: a process that keeps the engine loaded beside a host, and answers its hook's calls."""

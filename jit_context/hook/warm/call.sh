@@ -2,54 +2,91 @@
 # It exits once the call is answered. If it returns, the rest of the hook's command answers in the ordinary way.
 # Its error messages go nowhere. channel.py is the other side, and describes the exchange.
 
+# Containers can share a home and have the same process ids. Only Linux has them, and /proc to tell them apart.
+jit_runs_beside_us() {
+    [ -d /proc/self/ns ] || return 0
+    [ "$jit_folder/held" -ef "$jit_folder" ] || return
+    for jit_kind in pid mnt net; do
+        [ "$jit_folder/process/ns/$jit_kind" -ef "/proc/self/ns/$jit_kind" ] || return
+    done
+}
+
+jit_find_helper() {
+    case ${XDG_STATE_HOME-} in
+    /*) jit_state=$XDG_STATE_HOME ;;
+    *) jit_state=$HOME/.local/state ;;
+    esac
+    for jit_folder in "$jit_state/jit-context/warm/$PPID"-*; do
+        [ -O "$jit_folder" ] && [ ! -L "$jit_folder" ] && jit_runs_beside_us && return
+    done
+    return 1
+}
+
 # Opening one end of a FIFO waits for the other end. So each is opened both ways first, which never waits.
 # From then on, a helper that is gone shows as the end of the input, or as a failed write.
-jit_connect() {
-    [ -O "$jit_folder" ] && [ ! -L "$jit_folder" ] || return
-    [ -p "$jit_folder/request" ] && [ -O "$jit_folder/request" ] || return
-    [ -p "$jit_folder/signal" ] && [ -O "$jit_folder/signal" ] || return
-    command exec 3<>"$jit_folder/signal" 4<"$jit_folder/signal" 3>&- || return
-    command exec 3<>"$jit_folder/request" 5>"$jit_folder/request" 3>&- || return
+jit_take_slot() {
+    [ ! -e "$1.busy" ] && [ -O "$1.request" ] && [ -O "$1.signal" ] || return
+    command exec 3<>"$1.signal" 4<"$1.signal" 3<>"$1.request" 5>>"$1.request" 3>&- || return
     set -C # so that only one call can make the file
-    true >"$jit_folder/busy" || return
-    read -r jit_helper jit_number <&4 || return
-    jit_attempt=$jit_helper.$jit_number
-    kill -s CONT "$jit_helper" || return # a helper that was suspended would never answer
-    trap '' PIPE
-    printf '%s\0' "$$" "$jit_python" "$jit_launcher" "$via" "$PWD" >&5 || return
-    { export -p && printf '\0'; } >&5 || return
-    jit_payload=$(LC_ALL=C command -p head -c 32000001) # one byte past the limit
+    true >"$1.busy"
+}
+
+jit_connect() {
+    jit_slot=0
+    until jit_take_slot "$jit_folder/$jit_slot"; do
+        jit_slot=$((jit_slot + 1))
+        [ -p "$jit_folder/$jit_slot.signal" ] || return
+    done
+    read -r jit_attempt <&4 && kill -s CONT "${jit_attempt%.*}" # which wakes a helper that was suspended
+}
+
+jit_send_payload() {
+    export JIT_STDIN_IS_SPENT=1
+    jit_payload=$(LC_ALL=C command -p head -c 32000001) || return # one byte past the limit
+    jit_has_payload=1
+    printf 'payload=%s\0\0' "$jit_payload" >&5
 }
 
 jit_ask() {
-    printf '%s\0' "$jit_payload" >&5 && read -r jit_signal <&4 || return
-    if [ "$jit_signal" = environment ]; then
-        { command -p env -0 && printf '\0'; } >&5 && read -r jit_signal <&4 || return
-    fi
-    jit_reply=
-    if [ "$jit_signal" = reply ]; then
-        command . "$jit_folder/reply-$jit_attempt" && [ -n "$jit_reply" ] || return
-    fi
-    printf '\0' >&5
-    printf '%s' "$jit_reply"
-    [ "$jit_signal" != declined ]
+    trap '' PIPE
+    jit_stdin_of=
+    [ /proc/self/fd/0 -ef "/proc/$$/fd/0" ] && jit_stdin_of=$$
+    {
+        printf 'attempt=%s\0stdin_of=%s\0python=%s\0launcher=%s\0via=%s\0folder=%s\0exports=' \
+            "$jit_attempt" "$jit_stdin_of" "$jit_python" "$jit_launcher" "$via" "$PWD" && export -p && printf '\0\0'
+    } >&5 || return
+    while read -r jit_signal <&4; do
+        case $jit_signal in
+        environment) { command -p env -0 && printf '\0'; } >&5 || return ;;
+        payload) jit_send_payload || return ;;
+        reply) command . "$jit_folder/reply-$jit_attempt" && [ -n "$jit_reply" ] && break || return ;;
+        *) break ;;
+        esac
+    done
+    [ -n "$jit_signal" ] && printf 'done=\0\0' >&5
+    [ "$jit_signal" = silent ] || [ "$jit_signal" = reply ]
+}
+
+jit_ask_new_process() {
+    JIT_STDIN_IS_SPENT='' "$jit_python" -I -S "$jit_launcher" --via="$via" --attempt="$jit_attempt"
 }
 
 jit_call() {
     [ "${JIT_WARM-}" != 0 ] && [ ! -t 0 ] || return
-    case ${XDG_STATE_HOME-} in
-    /*) jit_folder=$XDG_STATE_HOME/jit-context/warm/$PPID ;;
-    *) jit_folder=$HOME/.local/state/jit-context/warm/$PPID ;;
-    esac
-    if ! jit_connect; then
-        exec 3>&- 4>&- 5>&-
-        export JIT_WARM_HOST="$PPID"
-        return
+    jit_attempt='' jit_reply='' jit_has_payload=''
+    if jit_find_helper && jit_connect && jit_ask; then
+        printf '%s' "$jit_reply"
+        exit 0
     fi
-    jit_ask && exit 0
-    exec 4>&- 5>&-
-    printf '%s' "$jit_payload" |
-        JIT_WARM_HOST=$PPID "$jit_python" -I -S "$jit_launcher" --via="$via" --attempt="$jit_attempt" && exit 0
+    exec 3>&- 4>&- 5>&-
+    export JIT_WARM_HOST="$PPID"
+    [ -n "$jit_attempt" ] || return
+    if [ -n "$jit_has_payload" ]; then
+        printf '%s' "$jit_payload" | jit_ask_new_process && exit 0
+    elif [ -z "${JIT_STDIN_IS_SPENT-}" ]; then
+        jit_ask_new_process && exit 0
+    fi
+    export JIT_STDIN_IS_SPENT=1 # so that a hook which then finds stdin empty tells the user
 }
 
 jit_call

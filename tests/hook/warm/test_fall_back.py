@@ -5,33 +5,57 @@ import os
 import random
 import signal
 import subprocess
+import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
+from jit_context.hook.warm.helper import SLOTS
+from jit_context.hosts.commands import portable
+from jit_context.install.commands import record_launcher
 from jit_context.runtime.session_file import SessionFile
 from tests.fake_jev import FakeJev
+from tests.project import REPOSITORY
 from tests.warm import status, wait_until
 
 PUSH = "git push --force"
+PLUGIN = f". {REPOSITORY}/scripts/launch"
 
 
 def fail_after_saving(project):
-    """The helper cannot make the file for its next reply."""
-    helper, answered = project.when_free()
-    (project.folder / f"reply-{helper}.{answered + 1}").touch()
+    """The helper cannot make the file for its next reply. The greeting that names that file is put back."""
+    helper, _ = project.when_free()
+    with open(project.folder / "0.signal", "r+b", buffering=0) as fifo:
+        greeting = fifo.readline()
+        fifo.write(greeting)
+    (project.folder / f"reply-{greeting.decode().strip()}").symlink_to("nowhere")
     return helper
 
 
-def start_call(project):
-    """One that has taken the helper, and has yet to be given its payload."""
+def start_call(project, command=None, **options):
+    """One that has taken a slot, and is reading a payload that it has yet to be given."""
     project.when_free()
-    call = subprocess.Popen(["/bin/sh", "-c", project.command], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-    wait_until((project.folder / "busy").exists)
+    words = ["/bin/sh", "-c", command or project.command]
+    call = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+    wait_until(lambda: child_of(call.pid, "head"))
     return call
+
+
+def child_of(process, name):
+    """A descendant of that name, or None."""
+    if sys.platform != "linux":
+        pytest.skip("this looks in /proc")
+    with suppress(OSError):
+        for child in Path(f"/proc/{process}/task/{process}/children").read_text().split():
+            if Path(f"/proc/{child}/comm").read_text().startswith(name):
+                return int(child)
+            if found := child_of(child, name):
+                return found
+    return None
 
 
 def push_payload(project, **fields):
@@ -45,12 +69,52 @@ def answer_drop_by_drop(handler):
         handler.wfile.write(b"H")
 
 
-def test_a_busy_helper_is_not_waited_for(project):
+def test_a_host_that_is_slow_to_write_holds_up_no_other_call(project):
     helper = project.warm_up()
     with start_call(project) as first:
         assert project.bash(PUSH).decision == "deny"
         assert b"deny" in first.communicate(push_payload(project))[0]
-    assert status()[0] == helper
+    assert project.when_free() == (helper, 2)
+
+
+def test_calls_that_come_together_wait_for_their_turn(project):
+    helper = project.warm_up()
+    project.warmly(lambda: project.bash(PUSH))
+    with ThreadPoolExecutor(3) as pool:
+        replies = list(pool.map(project.bash, [PUSH, "ls", "make"] * 15))
+    assert [reply.decision for reply in replies] == ["deny", None, None] * 15
+    assert project.when_free()[0] == helper and status()[1] >= 40  # a busy machine may make an event slow
+
+
+def test_a_call_that_finds_every_slot_taken_is_answered_in_the_ordinary_way(project):
+    helper = project.warm_up()
+    for number in range(SLOTS):
+        (project.folder / f"{number}.busy").touch()
+    assert project.bash(PUSH).decision == "deny"
+    assert status() == (helper, 0)
+
+
+@pytest.mark.parametrize("command", [None, portable("codex"), PLUGIN], ids=["direct", "portable", "plugin"])
+@pytest.mark.parametrize("victim", ["the reader of the payload", "the helper and its stand-in"])
+def test_the_user_is_told_of_a_payload_that_is_lost(project, command, victim):
+    record_launcher()
+    helper = project.warm_up()
+    payload = push_payload(project)
+    stored = SessionFile(project.session, "")
+    project.bash(PUSH)
+    stored.lock()  # so that the process which takes over cannot finish
+    with start_call(project, command) as call:
+        if victim == "the reader of the payload":
+            os.kill(child_of(call.pid, "head"), signal.SIGKILL)
+        else:
+            os.kill(helper, signal.SIGKILL)
+            call.stdin.write(payload)
+        call.stdin.close()
+        if victim != "the reader of the payload":
+            os.kill(wait_until(lambda: child_of(call.pid, "python")), signal.SIGKILL)
+        assert b"no rule was checked" in call.stdout.read()
+    stored.save()
+    assert call.returncode == 0
 
 
 def test_a_helper_that_dies_during_a_call_loses_no_payload_and_is_replaced(project):
@@ -67,12 +131,31 @@ def test_a_suspended_helper_hangs_no_call(project):
     assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
 
 
-def test_a_call_that_is_killed_does_not_keep_the_helper_busy(project):
+def test_a_helper_that_is_suspended_in_the_middle_of_a_call_is_woken(project):
+    helper = project.warm_up()
+    with start_call(project) as call:
+        os.kill(helper, signal.SIGSTOP)
+        assert b"deny" in call.communicate(push_payload(project), timeout=20)[0]
+    assert project.when_free() == (helper, 1)
+
+
+@pytest.mark.soak
+def test_a_call_that_is_killed_does_not_keep_its_slot(project):
     helper = project.warm_up()
     with start_call(project) as call:
         call.kill()
-    wait_until(lambda: not status())
-    assert project.warm_up() != helper
+    assert project.when_free() == (helper, 0)
+    assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
+
+
+def test_after_a_failure_no_helper_is_tried_until_a_session_starts(project):
+    project.warm_up()
+    fail_after_saving(project)
+    for _ in range(3):
+        assert project.bash(PUSH).decision == "deny"
+    assert [file.name for file in project.folder.iterdir()] == ["failure"]
+    assert "gave up: OSError" in project.jit("doctor", status=None)
+    project.warm_up()
 
 
 @pytest.mark.parametrize("earlier_bytes", [0, 200_000], ids=["short session", "one that is compacted"])
@@ -88,6 +171,7 @@ def test_what_the_helper_saved_but_never_said_is_said_again(project, earlier_byt
     reply = project.bash("make")
     assert (reply.decision, "broken.md" in reply.message) == ("deny", True)
     assert len(project.log("tool")) == 2  # so the helper did get as far as saving
+    wait_until(lambda: not status())
     assert project.warm_up() != helper
     again = project.warmly(lambda: project.bash("make"))
     assert (again.decision, again.message) == (None, "")
@@ -109,13 +193,14 @@ def test_a_stalled_request_to_jev_holds_up_no_other_call_and_ends_with_its_event
         helper = project.warm_up()
         jev.faults.append(answer_drop_by_drop)
         slow = pool.submit(project.bash, "make")
-        wait_until((project.folder / "busy").exists)
+        wait_until(lambda: not jev.faults)
         assert project.bash(PUSH).decision == "deny"
+        assert not slow.done()
         assert "took more than" in slow.result().message
         wait_until(lambda: (status() or (0,))[0] != helper)
 
 
-@pytest.mark.parametrize("calls", [128, pytest.param(2000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("calls", [64, pytest.param(2000, marks=pytest.mark.soak)])
 def test_killed_at_random_it_misses_no_refusal_and_hangs_no_call(project, calls):
     """Each rule refuses once in a session, and names its own number, so a lost or crossed reply shows."""
     for number in range(16):

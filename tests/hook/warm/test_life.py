@@ -6,20 +6,24 @@ import shutil
 import stat
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+from jit_context import system
+from jit_context.hosts.commands import guarded, portable
 from jit_context.install import commands
+from jit_context.install.helper_trial import why_no_helper
 from jit_context.runtime import warm_folder
-from tests.project import REPOSITORY
-from tests.warm import status, wait_until
+from tests.project import JIT, REPOSITORY
+from tests.warm import hosts, status, wait_until
 
 PUSH = "git push --force"
 
 
 def warm_findings(project):
-    return [finding for finding in project.json("doctor")["findings"] if finding["check"] == "warm"]
+    return [finding for finding in project.json("doctor", status=None)["findings"] if finding["check"] == "warm"]
 
 
 @pytest.fixture
@@ -31,18 +35,23 @@ def copy(project, tmp_path):
     return package
 
 
+def test_a_sessions_start_launches_it(project):
+    project.start()
+    assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
+
+
 def test_the_second_call_starts_one_helper(project):
     assert project.bash(PUSH).decision == "deny"
     assert list(project.folder.iterdir()) == []
     assert project.bash(PUSH).decision == "deny"
     assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
-    assert warm_folder.hosts() == [os.getpid()]
+    assert hosts() == [os.getpid()]
 
 
 def test_a_host_whose_parent_differs_on_every_call_starts_none(project):
     for _ in range(4):
         assert project.bash(PUSH, via='sh -c "$HOOK"; true', env={"HOOK": project.command}).decision == "deny"
-    (last,) = warm_folder.hosts()
+    (last,) = hosts()
     assert os.listdir(warm_folder.folder_of(last)) == []
 
 
@@ -51,7 +60,7 @@ def test_each_host_has_its_own_which_ends_with_it(project):
     script = 'sh -c "$0" </dev/null; sh -c "$0" </dev/null; read -r line'
     with subprocess.Popen(["sh", "-c", script, project.command], stdin=subprocess.PIPE) as host:
         assert wait_until(lambda: status(host.pid))[0] != mine
-    wait_until(lambda: warm_folder.hosts() == [os.getpid()])
+    wait_until(lambda: hosts() == [os.getpid()])
     assert status()[0] == mine
 
 
@@ -96,27 +105,27 @@ def test_a_damaged_script_leaves_the_ordinary_hook(project, copy, text):
 
 
 def test_a_helper_that_cannot_be_started_costs_no_refusal(project, copy):
-    (copy / "hook/warm/start.py").write_text("def cut_short(")
+    (copy / "runtime/warm_folder.py").write_text("def cut_short(")
     assert project.bash(PUSH).decision == "deny"
 
 
 def test_a_variable_keeps_a_session_cold(project):
     for _ in range(2):
         assert project.bash(PUSH, env={"JIT_WARM": "0"}).decision == "deny"
-    assert warm_folder.hosts() == []
+    assert hosts() == []
 
 
 def test_its_files_are_private_and_hold_no_payload(project, home):
     helper = project.warm_up()
     project.warmly(lambda: project.prompt("billing with hunter2"))
     project.warmly(lambda: project.bash("git push hunter2"))  # a refused command is kept, for `jit allow`
-    assert sorted(file.name for file in project.folder.iterdir()) == ["request", "signal", "status"]
-    for path in (project.folder.parent, project.folder, *project.folder.iterdir()):
+    assert [file.name for file in project.folder.iterdir() if file.is_file()] == ["status"]
+    own_files = [file for file in project.folder.iterdir() if not file.is_symlink()]
+    for path in (project.folder.parent, project.folder, *own_files):
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0
     assert [file for file in home.rglob("*") if file.is_file() and b"hunter2" in file.read_bytes()] == []
     if sys.platform == "linux":
         held = {os.readlink(link) for link in Path(f"/proc/{helper}/fd").iterdir()}
-        wait_until(lambda: "00-index.tsv" not in Path(f"/proc/{helper}/maps").read_text())
         assert not any(target.startswith("socket:") or "/sessions/" in target for target in held)
 
 
@@ -140,51 +149,109 @@ def test_it_ends_if_its_folder_is_opened_to_others(project):
     project.warm_up()
     project.folder.chmod(0o777)
     assert project.bash(PUSH).decision == "deny"
-    wait_until(lambda: list(project.folder.iterdir()) == [])
+    wait_until(lambda: os.listdir(project.folder) == ["failure"])
 
 
 def test_doctor_shows_it_and_starts_none(project):
+    project.init("--warm")
     assert "No helper is running" in warm_findings(project)[0]["message"]
-    assert warm_folder.hosts() == []
+    assert hosts() == []
     helper = project.warm_up()
     project.warmly(lambda: project.bash("ls"))
     report = project.jit("doctor")
     assert f"(process {helper})" in report and "refused a test command" in report
 
 
-@pytest.mark.parametrize("words", [["uninstall"], ["init", "--no-warm"]], ids=" ".join)
-def test_it_ends_when_the_user_says_so_and_a_running_host_starts_no_other(project, words):
+def test_while_it_is_switched_off_a_running_host_starts_no_other(project):
     project.warm_up()
-    project.jit(*words)
-    assert warm_folder.hosts() == []
-    for _ in range(2):
+    system.replace(warm_folder.off_path(), b"You asked for none.")
+    assert warm_folder.stop_all() == 1
+    assert project.start().raw == {} and project.bash(PUSH).decision == "deny"
+    assert hosts() == []
+    assert "You asked for none." in warm_findings(project)[0]["message"]
+
+
+@pytest.mark.parametrize(
+    "command",
+    [portable("codex"), guarded("gemini", "echo"), f". {REPOSITORY}/scripts/launch"],
+    ids=["portable", "guarded", "plugin"],
+)
+def test_commands_whose_text_is_fixed_get_a_helper_with_no_init(project, monkeypatch, command):
+    monkeypatch.setenv("PATH", f"{Path(JIT).parent}{os.pathsep}{os.environ['PATH']}")
+    project.command = command
+    for _ in range(3):  # these record the installation, meet the host, and start the helper
         assert project.bash(PUSH).decision == "deny"
-    assert warm_folder.hosts() == []
-    assert "call.sh" not in Path(commands.launcher_path()).read_text()
-    project.jit("init")
-    assert "call.sh" not in (project.root / ".claude/settings.local.json").read_text()
-    assert warm_findings(project) == []
+    assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
 
 
-def test_a_project_stays_warm_and_others_stay_cold(project, tmp_path):
-    project.entry("tools/gate", "tool: Bash\nmatch: make\nfield: output")
-    project.jit("init")
-    hooks = json.loads((project.root / ".claude/settings.local.json").read_text())["hooks"]
-    assert "PostToolUse" in hooks
-    assert {groups[0]["hooks"][0]["command"] for groups in hooks.values()} == {project.command}
-    (other := tmp_path / "other").mkdir()
-    project.jit("init", cwd=other)
-    assert "call.sh" not in (other / ".claude/settings.local.json").read_text()
-    project.jit("uninstall", cwd=other)
-    project.warm_up()
+@pytest.mark.parametrize(
+    ("command", "reason"),
+    [
+        (commands.warm_command(), ""),
+        (portable("codex"), ""),
+        (commands.direct_command(), "the shell did not ask for a helper, or each call had another parent"),
+        ("true", "the hook did not give the right reply"),
+    ],
+    ids=["warm", "portable", "direct", "broken"],
+)
+def test_a_trial_says_whether_a_helper_answered_and_leaves_nothing(project, home, command, reason):
+    assert why_no_helper(lambda variables: project.bash(PUSH, via=command, env=variables).decision == "deny") == reason
+    assert os.listdir(home / ".local/state/jit-context") == []
 
 
-def test_codex_is_warm_with_the_same_hook_text(project):
-    project.jit("uninstall")
-    project.jit("init", "--host", "codex")
-    cold = (project.root / ".codex/hooks.json").read_bytes()
-    project.init("--host", "codex")
-    assert (project.root / ".codex/hooks.json").read_bytes() == cold
-    project.warm_up()
-    assert project.warmly(lambda: project.bash(PUSH, turn_id="1")).decision == "deny"
-    assert project.log("tool")[0]["host"] == "codex"
+def in_a_container(script, *arguments, **options):
+    """A shell with process ids and mounts of its own. It and its children end when its stdin does."""
+    unshare = ["unshare", "--map-root-user", "--pid", "--fork", "--mount-proc", "--kill-child"]
+    if not shutil.which("unshare") or subprocess.run([*unshare, "true"], capture_output=True).returncode:
+        pytest.skip("this needs Linux's namespaces")
+    words = [*unshare, "sh", "-c", script, "sh", *map(str, arguments)]
+    return subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options)
+
+
+def ask(container, payload):
+    """The container's script answers each line of its stdin with a line."""
+    print(json.dumps(payload), file=container.stdin, flush=True)
+    return container.stdout.readline()
+
+
+HOST = 'while read -r payload; do printf %s "$payload" | sh -c "$1" | tr -d "\\n"; echo; done'
+
+
+def test_containers_that_share_a_home_and_process_ids_have_a_helper_each(project, tmp_path):
+    (without_rules := tmp_path / "empty").mkdir()
+    push = project.payload("PreToolUse", tool_name="Bash", tool_input={"command": PUSH})
+
+    def counts():
+        files = Path(warm_folder.top_folder()).glob("1-*/status")
+        return sorted(int(file.read_text().split()[1]) for file in files)
+
+    with (
+        in_a_container(f'mount --bind "$2" "$3" && {HOST}', project.command, without_rules, project.root) as first,
+        in_a_container(HOST, project.command) as second,
+    ):
+        for number, container in enumerate((first, second), 1):
+            ask(container, project.payload("SessionStart"))
+            wait_until(lambda number=number: counts() == [0] * number)
+        assert "deny" not in ask(first, push) and "deny" in ask(second, push)
+        wait_until(lambda: counts() == [1, 1])
+
+
+@pytest.mark.parametrize("spare_bytes", [0, 4096], ids=["from the start", "once it has started"])
+def test_on_a_full_disk_one_helper_is_tried(project, tmp_path, spare_bytes):
+    (state := tmp_path / "state").mkdir()
+    fill = f'mount -t tmpfs -o size=64k none "$2" && head -c {65536 - spare_bytes} /dev/zero >"$2/filler"'
+    show_last_process = "cat /proc/sys/kernel/ns_last_pid"
+    script = f"{fill} && {HOST.replace('echo', show_last_process)}"
+    push = project.payload("PreToolUse", tool_name="Bash", tool_input={"command": PUSH}, session_id="")
+    with in_a_container(script, project.command, state, env=os.environ | {"XDG_STATE_HOME": str(state)}) as container:
+        ask(container, project.payload("SessionStart", session_id=""))
+        processes = []
+
+        def has_settled():
+            """Each call makes as few processes as the one that launches none."""
+            reply, _, last_process = ask(container, push).rpartition("}")
+            assert "deny" in reply
+            processes.append(int(last_process))
+            return [later - earlier for earlier, later in pairwise(processes[-6:])] == [4] * 5
+
+        wait_until(has_settled)

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+import socket
 import subprocess
 
 import pytest
@@ -12,6 +13,7 @@ from jit_context.install.commands import direct_command
 from jit_context.model import limits
 from jit_context.sources.draft import render
 from tests.fake_jev import FakeJev
+from tests.hook.warm.test_fall_back import fail_after_saving
 from tests.project import JIT, REPOSITORY, Reply
 from tests.warm import status, wait_until
 
@@ -139,13 +141,40 @@ def test_each_call_has_its_own_environment_and_folder(project, shell, tmp_path):
         started_here = {"CLAUDE_PROJECT_DIR": str(project.root)}
         assert project.warmly(lambda push=push, given=started_here: run(push, elsewhere, **given)).decision == "deny"
 
-    (project.folder / "busy").touch()
+    assert project.warmly(lambda: run(push | {"padding": "x" * 100_000})).decision == "deny"
+    (project.folder / "0.busy").touch()
     assert run(push).decision == "deny"
-    (project.folder / "busy").unlink()
-    helper, answered = status()
-    (project.folder / f"reply-{helper}.{answered + 1}").touch()  # so that the helper fails at the last moment
-    assert run(push).decision == "deny"
-    wait_until(lambda: (status() or (0,))[0] != helper)
+    (project.folder / "0.busy").unlink()
+    assert project.when_free()[1] == 10
+    for padding in ("", "x" * 100_000):  # which the helper sees for itself, and which the shell sends
+        project.warm_up()
+        fail_after_saving(project)
+        assert run(push | {"padding": padding}).decision == "deny"
+        wait_until(lambda: not status())
+
+
+@pytest.mark.parametrize("padding", [0, 1_000_000])
+@pytest.mark.parametrize("kind", ["socket", "file"])
+def test_a_host_may_give_its_payload_in_other_ways_than_a_pipe(project, tmp_path, kind, padding):
+    project.warm_up()
+    data = json.dumps(project.payload("PreToolUse", padding="x" * padding, **bash("git push --force"))).encode()
+    words = ["/bin/sh", "-c", project.command]
+
+    def through_a_file():
+        (tmp_path / "payload").write_bytes(data)
+        with open(tmp_path / "payload") as file:
+            return subprocess.run(words, stdin=file, capture_output=True).stdout
+
+    def through_a_socket():
+        ours, theirs = socket.socketpair()
+        with ours, subprocess.Popen(words, stdin=theirs, stdout=subprocess.PIPE) as call:
+            theirs.close()
+            ours.sendall(data)
+            ours.shutdown(socket.SHUT_WR)
+            assert ours.recv(1) == b""  # and not an error, as for a socket that was closed unread
+            return call.stdout.read()
+
+    assert b"deny" in project.warmly(through_a_socket if kind == "socket" else through_a_file)
 
 
 def test_a_slow_pattern_is_stopped_each_time(project):
