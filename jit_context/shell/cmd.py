@@ -23,7 +23,7 @@ _COMPARISONS = ("==", "equ", "neq", "lss", "leq", "gtr", "geq")
 
 
 def joined(arguments: list[str]) -> str:
-    """The line that `cmd /c` makes of its arguments."""
+    """Return the line that `cmd /c` makes of its arguments."""
     if len(arguments) == 1:
         line = arguments[0]
         return line[1:-1] if line.startswith('""') and line.endswith('"') else line
@@ -59,7 +59,7 @@ def to_posix(line: str, spend: Callable[[int], None]) -> str:
 
 
 def _tokens(line: str) -> Iterator[tuple[str, bool]]:
-    """Each word without its quotes, and each sign. A backslash escapes nothing here: `^` does."""
+    """Yield each word without its quotes, and each sign. A backslash escapes nothing here: `^` does."""
     word: list[str] = []
     at, in_quotes = 0, False
     while at < len(line):
@@ -95,7 +95,7 @@ def _expanded(word: str) -> str:
 
 
 def _without_prefixes(words: list[str]) -> list[str]:
-    """The command behind `if exist x`, `else`, `do`, `call` and `start`."""
+    """Return the command behind `if exist x`, `else`, `do`, `call` and `start`."""
     lowered = [word.lower().lstrip("@") for word in words] + [""] * 4
     at = 0
     while at < len(words):
@@ -173,7 +173,7 @@ def _file_act(name: str, arguments: list[str]) -> str:
 
 
 def _is_switch(word: str) -> bool:
-    """`/s`, `/s/q` or `/a:h`, as against a path such as `/tmp/x`."""
+    """`/s`, `/s/q` and `/a:h` are switches, and `/tmp/x` is a path."""
     parts = word.partition(":")[0].split("/")
     return word.startswith("/") and len(word) > 1 and (all(len(part) < 3 for part in parts) or word.lower() == "/mir")
 

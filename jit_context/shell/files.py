@@ -7,15 +7,164 @@ from jit_context.model.call import NAMES, READS, WRITES, FileUse
 from jit_context.shell.expand import resolve
 from jit_context.shell.flags import is_assignment
 from jit_context.shell.line import Line
-from jit_context.shell.listing import listed_by
+from jit_context.shell.listing import SOME, listed_by
 from jit_context.shell.patches import files_of_apply_patch, files_of_diff
 from jit_context.shell.run import INPUT, Run, is_phrase
 from jit_context.shell.shown import Outputs
 from jit_context.shell.wildcards import Disk, folder_of_everything, is_broad_search, without_stars
 
+_ACTIONS = {"read": READS, "postfile": READS, "write": WRITES, "download": WRITES}
+_NEVER_PATHS = ("text", "post", "script", "inner", "sub", "query", "package", "glob", "into")
+_READ_BY_ACTS = ("copy", "move")
+_NO_FILES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/zero", "/dev/random", "/dev/urandom")
+_LONGEST_PATH = 4096  # no system opens a longer one
 
-def acts_of(run: Run, notices: list[str]) -> list[FileUse]:
-    """Paths are as the command gives them, and may be patterns."""
+
+class CommandFile(FileUse):
+    """A file that a command touches. Its path is absolute."""
+
+    is_in_folder = False  # the command names only a folder that holds it
+    is_redirect = False  # the shell opens it, and the command does not name it
+
+    def __init__(self, path: str, action: str, run: Run) -> None:
+        super().__init__(path, action)
+        self.run = run
+
+
+def touched(line: Line) -> list[CommandFile]:
+    """Return the files of all its commands. The line is told of the limits that this meets."""
+    finder = _Finder(line)
+    try:
+        for run in line.runs:
+            finder.add_redirects(run)
+            finder.add_words(run)
+    except Exception as error:  # a fault of ours must not switch every rule off
+        line.note_fault(error)
+        line.has_unseen_files = True
+    if finder.disk.notices:
+        line.notices += finder.disk.notices
+        line.has_unseen_files = True
+    return list(finder.files.values())
+
+
+class _Finder:
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.files: dict[tuple[str, str, Run], CommandFile] = {}
+        self.disk = Disk(line.cwd)
+        self._outputs: Outputs | None = None
+        self._given_results: set[Run] = set()
+
+    def add_redirects(self, run: Run) -> None:
+        for sign, target in run.redirects:
+            is_descriptor = sign.endswith("&") and not target.strip("-0123456789")
+            if _could_be_path(target) and not is_descriptor:
+                path = _placed(target, run)
+                self._add(path, WRITES if ">" in sign else self._reading(path, run), run).is_redirect = True
+
+    def add_words(self, run: Run) -> None:
+        roles = run.roles
+        only_names = (run.inside and not self.line.failure) or roles.is_rehearsal
+        for at, role in enumerate(roles.of):
+            word = roles.value(at)
+            if word.startswith("file:///") and role not in _NEVER_PATHS:
+                word = word.removeprefix("file://")
+                role = "read" if run.tool in ("curl", "wget") else role
+            if not _could_be_path(word) or (role in _NEVER_PATHS and not run.inside):
+                continue
+            if role == "dir":
+                self._add(run.cwd, NAMES, run)
+            elif role in _ACTIONS and not only_names:
+                self._add_word(word, _ACTIONS[role], run)
+            elif role in _READ_BY_ACTS and not only_names:
+                continue
+            elif role in ("shell", "patch", "queries"):
+                self._add(_placed(word, run), NAMES, run)
+            elif (role != "program" or "/" in word) and (path := _guess(word, run, surely_file=role == "file")):
+                self._add(path, NAMES, run)
+        if not only_names:
+            self._add_acts(run)
+
+    def _add_acts(self, run: Run) -> None:
+        for use in _acts_of(run, self.disk.notices):
+            if use.content is None:
+                self._add_word(use.path, use.action, run)
+            else:
+                file = self._add(_placed(use.path, run), WRITES, run)
+                file.content, file.removed = use.content, use.removed
+
+    def _add_word(self, word: str, action: str, run: Run) -> None:
+        if not _could_be_path(word):
+            return
+        path = _placed(word, run)
+        action = self._reading(path, run) if action == READS else action
+        self._add(path, action, run)
+        paths = [path]
+        if "*" in word or "?" in word or "[" in word:
+            paths += self._add_fitting(path, action, run)
+        elif SOME in word and run.fed_by and action != NAMES:
+            self._add_search_results(action, run)
+        if action == WRITES and run.roles.last.has("whole-folders"):
+            self._add_contents(paths, run)
+
+    def _add_fitting(self, pattern: str, action: str, run: Run) -> list[str]:
+        folder = folder_of_everything(pattern)
+        if folder and action == WRITES:
+            self._add(folder, action, run)
+        if action == READS and (plain := without_stars(pattern)):
+            self._add(plain, action, run)
+        if action == NAMES or (run.roles.last.has("searches") and is_broad_search(pattern)):
+            return []
+        sees_hidden = run.has_listed_files or run.tool == "find" or "glob" in run.roles.of
+        paths = self.disk.fitting(pattern, sees_hidden, run.left_out)
+        for path in paths:
+            self._add(path, action, run)
+        return [] if folder and "**" in pattern else paths  # which are all there already
+
+    def _add_search_results(self, action: str, run: Run) -> None:
+        """Add the files that `grep -l` lists for the command."""
+        if run not in self._given_results and not run.roles.last.has("searches"):
+            from jit_context.shell.searches import files_found_for
+
+            self._given_results.add(run)
+            for path in files_found_for(run, self.disk):
+                self._add(path, action, run)
+
+    def _add_contents(self, paths: list[str], run: Run) -> None:
+        is_from_index = len(checked_out(run)) == len(run.operands) if run.subcommand == "checkout" else False
+        only_changed = is_from_index or (run.subcommand == "restore" and "--source" not in run.roles.flags)
+        folders = list(filter(system.is_folder, paths))
+        for path in self.disk.contents(folders, only_changed) if folders else []:
+            if (path, WRITES, run) not in self.files:
+                self._add(path, WRITES, run).is_in_folder = True
+
+    def _reading(self, path: str, run: Run) -> str:
+        """Reading counts where the text gets out: not in `wc -l < FILE`, nor in `export $(cat FILE)`."""
+        if self._outputs is None:
+            self._outputs = Outputs(self.line.runs)
+        return READS if self._outputs.lets_out(run, path) else NAMES
+
+    def _add(self, path: str, action: str, run: Run) -> CommandFile:
+        file = CommandFile(path, action, run)
+        if run.is_cwd_guessed and action != NAMES and system.relative(path, run.cwd) is not None:
+            self.line.has_guessed_files = True
+        if action == WRITES:
+            file.content = self._written(path, run)
+        if not path.startswith(_NO_FILES):
+            self.files[path, action, run] = file
+        return file
+
+    def _written(self, path: str, run: Run) -> str | None:
+        if path in self.line.files:
+            return self.line.files[path].text
+        if run.tool != "sed":
+            return None
+        scripts = [run.roles.value(at) for at in run.roles.having("text")]
+        return "\n".join(text for script in scripts for text in _written_by_sed(script))
+
+
+def _acts_of(run: Run, notices: list[str]) -> list[FileUse]:
+    """Return the files that no one word's role tells of. Paths are as they are given, and may be patterns."""
     roles = run.roles
     uses = _copied(run) + _searched(run) + _patched(run, notices)
     if "checkout" in roles.of:
@@ -55,7 +204,7 @@ def _copied(run: Run) -> list[FileUse]:
     uses.append(FileUse(target, NAMES))
     for source in sources:
         is_emptied_into_it = source.endswith("/.") or (run.tool == "rsync" and source.endswith("/"))
-        name = "" if is_emptied_into_it else source.rstrip("/").rpartition("/")[2].replace("*", "{}")
+        name = "" if is_emptied_into_it else source.rstrip("/").rpartition("/")[2].replace("*", SOME)
         uses.append(FileUse(f"{target}/{name}", WRITES))
     return uses
 
@@ -77,12 +226,12 @@ def _searched(run: Run) -> list[FileUse]:
 
 
 def checked_out(run: Run) -> list[str]:
-    """The paths that `git checkout` overwrites. Its first operand is one only if it is no branch, and is there."""
+    """Return the paths that `git checkout` overwrites. The first operand is one only if it is there and no branch."""
     places = run.roles.operands
     if not places:
         return []
     first = run.words[places[0]]
-    is_surely_path = "--" in run.words[: places[0]] or "*" in first or first.startswith(":/")
+    is_surely_path = "--" in run.words[: places[0]] or "*" in first or first.startswith(":/") or f"/{SOME}" in first
     if not is_surely_path and (not system.exists(resolve(first, run.cwd)) or is_branch(top_of(run.cwd), first)):
         places = places[1:]
     return [run.words[at] for at in places]
@@ -121,165 +270,12 @@ def _deleted_by_find(run: Run) -> list[FileUse]:
     return [FileUse(path, WRITES) for path in listing.paths]
 
 
-_ACTIONS = {"read": READS, "postfile": READS, "write": WRITES, "download": WRITES}
-_NEVER_PATHS = ("text", "post", "script", "inner", "sub", "query", "package", "glob", "into")
-_ROLES_OF_ACTS = frozenset(["copy", "move", "checkout", "revision", "rewrite", "glob", "data", "patch"])
-_FLAGS_OF_ACTS = frozenset(["-delete", "--extract"])
-_READ_BY_ACTS = ("copy", "move")
-_NO_FILES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/zero", "/dev/random", "/dev/urandom")
-_LONGEST_PATH = 4096  # no system opens a longer one
-
-
-class CommandFile(FileUse):
-    """Its path is absolute."""
-
-    is_in_folder = False  # the command names only a folder that holds it
-
-    def __init__(self, path: str, action: str, run: Run) -> None:
-        super().__init__(path, action)
-        self.run = run
-
-
-def touched(line: Line) -> list[CommandFile]:
-    finder = _Finder(line)
-    try:
-        for run in line.runs:
-            finder.add_redirects(run)
-            finder.add_words(run)
-    except Exception as error:  # a fault of ours must not switch every rule off
-        line.note_fault(error)
-        line.has_unseen_files = True
-    if finder.known_disk and finder.known_disk.notices:
-        line.notices += finder.known_disk.notices
-        line.has_unseen_files = True
-    return list(finder.files.values())
-
-
-class _Finder:
-    def __init__(self, line: Line) -> None:
-        self.line = line
-        self.files: dict[tuple[str, str, Run], CommandFile] = {}
-        self.known_disk: Disk | None = None
-        self._outputs: Outputs | None = None
-        self._given_results: set[Run] = set()
-
-    @property
-    def disk(self) -> Disk:
-        if self.known_disk is None:
-            self.known_disk = Disk(self.line.cwd)
-        return self.known_disk
-
-    def add_redirects(self, run: Run) -> None:
-        for sign, target in run.redirects:
-            is_descriptor = sign.endswith("&") and not target.strip("-0123456789")
-            if _could_be_path(target) and not is_descriptor:
-                path = _placed(target, run)
-                self._add(path, WRITES if ">" in sign else self._reading(path, run), run)
-
-    def add_words(self, run: Run) -> None:
-        roles = run.roles
-        only_names = (run.inside and not self.line.failure) or roles.is_rehearsal
-        for at, role in enumerate(roles.of):
-            word = roles.value(at)
-            if not _could_be_path(word) or (role in _NEVER_PATHS and not run.inside):
-                continue
-            if role == "dir":
-                self._add(run.cwd, NAMES, run)
-            elif role in _ACTIONS and not only_names:
-                self._add_word(word, _ACTIONS[role], run)
-            elif role in _READ_BY_ACTS and not only_names:
-                continue
-            elif role in ("shell", "patch", "queries"):
-                self._add(_placed(word, run), NAMES, run)
-            elif (role != "program" or "/" in word) and (path := _guess(word, run, surely_file=role == "file")):
-                self._add(path, NAMES, run)
-        if not only_names:
-            self._add_acts(run)
-
-    def _add_acts(self, run: Run) -> None:
-        roles = run.roles
-        if not _ROLES_OF_ACTS.isdisjoint(roles.of) or run.patches or not _FLAGS_OF_ACTS.isdisjoint(roles.flags):
-            for use in acts_of(run, self.disk.notices):
-                if use.content is None:
-                    self._add_word(use.path, use.action, run)
-                else:
-                    file = self._add(_placed(use.path, run), WRITES, run)
-                    file.content, file.removed = use.content, use.removed
-
-    def _add_word(self, word: str, action: str, run: Run) -> None:
-        if not _could_be_path(word):
-            return
-        path = _placed(word, run)
-        action = self._reading(path, run) if action == READS else action
-        self._add(path, action, run)
-        paths = [path]
-        if "*" in word or "?" in word or "[" in word:
-            paths += self._add_fitting(path, action, run)
-        elif "{}" in word and run.fed_by and action != NAMES:
-            self._add_search_results(action, run)
-        if action == WRITES and run.roles.last.has("whole-folders"):
-            self._add_contents(paths, run)
-
-    def _add_fitting(self, pattern: str, action: str, run: Run) -> list[str]:
-        folder = folder_of_everything(pattern)
-        if folder and action == WRITES:
-            self._add(folder, action, run)
-        if action == READS and (plain := without_stars(pattern)):
-            self._add(plain, action, run)
-        if action == NAMES or (run.roles.last.has("searches") and is_broad_search(pattern)):
-            return []
-        sees_hidden = run.has_listed_files or run.tool == "find" or "glob" in run.roles.of
-        paths = self.disk.fitting(pattern, sees_hidden, run.left_out)
-        for path in paths:
-            self._add(path, action, run)
-        return [] if folder and "**" in pattern else paths  # which are all there already
-
-    def _add_search_results(self, action: str, run: Run) -> None:
-        """For a command that is given the files that `grep -l` lists."""
-        if run not in self._given_results and not run.roles.last.has("searches"):
-            from jit_context.shell.searches import files_found_for
-
-            self._given_results.add(run)
-            for path in files_found_for(run, self.disk):
-                self._add(path, action, run)
-
-    def _add_contents(self, paths: list[str], run: Run) -> None:
-        for folder in filter(system.is_folder, paths):
-            for path in self.disk.contents(folder):
-                if (path, WRITES, run) not in self.files:
-                    self._add(path, WRITES, run).is_in_folder = True
-
-    def _reading(self, path: str, run: Run) -> str:
-        """Reading counts where the text gets out: not in `wc -l < FILE`, nor in `export $(cat FILE)`."""
-        if self._outputs is None:
-            self._outputs = Outputs(self.line.runs)
-        return READS if self._outputs.lets_out(run, path) else NAMES
-
-    def _add(self, path: str, action: str, run: Run) -> CommandFile:
-        file = CommandFile(path, action, run)
-        if run.is_cwd_guessed and action != NAMES and system.relative(path, run.cwd) is not None:
-            self.line.has_guessed_files = True
-        if action == WRITES:
-            file.content = self._written(path, run)
-        if not path.startswith(_NO_FILES):
-            self.files[path, action, run] = file
-        return file
-
-    def _written(self, path: str, run: Run) -> str | None:
-        if path in self.line.files:
-            return self.line.files[path].text
-        if run.tool != "sed":
-            return None
-        scripts = [run.roles.value(at) for at in run.roles.having("text")]
-        return "\n".join(text for script in scripts for text in _written_by_sed(script))
-
-
 def _could_be_path(word: str) -> bool:
     return 0 < len(word) <= _LONGEST_PATH and word != "-" and "://" not in word and not word.startswith(("<(", ">("))
 
 
 def _placed(word: str, run: Run) -> str:
-    """The absolute path. In a container, a mounted folder is the one outside."""
+    """Return the absolute path. In a container, a mounted folder is the one outside."""
     if word.startswith(":/"):  # git's name for the top of the checkout
         return system.absolute(word[2:] or ".", top_of(run.cwd) or run.cwd)
     for mount in run.mounts:
@@ -291,7 +287,7 @@ def _placed(word: str, run: Run) -> str:
 
 
 def _guess(word: str, run: Run, surely_file: bool) -> str | None:
-    """The path in a word that may be anything."""
+    """Return the path in a word that may be anything."""
     if word[0] == "-" or is_assignment(word):
         word = word.partition("=")[2]
     whole = resolve(word, run.cwd)

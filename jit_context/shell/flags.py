@@ -14,7 +14,7 @@ def is_flag(word: str) -> bool:
 
 
 def read_flags(word: str, program: Program) -> tuple[list[str], int]:
-    """The flags in a word, in their usual spelling, and where in the word the last one's value starts, or 0."""
+    """Return the flags in a word, in their usual spelling, and where in it the last one's value starts, or 0."""
     name, equals, _ = word.partition("=")
     after_name = len(name) + 1 if equals else 0
     if len(word) == 3 and equals:  # `cut -d=`

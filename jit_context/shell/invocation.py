@@ -38,7 +38,7 @@ class Invocation:
         return self.program.traits.get(name, []) if self.program else []
 
     def note_rehearsal(self) -> None:
-        """Once all its words are read."""
+        """Note whether it only asks for help or runs dry. All its words must have been read."""
         harmless = {"--help", *self.trait("help"), *self.trait("dry-run")}
         for flag in harmless & self.flags:
             if self.values.get(flag, [""])[-1] not in ("false", "none"):

@@ -23,7 +23,7 @@ class Listing:
 
 
 def listed_by(sources: list[Run]) -> Listing | None:
-    """`sources` is a pipeline. The last lister in it counts, less what later commands filter out."""
+    """Return what the last lister of a pipeline prints, less what later commands filter out."""
     filters: list[Run] = []
     for run in reversed(sources):
         listing = _listing_of(run)
@@ -43,7 +43,7 @@ def listed_by(sources: list[Run]) -> Listing | None:
 
 
 def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spend: Callable[[int], None]) -> Run:
-    """The command that `xargs` makes of its own and its input; or `run` itself, if there is no `xargs` in it."""
+    """Return the command that `xargs` makes of its words and its input, or `run` itself if it has no `xargs`."""
     feeder = next((one for one in run.roles.chain[:-1] if one.name in ("xargs", "parallel")), None)
     if feeder is None:
         return run
@@ -57,7 +57,7 @@ def with_input_as_arguments(run: Run, text: str | None, sources: list[Run], spen
 
 
 def started_by_finder(run: Run, spend: Callable[[int], None]) -> list[tuple[list[str], list[str]]]:
-    """The words of each `-exec`, and the patterns of the paths that are left out."""
+    """Return the words of each `-exec`, and the patterns of the paths that are left out."""
     listing = listed_by([run])
     assert listing
     commands = []
@@ -69,7 +69,7 @@ def started_by_finder(run: Run, spend: Callable[[int], None]) -> list[tuple[list
 
 
 def _filled(words: list[str], placeholder: str, items: list[str], spend: Callable[[int], None]) -> list[str]:
-    """With the items in place of the placeholder, or else at the end."""
+    """Put the items in place of the placeholder, or else at the end."""
     spend(sum(map(len, items)) * (1 + sum(word.count(placeholder) for word in words)))
     if not any(placeholder in word for word in words):
         return words + items
@@ -107,8 +107,8 @@ def _listing_of(run: Run) -> Listing | None:
         listing = _some_in([run.words[at] for at in roles.having("read")] or ["."], run)
         listing.search = run
         return listing
-    if files and ("--name-only" in roles.flags or path == ["git", "ls-files"]):
-        return _some_in(files, run)
+    if "--name-only" in roles.flags or path == ["git", "ls-files"]:
+        return _some_in(files or ["."], run)
     return None
 
 
@@ -127,7 +127,7 @@ def _tracked(pathspec: str, run: Run) -> str:
 
 
 def _some_of(pattern: str) -> str:
-    """The folder before the first star, and the pattern's last name as it stands, where that says something."""
+    """Stand for only some of what fits: keep the folder before the first star, and the last name if it tells."""
     if "*" not in pattern:
         return pattern
     folder = pattern.partition("*")[0].rpartition("/")[0] or "."

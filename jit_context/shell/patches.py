@@ -8,7 +8,7 @@ _GIT_HEADINGS = ("rename from ", "rename to ", "copy to ")
 
 
 def files_of_apply_patch(patch: str) -> list[FileUse]:
-    """For the format of `apply_patch`, be it a tool or a command. Its headings may be indented."""
+    """Read the format of `apply_patch`, be it a tool or a command. Its headings may be indented."""
     sections: dict[str, list[str]] = {}
     body: list[str] = []
     context_indent = None  # in an update, a line that is indented so far is the file's own text
@@ -25,7 +25,7 @@ def files_of_apply_patch(patch: str) -> list[FileUse]:
 
 
 def files_of_diff(diff: str, stripped: int = 1) -> list[FileUse]:
-    """For a unified diff. Its paths lose `stripped` folders, as with `patch -p`."""
+    """Read a unified diff. Its paths lose `stripped` folders, as with `patch -p`."""
     sections: dict[str, list[str]] = {}
     body: list[str] = []
     lines = _lines(diff)

@@ -77,7 +77,7 @@ class Program:
         return not (can_be_undone and self.has("despite", flags))
 
     def usual_flags(self, flag: str) -> list[str]:
-        """What one flag stands for: `--force` for `-f` and perhaps `--forc`, and two flags for git's `-D`."""
+        """Return what one flag stands for: `--force` for `-f` and perhaps `--forc`, and two flags for git's `-D`."""
         if flag in self.usual:
             return [self.usual[flag]]
         for item in self.traits.get("implies", ()):
@@ -91,7 +91,7 @@ class Program:
         return [flag]
 
     def subcommand(self, word: str) -> Program | None:
-        """One that the table names."""
+        """Return a subcommand that the table names."""
         key = " ".join([*self.path, word])
         if key in _parsed:
             return _parsed[key]
@@ -109,7 +109,7 @@ class Program:
         return program
 
     def other_subcommand(self, word: str) -> Program:
-        """One that the table does not name."""
+        """Return what is taken for granted of a subcommand that the table does not name."""
         if "otherwise" in self.traits:  # `pnpm dev` is `pnpm run dev`
             return self.descend([*self.traits["otherwise"], word])
         program = Program([*self.path, word], self._row_under("*"), self)
@@ -130,7 +130,7 @@ class Program:
 
 
 def look_up(word: str) -> Program | None:
-    """The program that a command's first word names."""
+    """Return the program that a command's first word names."""
     name = base_name(word)
     if name in _parsed and " " not in name:
         return _parsed[name]
@@ -146,7 +146,7 @@ def look_up(word: str) -> Program | None:
 
 
 def any_program() -> Program:
-    """What is taken for granted of a program that has no row."""
+    """Return what is taken for granted of a program that has no row."""
     if " " not in _parsed:
         _parsed[" "] = Program([], _row("*"))
     return _parsed[" "]
@@ -157,7 +157,7 @@ def _could_be_name(word: str) -> bool:
 
 
 def _row(name: str) -> str:
-    """The fields of the row that has this name, or ""."""
+    """Return the fields of the row that has this name, or ""."""
     at = TABLE.find(f"[{name}]")
     if at < 0:
         return ""
@@ -167,7 +167,7 @@ def _row(name: str) -> str:
 
 
 def base_name(word: str) -> str:
-    """A program without its folder and version: `cdk` for `cdk@2`, and `python3` for `bin/python3.12`."""
+    """Drop a program's folder and version: `cdk` for `cdk@2`, and `python3` for `bin/python3.12`."""
     name = word.rpartition("/")[2].removesuffix(".exe").removesuffix(".cmd")
     if name.startswith(("python3.", "pip3.")):
         return name.partition(".")[0]

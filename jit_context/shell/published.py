@@ -7,7 +7,7 @@ from jit_context.shell.run import INPUT, Run
 
 
 class Published:
-    """`texts` are on the line, and `files` hold more. If not `whole`, some is made only when the line runs."""
+    """`texts` are on the line, and `files` hold more. Unless it is `whole`, some is made only when the line runs."""
 
     def __init__(self, run: Run, line: Line, written: set[str]) -> None:
         """`written` has the files that the line changes."""
@@ -47,4 +47,4 @@ class Published:
             self.texts.append(written.text)
         else:
             self.files.append(path)
-            self.whole &= path not in self.written
+            self.whole = self.whole and path not in self.written

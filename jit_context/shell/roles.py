@@ -61,7 +61,7 @@ class Roles:
 
     @property
     def input(self) -> str:
-        """The role of what it is fed: `script`, `code`, `query`, `patch`, or "" for data."""
+        """This is the role of what it is fed: `script`, `code`, `query`, `patch`, or "" for data."""
         if not self.program or self.last.has("inert") or self.last.has("first") or "script" in self.of:
             return ""
         first_role = self.program.operands[0]
@@ -169,11 +169,11 @@ class Roles:
         if not invocation.operands and word in program.traits.get("skip", ()):
             self.of[at] = "sub"
             return
-        if role == "any" and _usual_role(key.rstrip("="), word[len(key) :]):  # `script.py --title=TEXT`
-            role = "text"
+        if role == "any" and (usual := _usual_role(key.rstrip("="), word[len(key) :])):  # `script.py --title=TEXT`
+            role = usual
             self.offsets[at] = len(key)
-        elif role == "any" and _usual_role(self.words[at - 1], word):
-            role = "text"
+        elif role == "any" and (usual := _usual_role(self.words[at - 1], word)):
+            role = usual
         elif key in program.options:  # `dd if=FILE`
             role = program.options[key]
             self.offsets[at] = len(key)

@@ -29,7 +29,7 @@ def command(*words: str) -> str:
 
 
 def as_path(text: str) -> str:
-    """A path that no program would take for an option."""
+    """Spell a path so that no program takes it for an option."""
     return f"./{text}" if text.startswith("-") else text
 
 
@@ -45,7 +45,7 @@ def program_name(path: str) -> str:
 
 
 def windows_variable(name: str) -> str | None:
-    """The POSIX spelling of an environment variable that names a well-known folder."""
+    """Return the POSIX spelling of an environment variable that names a well-known folder."""
     return {
         "userprofile": "$HOME",
         "homepath": "$HOME",

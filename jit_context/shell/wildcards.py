@@ -4,25 +4,29 @@ from jit_context import system
 from jit_context.checkout import top_of
 from jit_context.model import limits
 
-# Never looked into: they are large, and no rule is about one file of theirs.
+# A pattern does not look into these: they are large, and hold nothing of the project's own.
 _NOT_ENTERED = frozenset(
     ".git node_modules .venv venv __pycache__ .tox .cache .mypy_cache .pytest_cache .ruff_cache .terraform".split()  # noqa: SIM905
 )
 _BUILD_OUTPUT = frozenset(["build", "dist", "target", "out", "coverage", ".next", ".nuxt", ".turbo", ".gradle", "obj"])
+_OFTEN_LARGE = _NOT_ENTERED | _BUILD_OUTPUT
+_GIT_SECONDS = 2
 
 
 class Disk:
     """Lists folders for one call, within the limits. Outside the checkout, it goes one level deep."""
 
     def __init__(self, cwd: str) -> None:
-        self.top = top_of(cwd) or cwd
+        top = top_of(cwd)
+        self.top = top or cwd
+        self._has_git = bool(top)
         self.notices: list[str] = []
         self._folders: dict[str, list[tuple[str, bool]]] = {}
         self._names_left = limits.NAMES_LISTED.most
         self._files_left = limits.FILES_FOLLOWED.most
 
     def fitting(self, pattern: str, with_hidden: bool, left_out: list[str]) -> list[str]:
-        """`pattern` is absolute."""
+        """Return the paths that fit an absolute pattern."""
         drive, *parts = pattern.split("/")
         paths = [drive]
         for part in parts:
@@ -35,20 +39,60 @@ class Disk:
                 paths = [f"{path}/{part}" for path in paths]
         if not is_pattern(parts[-1]):
             paths = [path for path in paths if system.exists(path)]
-        return self._within_limit([path for path in paths if not self._is_left_out(path, left_out)], pattern)
+        paths = [path for path in paths if not self._is_left_out(path, left_out)]
+        return self._within_limit(self.without_ignored(paths) if len(paths) > self._files_left else paths, pattern)
 
-    def contents(self, folder: str) -> list[str]:
-        """Every file and folder in it, however deep."""
-        if folder.rpartition("/")[2] in _NOT_ENTERED | _BUILD_OUTPUT:
+    def contents(self, folders: list[str], only_changed: bool = False) -> list[str]:
+        """Return every file and folder in these, however deep.
+
+        Of a folder that usually holds dependencies or build output, or that is too large, only the files that git does
+        not ignore count. `only_changed` says that the command leaves a file alone which is as git has it.
+        """
+        names_left, notices = self._names_left, list(self.notices)
+        large = [folder for folder in folders if folder.rpartition("/")[2] in _OFTEN_LARGE]
+        paths = []
+        for folder in [inner for top in folders if top not in large for inner in self._tree(top, True, _BUILD_OUTPUT)]:
+            for name, is_folder in self._list(folder):
+                paths.append(f"{folder}/{name}")
+                if is_folder and name in _OFTEN_LARGE:
+                    large.append(f"{folder}/{name}")
+        if (len(paths) > self._files_left or self._names_left < 0) and all(map(self._is_in_checkout, folders)):
+            self._names_left, self.notices[:] = names_left, notices
+            paths, large = [], folders
+        return self._within_limit(paths + self._not_ignored(large, only_changed), folders[0])
+
+    def without_ignored(self, paths: list[str]) -> list[str]:
+        """Leave out the files that git ignores. This is for when there are too many to look at all."""
+        if not any(map(self._is_in_checkout, paths)):
+            return paths
+        kept = set(self._not_ignored([self.top], only_changed=False))
+        return [path for path in paths if path in kept or not self._is_in_checkout(path)]
+
+    def _is_in_checkout(self, path: str) -> bool:
+        return self._has_git and system.relative(path, self.top) is not None
+
+    def _not_ignored(self, folders: list[str], only_changed: bool) -> list[str]:
+        """Dependencies that are neither tracked nor ignored are left out too: they have only just been installed."""
+        folders = [folder for folder in folders if self._is_in_checkout(folder) and not folder.endswith("/.git")]
+        if not folders:
             return []
-        paths = [f"{path}/{name}" for path in self._tree(folder, True, _BUILD_OUTPUT) for name, _ in self._list(path)]
-        return self._within_limit(paths, folder)
+        from jit_context import git  # which loads `subprocess`, and few lines need it
+
+        kinds = ["--modified"] if only_changed else ["--cached", "--others", "--exclude-standard"]
+        dependencies = [f"--exclude={name}/" for name in sorted(_NOT_ENTERED)]
+        places = [f":(literal){system.relative(folder, self.top) or '.'}" for folder in folders]
+        try:
+            listed = git.Questions(_GIT_SECONDS).ask(self.top, "ls-files", "-z", *kinds, *dependencies, "--", *places)
+        except git.GitError as error:
+            self.notices.append(f"{folders[0]}: Rules on files do not see what is in it, because git failed: {error}")
+            return []
+        return [f"{self.top}/{name.rstrip('/')}" for name in listed.split("\0")[:-1]]
 
     def _names(self, folder: str, pattern: str, sees_hidden: bool) -> list[str]:
         return [name for name, _ in self._list(folder) if (sees_hidden or name[0] != ".") and fits(pattern, name)]
 
     def _tree(self, top: str, with_hidden: bool, skipped: frozenset[str] = frozenset()) -> list[str]:
-        """A folder and those below it."""
+        """Return a folder and those below it."""
         folders = [top]
         if system.relative(top, self.top) is None:
             return folders
@@ -85,7 +129,7 @@ class Disk:
 
 
 def searched_files(pattern: str, cwd: str, notices: list[str]) -> list[str]:
-    """What a search tool's glob is about. With no folder in it, a glob fits at any depth."""
+    """Return what a search tool's glob is about. With no folder in it, a glob fits at any depth."""
     folder, _, name = pattern.rpartition("/")
     head, _, rest = name.partition("{")
     choices, closed, tail = rest.partition("}")
@@ -107,7 +151,7 @@ def is_broad_search(pattern: str) -> bool:
 
 
 def folder_of_everything(pattern: str) -> str:
-    """The folder, if the pattern stands for all that is in it, as `src/*` and `src/**/*` do; otherwise ""."""
+    """Return the folder if the pattern stands for all that is in it, as `src/*` does; otherwise ""."""
     folder = pattern
     while folder and not folder.rpartition("/")[2].strip("*"):
         folder = system.parent(folder)
@@ -117,7 +161,7 @@ def folder_of_everything(pattern: str) -> str:
 
 
 def without_stars(pattern: str) -> str:
-    """`.env` for `.env*`, which is about that file even on another machine; otherwise ""."""
+    """Return `.env` for `.env*`, which is about that file even on another machine; otherwise ""."""
     folder, _, name = pattern.rpartition("/")
     plain = name.strip("*")
     return f"{folder}/{plain}" if name.endswith("*") and plain.strip(".") and not is_pattern(plain) else ""
@@ -128,7 +172,7 @@ def is_pattern(text: str) -> bool:
 
 
 def fits(pattern: str, name: str) -> bool:
-    """With `*`, `?` and `[a-z]`. After a mismatch, the last star takes one more character."""
+    """Match with `*`, `?` and `[a-z]`. After a mismatch, the last star takes one more character."""
     if "?" not in pattern and "[" not in pattern and pattern.count("*") == 1:
         head, _, tail = pattern.partition("*")
         return len(name) >= len(head) + len(tail) and name.startswith(head) and name.endswith(tail)
@@ -150,7 +194,7 @@ def fits(pattern: str, name: str) -> bool:
 
 
 def _length_that_fits(pattern: str, at: int, char: str) -> int:
-    """The length of the pattern's next item, if that fits the character; otherwise 0."""
+    """Return the length of the pattern's next item, if that fits the character; otherwise 0."""
     end = pattern.find("]", at + 2) if pattern[at : at + 1] == "[" else -1
     if end < 0:
         return 1 if pattern[at : at + 1] in ("?", char) else 0

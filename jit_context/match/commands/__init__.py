@@ -1,5 +1,5 @@
 """Judge a pattern against a command line.
 
-`find` picks the way to compare, by the kind of pattern: `known_programs`, `phrases` or `regexes` for one command, and
-`whole_line` if none of those matches. Each match is a `Found`.
+`find` picks the way to compare, by the kind of pattern: `words` for a program of the table, `phrases` for other plain
+text, or `regexes`. Each match is a `Found`.
 """

@@ -3,11 +3,9 @@
 from jit_context.hints import Sequence
 from jit_context.index.pattern import search
 from jit_context.match.commands.found import Found
-from jit_context.match.commands.guesses import guessed_commands
-from jit_context.match.commands.known_programs import command_in
 from jit_context.match.commands.phrases import phrase_in
-from jit_context.match.commands.regexes import regex_in
-from jit_context.match.commands.whole_line import is_across_commands
+from jit_context.match.commands.regexes import is_across_commands, regex_in
+from jit_context.match.commands.words import command_in, guessed_commands
 from jit_context.model.entry import PRINTED, SQL, Pattern
 from jit_context.shell.invocation import Invocation
 from jit_context.shell.line import Line
@@ -40,7 +38,7 @@ class Commands:
                 self._by_program.setdefault(name, []).append((run, chain))
 
     def find(self, pattern: Pattern, also_named: Sequence[str] = ()) -> list[Found]:
-        """One match for each command. `also_named` has the rule's `require` and `forbid`. Raises TimeoutError."""
+        """Return one match for each command. `also_named` has `require` and `forbid`. Raises TimeoutError."""
         matches: dict[Run | None, Found] = {}
         for one in pattern.get("any", [pattern]):
             if _is_only_a_command(one) and one["command"][0][0] not in self._by_program and not self._queries:
@@ -54,7 +52,7 @@ class Commands:
         return list(matches.values())
 
     def running(self, patterns: list[Pattern]) -> list[Run]:
-        """The commands that some patterns name, for `command`, `unless` and `until`."""
+        """Return the commands that some patterns name, for `command`, `unless` and `until`."""
         return [
             run for pattern in patterns for found in self.find(pattern) if not found.is_operand for run in found.runs
         ]
@@ -90,7 +88,7 @@ class Commands:
         return matches
 
     def _fed_by(self, feeder: Pattern, matches: list[Found]) -> list[Found]:
-        """For `curl | sh`. A shell or an interpreter is fed by what it runs as code, however that gets there."""
+        """Match `curl | sh`. A shell or an interpreter is fed by what it runs as code, however that gets there."""
         feeders = {found.runs[0] for found in self._commands(feeder)} if matches else set()
         fed = []
         for found in matches:
@@ -133,7 +131,7 @@ def _names_of(invocation: Invocation) -> list[str]:
 
 
 def explain_mention(pattern: Pattern, line: Line) -> str:
-    """Why text that a plain search finds does not count."""
+    """Say why text that a plain search finds does not count."""
     for run in line.runs:
         if run.roles.having(*MENTIONS, "assignment") and search(pattern, " ".join(run.mentions())):
             return f"text given to {run.name}, which does not run it" if run.name else "an assignment's value"

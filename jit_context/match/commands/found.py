@@ -1,6 +1,6 @@
 """A match in a command line."""
 
-from jit_context.match.commands.known_programs import without_flags
+from jit_context.match.commands.words import without_flags
 from jit_context.shell.flags import is_flag, read_flags
 from jit_context.shell.invocation import Invocation
 from jit_context.shell.programs import any_program
@@ -59,7 +59,7 @@ def _has_text(wanted: str, run: Run) -> bool:
 
 
 def invocations_from(run: Run, at: int) -> list[Invocation]:
-    """The one that word `at` belongs to, those that it wraps, and a script that the last of them runs."""
+    """Return the invocation that word `at` belongs to, those that it wraps, and a script that the last of them runs."""
     roles = run.roles
     invocations = [invocation for invocation in roles.chain if invocation.end > at]
     if roles.operands and roles.of[roles.operands[0]] in ("shell", "source"):

@@ -1,7 +1,7 @@
 """A plain `match` that names no program of the table: its words in order, only options between, and flags anywhere."""
 
 from jit_context.match.commands.found import Found, invocations_from
-from jit_context.match.commands.known_programs import without_flags
+from jit_context.match.commands.words import without_flags
 from jit_context.model.entry import Pattern
 from jit_context.shell.flags import is_assignment, is_flag
 from jit_context.shell.run import NOT_RUN, Run, is_phrase
@@ -32,7 +32,7 @@ def has_phrase(text: str, phrase: str) -> bool:
 
 
 def _is_in_statement(phrase: str, run: Run) -> bool:
-    """In any case, and as whole words. `truncate(price)` calls a function, where `db.drop()` is a statement."""
+    """Compare whole words, in any case. `truncate(price)` calls a function, where `db.drop()` is a statement."""
     text, phrase = run.piece_text.lower(), " ".join(phrase.lower().split())
     verb = text.partition(" ")[0]
     # SQL Server needs no semicolon after `SET NOCOUNT ON`.
@@ -84,7 +84,7 @@ def _has_first_word(wanted: list[str], run: Run, at: int) -> bool:
 
 
 def _ending_at(word: str, ending: str) -> int:
-    """Where `ending` starts, if it ends the word and is not the rest of a longer name; otherwise -1."""
+    """Return where `ending` starts, if it ends the word and is not the rest of a longer name; otherwise -1."""
     if not word.endswith(ending):
         return -1
     place = len(word) - len(ending)
@@ -94,7 +94,7 @@ def _ending_at(word: str, ending: str) -> int:
 
 
 def _phrase_at(text: str, phrase: str) -> int:
-    """Where the phrase stands in the text: from the start of a word, not inside a flag, and with a last flag whole."""
+    """Find the phrase in the text: from the start of a word, not inside a flag, and with a last flag whole."""
     ends_in_flag = is_flag(phrase.rpartition(" ")[2])
     at = -1
     while (at := text.find(phrase, at + 1)) >= 0:

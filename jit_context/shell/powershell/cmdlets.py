@@ -34,7 +34,7 @@ def runs_commands(word: Word) -> bool:
 
 
 def reusable(word: Word) -> Word:
-    """A copy that may be written out again, since it runs nothing."""
+    """Return a copy that may be written out again, since it runs nothing."""
     if word.is_literal or runs_commands(word):
         return literal(word.text)
     return Word(word.posix, word.text)
@@ -142,7 +142,7 @@ def _spelt(program: str, words: list[Word]) -> str:
 
 
 def _paths(bound: Bound, before: Stage | None) -> list[Word]:
-    """Those that it is given, or else those that are piped to it."""
+    """Return the paths that it is given, or else those that are piped to it."""
     piped = (before.items or [literal("$_")]) if before else []
     return [as_posix_path(word) for word in bound["Path"] or piped]
 

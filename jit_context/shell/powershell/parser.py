@@ -54,11 +54,11 @@ class WordReader:
         self.depth = depth
 
     def statements(self, closer: str) -> list[Node]:
-        """Up to and including `closer`."""
+        """Read up to and including `closer`."""
         raise NotImplementedError
 
     def table(self) -> Node:
-        """What follows `@{`."""
+        """Read what follows `@{`."""
         raise NotImplementedError
 
     def peek(self, ahead: int = 0) -> str:
@@ -77,7 +77,7 @@ class WordReader:
             raise PastLimit(limits.COMMAND_DEPTH)
 
     def skip(self, newlines: bool = False) -> None:
-        """Blanks, comments and line continuations."""
+        """Skip blanks, comments and line continuations."""
         while char := self.peek():
             if char in BLANKS or (newlines and char == "\n"):
                 self.at += 1
@@ -108,7 +108,7 @@ class WordReader:
         return self.text[start : self.at]
 
     def argument(self) -> Node:
-        """One of a command's words. A quoted string ends with its quote, but a quote in a bare word does not."""
+        """Read one of a command's words. A quoted string ends with its quote, but a bare word goes on."""
         starts_with_variable = self.peek() == "$" and self.peek(1) != "("
         value = self.value()
         if value is None:
@@ -121,7 +121,7 @@ class WordReader:
         return value
 
     def value(self) -> Node | None:
-        """A string, a variable or something in brackets, if one comes next."""
+        """Read a string, a variable or something in brackets, if one comes next."""
         char = self.peek()
         if char in _SINGLE_QUOTES:
             return Node(TEXT, self._single_quoted())
@@ -142,7 +142,7 @@ class WordReader:
         return self._dollar() if char == "$" else None
 
     def accessed(self, value: Node) -> Node:
-        """With the members, calls and indexes that follow it."""
+        """Read a value with the members, calls and indexes that follow it."""
         steps = [value]
         while True:
             start = self.at
@@ -188,7 +188,7 @@ class WordReader:
             chars.append(self.peek())
 
     def _expandable(self, closers: frozenset[str]) -> list[Node]:
-        """The inside of double quotes, or with no closers, all that is left."""
+        """Read the inside of double quotes, or with no closers, all that is left."""
         parts: list[Node] = []
         chars: list[str] = []
         while char := self.peek():
@@ -330,7 +330,7 @@ class Parser(WordReader):
         return Node(FOREACH, variable.text, [items, self.argument()])
 
     def _control(self, keyword: str) -> Node:
-        """Up to the end of its body. An `else` or a `catch` that follows is a statement of its own."""
+        """Read up to the end of its body. An `else` or a `catch` that follows is a statement of its own."""
         control = Node(CONTROL, keyword)
         if keyword == "using":
             self.rest_of_line("\n;")
@@ -352,7 +352,7 @@ class Parser(WordReader):
         return control
 
     def _sees_body(self) -> bool:
-        """The `while` that ends a `do` has none."""
+        """Read the body, if there is one. The `while` that ends a `do` has none."""
         self.skip(newlines=True)
         return self.peek() == "{"
 
@@ -429,7 +429,7 @@ class Parser(WordReader):
         return None
 
     def _arguments(self) -> Node:
-        """One argument, or several with commas between them."""
+        """Read one argument, or several with commas between them."""
         self.take(",")
         items = [self.argument()]
         while True:

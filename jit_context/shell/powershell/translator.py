@@ -100,7 +100,7 @@ class Translator:
         return f"{export}{name}={_with_slashes(value).posix}"
 
     def _table(self, table: Node) -> list[list[Word]]:
-        """As the arguments that it stands for when it is splatted."""
+        """Spell a table as the arguments that it stands for when it is splatted."""
         arguments = []
         for key, statement in zip(table.children[::2], table.children[1::2], strict=True):
             words = self._group([statement])
@@ -109,7 +109,7 @@ class Translator:
         return arguments
 
     def _run_beside(self, words: list[Word]) -> None:
-        """Their values are not used, but the commands in them count."""
+        """The values of these nodes are not used, but the commands in them count."""
         if running := [word.posix for word in words if runs_commands(word)]:
             self.beside.append(" ".join([":", *running]))
 
@@ -199,7 +199,7 @@ class Translator:
         return arguments
 
     def _words(self, node: Node) -> list[Word]:
-        """One, or one for each item of a list."""
+        """Return one word, or one for each item of a list."""
         if node.kind in (parser.BARE, parser.TEXT):
             return [literal(node.text)]
         if node.kind in (parser.VARIABLE, parser.SPLAT):
@@ -273,7 +273,7 @@ def _method_arguments(cmdlet: Cmdlet, given: list[Word]) -> Bound:
 
 
 def _spellings(cmdlet: Cmdlet, typed_name: str, bound: Bound) -> list[list[str]]:
-    """With its full name and with its alias, unless POSIX has a command of that name. Its text is left out."""
+    """Spell a cmdlet by its name and its alias, unless POSIX has a command of that name. Its text is left out."""
     words = []
     for name, values in bound.given.items():
         if name in bound.named:
@@ -287,7 +287,7 @@ def _spellings(cmdlet: Cmdlet, typed_name: str, bound: Bound) -> list[list[str]]
 
 
 def _native(argument: list[Word]) -> str:
-    """An argument as a program gets it."""
+    """Spell an argument as a program gets it."""
     first = argument[0]
     if first.attached:
         return concatenated([first, literal(":"), *first.attached]).posix
@@ -295,7 +295,7 @@ def _native(argument: list[Word]) -> str:
 
 
 def _with_slashes(word: Word) -> Word:
-    """If it can only be a path."""
+    """Turn the backslashes round, if the text can only be a path."""
     head, backslash, _ = word.text.partition("\\")
     is_path = head in (".", "..", "~") or head[1:2] == ":" or (head.startswith(("$", "/")) and " " not in head)
     return as_posix_path(word) if backslash and is_path else word

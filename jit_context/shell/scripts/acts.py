@@ -63,7 +63,7 @@ class Acts:
         return Value()
 
     def _result(self, act: str, given: list[Value], first: Value) -> Value:
-        """Of a function that only works out a value."""
+        """Return the result of a function that only works out a value."""
         if act == library.PATH:
             return path_object(joined_path(given or [Value(".")], self.spend))
         if act == library.JOIN:

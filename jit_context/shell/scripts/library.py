@@ -158,7 +158,7 @@ INERT_MODULES = {
 
 
 def functions_of(language: str) -> dict[str, str]:
-    """Each function's name, with what it does."""
+    """Return each function's name, with what it does."""
     functions = {}
     for act, names in _FUNCTIONS[language].items():
         module = ""

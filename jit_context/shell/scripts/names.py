@@ -2,8 +2,7 @@
 
 from jit_context.shell.scripts import library
 from jit_context.shell.scripts.acts import Acts, environment_variable
-from jit_context.shell.scripts.statements import Cursor, take_names
-from jit_context.shell.scripts.tokens import NAME, SIGN, Token
+from jit_context.shell.scripts.syntax import NAME, SIGN, Cursor, Token, take_names
 from jit_context.shell.scripts.values import Value, listed, named, one_of, path_object
 
 

@@ -9,8 +9,7 @@ from jit_context.model import limits
 from jit_context.shell.scripts import library
 from jit_context.shell.scripts.acts import Acts, call_method, environment_variable, is_sql
 from jit_context.shell.scripts.names import Names
-from jit_context.shell.scripts.statements import Cursor, Function, bindings, loops_first, take_function, take_names
-from jit_context.shell.scripts.tokens import (
+from jit_context.shell.scripts.syntax import (
     BACKTICKS,
     END,
     GROUP,
@@ -18,9 +17,15 @@ from jit_context.shell.scripts.tokens import (
     SIGN,
     STRING,
     TEXT,
+    Cursor,
+    Function,
     Token,
     Tokenizer,
     Unreadable,
+    bindings,
+    loops_first,
+    take_function,
+    take_names,
 )
 from jit_context.shell.scripts.values import Value, formatted, joined_path, listed, named, one_of, path_object
 from jit_context.shell.syntax import PastLimit
@@ -37,7 +42,7 @@ _WORK_PER_TOKEN = 20
 def read(
     language: str, code: str, arguments: list[str], prints_result: bool, spend: Callable[[int], None]
 ) -> Translation | None:
-    """None if the code's quotes or brackets do not pair up."""
+    """Return None if the code's quotes or brackets do not pair up."""
     spend(len(code))
     try:
         tokens = Tokenizer(language, code).tokens()
@@ -71,7 +76,7 @@ class Reader:
         self.depth = 0
 
     def sequence(self, tokens: list[Token], in_call: bool = False) -> tuple[list[Value], dict[str, Value]]:
-        """The values of statements, arguments or items, and apart from them those that have a key."""
+        """Read the values of statements, arguments or items, and apart from them those that have a key."""
         self.spend(_WORK_PER_TOKEN * len(tokens))
         cursor = Cursor(loops_first(tokens) if self.language in ("python", "perl") else tokens)
         values: list[Value] = []
@@ -112,7 +117,7 @@ class Reader:
         return True
 
     def follow_uncalled_functions(self) -> None:
-        """They may be called in a way that was not seen."""
+        """Follow the functions that were never called, since they may be called in a way that was not seen."""
         for function in self.own_functions:
             if not function.was_called:
                 self._run(function, [], {})
@@ -242,7 +247,7 @@ class Reader:
             is_test = True
 
     def _sum(self, cursor: Cursor) -> Value:
-        """Operands that are joined as strings, lists or paths."""
+        """Read operands that are joined as strings, lists or paths."""
         terms = [self._operand(cursor)]
         while True:
             is_adjacent = cursor.sees(STRING) and cursor.peek(-1).kind == STRING
@@ -323,7 +328,7 @@ class Reader:
         return listed([item for item in self._spread(owner) if item.texts])  # a slice, or any one of them
 
     def _access(self, owner: Value, member: str, cursor: Cursor) -> Value:
-        """What follows a dot."""
+        """Read what follows a dot."""
         if member in library.LOOP_METHODS and owner.items is not None:
             self._bind_block_parameter(cursor, one_of(self._spread(owner)))
         elif member == "then" and owner.is_imported:  # `import("fs").then(fs => ...)`
@@ -344,7 +349,7 @@ class Reader:
         return call_method(self.acts, owner, member, given, options)
 
     def _bind_block_parameter(self, cursor: Cursor, value: Value) -> None:
-        """The `f` of `.forEach(f => ...)`, `.each { |f| ... }` and `.each do |f|`."""
+        """Take the `f` of `.forEach(f => ...)`, `.each { |f| ... }` and `.each do |f|`."""
         head = cursor.peek().children[:2] if cursor.sees(GROUP) else [cursor.peek(1), cursor.peek(2)]
         for token in head:
             name = token.children[0] if token.kind == GROUP and token.children else token

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from jit_context.hints import Callable
-from jit_context.shell.scripts.statements import Function
+from jit_context.shell.scripts.syntax import Function
 
 UNKNOWN = "${unknown}"  # stands in a text for a part that is only known when the code runs
 EVERY_VARIABLE = "every variable"  # the name of a loop's variable that goes through the environment
@@ -64,7 +64,7 @@ def path_object(value: Value) -> Value:
 
 
 def one_of(values: list[Value]) -> Value:
-    """What may be any of these, as a loop's variable may."""
+    """Make a value that may be any of these, as a loop's variable may."""
     value = Value(*(text for value in values for text in value.texts))
     value.is_path = any(one.is_path for one in values)
     value.secret = next((one.secret for one in values if one.secret is not None), None)
@@ -74,7 +74,7 @@ def one_of(values: list[Value]) -> Value:
 
 
 def combinations(values: list[Value], spend: Callable[[int], None]) -> list[list[str]]:
-    """Each way to choose one text of every value."""
+    """Return each way to choose one text of every value."""
     rows: list[list[str]] = [[]]
     for value in values:
         texts = value.texts or [UNKNOWN]

@@ -1,16 +1,17 @@
-"""A plain `match` that names a program of the table. Each of its words counts in any spelling."""
+"""Compare a plain `match` with a program of the table, word by word and in any spelling, wherever it may start."""
 
 from jit_context.model.entry import Pattern
 from jit_context.shell.flags import is_flag, read_flags
 from jit_context.shell.invocation import Invocation, Term
-from jit_context.shell.programs import Program, any_program
+from jit_context.shell.programs import Program, any_program, look_up
+from jit_context.shell.roles import Roles
 from jit_context.shell.run import Run
 
 ANY_SUBCOMMANDS = "*"
 
 
 def command_in(pattern: Pattern, run: Run, chain: list[Invocation]) -> int | None:
-    """Which of a command's invocations the match starts at. The pattern's own come in order, with others between."""
+    """Return the invocation that the match starts at. The pattern's own come in order, with others between."""
     if not all(_has_setting(setting, run) for setting in pattern.get("settings", ())):
         return None
     wanted = pattern["command"]
@@ -44,7 +45,7 @@ def _is_invocation(wanted: list[str], invocation: Invocation, last_goes_on: bool
 
 
 def _is_other_subcommand(wanted: list[str], invocation: Invocation) -> bool:
-    """A quick way to dismiss most patterns that name the same program."""
+    """Dismiss at once most patterns that name the same program."""
     if len(wanted) < 2 or not wanted[1].isalpha() or not invocation.typed_subcommands:
         return False
     names = [term.text for term in invocation.terms] + invocation.typed_subcommands
@@ -52,7 +53,7 @@ def _is_other_subcommand(wanted: list[str], invocation: Invocation) -> bool:
 
 
 def without_flags(wanted: list[str], invocations: list[Invocation], last_goes_on: bool = False) -> list[str] | None:
-    """The wanted words that are neither flags nor their values; None if a flag is not given."""
+    """Return the wanted words that are neither flags nor their values, or None if a flag is not given."""
     rest = []
     at = 0
     while at < len(wanted):
@@ -142,3 +143,33 @@ def _is_term(wanted: str, term: Term, goes_on: bool) -> bool:
     if term.role in ("read", "write", "file", "copy", "move") and term.text.endswith(f"/{wanted}"):
         return True
     return term.text.startswith(wanted) if goes_on else term.text == wanted
+
+
+def guessed_commands(run: Run) -> list[list[Invocation]]:
+    names = {}
+    for at in possible_starts(run):
+        if program := look_up(run.words[at]):
+            names[at] = program.path[0]
+    return [Roles(run.words[start:end]).chain for start, end in spans(names, len(run.words))]
+
+
+def possible_starts(run: Run) -> list[int]:
+    """In text that is neither code nor starts as a command does, a program's name is only a word."""
+    roles = run.roles
+    if roles.is_checker and not roles.known:
+        return []
+    is_code = "(" in run.piece_text or "[" in run.piece_text
+    starts_as_command = bool(roles.chain and roles.chain[0].program)
+    if run.inside and not is_code and not starts_as_command:
+        return [at for at in roles.having("any") if run.words[at - 1] == "--"]
+    return roles.having("any")
+
+
+def spans(names: dict[int, str], length: int) -> list[tuple[int, int]]:
+    """Each guess ends where the next of the same name starts, so that their lengths add up in step with the words."""
+    found = []
+    next_start: dict[str, int] = {}
+    for at in sorted(names, reverse=True):
+        found.append((at, next_start.get(names[at], length)))
+        next_start[names[at]] = at
+    return found[::-1]
