@@ -100,17 +100,23 @@ class Inquiry:
 
     def scratch_before(self, run: Run) -> Scratch:
         """Return what the line has made by the time that this command runs."""
-        place = self._places.get(run.inside or run, len(self._runs))
-        if place < self._scratch_place:
-            self._scratch, self._scratch_place = Scratch(), 0
-        for earlier in self._runs[self._scratch_place : place]:
-            self.check_time_left()
-            self._scratch.add(earlier, self.files_of(earlier))
-        self._scratch_place = place
-        return self._scratch
+        self.check_time_left()
+        return self._scratch_at(self._places.get(run.inside or run, len(self._runs)))
 
     def is_scratch(self, path: str, run: Run | None) -> bool:
         return run is not None and self.scratch_before(run).holds(path)
+
+    def is_made_again(self, path: str) -> bool:
+        """The line clears this place in order to make it anew."""
+        return self._scratch_at(len(self._runs)).holds(path)
+
+    def _scratch_at(self, place: int) -> Scratch:
+        if place < self._scratch_place:
+            self._scratch, self._scratch_place = Scratch(), 0
+        for earlier in self._runs[self._scratch_place : place]:
+            self._scratch.add(earlier, self.files_of(earlier))
+        self._scratch_place = place
+        return self._scratch
 
 
 def changed_by(earlier: Run) -> Unknown:

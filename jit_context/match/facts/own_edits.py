@@ -57,12 +57,12 @@ def digest_of_file(path: str) -> str:
         return MISSING
     except (OSError, ValueError):
         return _UNREAD
-    return digest_of(data.removesuffix(b"\n").removesuffix(b"\r")) if len(data) < _MOST_BYTES else _UNREAD
+    return digest_of(data) if len(data) < _MOST_BYTES else _UNREAD
 
 
 def digest_of(data: bytes) -> str:
-    """`data` lacks its last line end, as git's answers do. Line ends do not count, since git may convert them."""
-    return system.digest(b"\1" + data.replace(b"\r\n", b"\n"))
+    """The kind of line end does not count, since git may convert it."""
+    return system.digest(b"text " + data.replace(b"\r\n", b"\n"))
 
 
 def _written(files: Iterable[FileUse]) -> list[FileUse]:
