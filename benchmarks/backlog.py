@@ -10,6 +10,7 @@ from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
 from jit_context.model.hit import DELIVERED
 from jit_context.model.session import Session
+from jit_context.runtime import trees
 from jit_context.runtime.indexer import build_all
 
 FILES = ("src/app/page.tsx", "src/api/users.py", "src/Shop/Cart.cs", "README.md", "deploy/site.yml")
@@ -17,7 +18,7 @@ EDITS = 200
 
 
 def main(project: str) -> None:
-    tree, session = Tree(project), Session()
+    tree, session = trees.load(Tree(project)), Session()
     build_all(tree)
     sizes, delivered = [], []
     for file in itertools.islice(itertools.cycle(FILES), EDITS):
@@ -28,7 +29,7 @@ def main(project: str) -> None:
         sizes.append(len(verdict.context.encode()))
         delivered += [hit for hit in verdict.hits if hit.outcome == DELIVERED]
     print(f"{sum(sizes):,} bytes with {sum(map(bool, sizes))} of {EDITS} edits, at most {max(sizes):,} with one")
-    print(f"{len(delivered)} entries delivered, {sum(hit.in_part for hit in delivered)} of them in part")
+    print(f"{len(delivered)} entries delivered, {sum(bool(hit.sections) for hit in delivered)} of them in part")
 
 
 if __name__ == "__main__":

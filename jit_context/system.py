@@ -9,6 +9,7 @@ import marshal
 import os as os
 import stat
 import sys
+from _blake2 import blake2b  # which `hashlib` offers too, after loading OpenSSL
 
 from jit_context.hints import Any, Callable
 
@@ -240,6 +241,13 @@ def digest(data: bytes | str) -> str:
     if isinstance(data, str):
         data = data.encode(errors="surrogatepass")
     return f"{int.from_bytes(data) % 0xC96C5795D7870F33:x}"
+
+
+def fingerprint(data: bytes | str) -> str:
+    """As `digest`, for text that may hold a secret: nothing of the text can be worked out from it."""
+    if isinstance(data, str):
+        data = data.encode(errors="surrogatepass")
+    return blake2b(data, digest_size=12).hexdigest()
 
 
 def load_libraries() -> None:

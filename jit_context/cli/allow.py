@@ -18,6 +18,6 @@ def command(base: Base = None) -> None:
     say_block("\n".join(f"    {line}" for line in refusal["shown"].split("\n")))
     for prefix, file in refusal["rules"]:
         say(f"Refused by {label_of(prefix)}{file}")
-    allowance.allow(stack.top, refusal)
+    allowance.allow(refusal)
     log.write_override(stack.main, log.ALLOW, refusal["rules"])
     say(f"This call is allowed once, within {allowance.ALLOWED_MINUTES} minutes. Ask the agent to try again.", "green")

@@ -15,7 +15,6 @@ def command(base: Base = None, json: Json = False) -> None:
     Run it where you start the agent. It exits 1 if a rule is not in force.
     """
     tree = find_stack(base).main
-    tree.check_every_file()
     start = system.absolute(str(base or "."))
     if not system.relative(start, tree.root) or system.relative(start, system.parent(tree.folder)) is not None:
         start = tree.root  # nobody starts a session among the entries

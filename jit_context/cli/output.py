@@ -33,9 +33,7 @@ def find_tree(base: Path | None) -> Tree:
 
 def locate_tree(base: Path | None) -> Tree:
     """For a command that builds the indexes itself, or needs none."""
-    tree = trees.require(str(base or "."))
-    tree.check_every_file()
-    return tree
+    return trees.require(str(base or "."))
 
 
 def find_stack(base: Path | None) -> Stack:

@@ -22,10 +22,9 @@ from jit_context.index.stamp import PROGRAM
 from jit_context.index.table import Table
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
-from jit_context.match.call import Call
-from jit_context.match.scan import Scan
-from jit_context.match.search import Search
-from jit_context.match.tools import match_rules
+from jit_context.match.context import Context
+from jit_context.match.parsed_call import ParsedCall
+from jit_context.match.rules import match_rules
 from jit_context.model import tools
 from jit_context.model.entry import Entry
 from jit_context.model.hit import Hit
@@ -126,8 +125,8 @@ def _try(tree: Tree, scene: Scene) -> Hit | None:
     if event is None or event.call is None:
         return None
     event.home = system.home()
-    search = Search(tree, event, Session(), Judge(), Verdict())
-    return next(iter(match_rules(Call(search, Scan(event, event.call)))), None)
+    context = Context(tree, event, ParsedCall(event), Session(), Judge(), Verdict())
+    return next(iter(match_rules(context)), None)
 
 
 def _describe(scene: Scene, hit: Hit | None) -> str:

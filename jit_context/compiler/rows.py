@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from jit_context import system
 from jit_context.compiler import keywords
 from jit_context.compiler.dead_rules import announce_dead_rules
-from jit_context.compiler.entry_rows import add_entry
+from jit_context.compiler.entry_rows import add_entry, add_places
 from jit_context.compiler.examples import Example
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.layers import read_layers
@@ -14,7 +14,6 @@ from jit_context.compiler.problems import Problem
 from jit_context.compiler.settings import BACKLOG, Settings, read_settings
 from jit_context.compiler.survey import Survey
 from jit_context.compiler.weights import add_weights
-from jit_context.index.pattern import describe
 from jit_context.index.tree import Tree
 from jit_context.model.entry import CONTEXT_BYTES, Entry
 
@@ -60,7 +59,6 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     shared = {}
     if dimension == "vocabulary":
         shared = keywords.add_keywords(writer, reading, settings)
-        _add_call_triggers(writer, reading.entries)
         reading.problems += warn_of_overflow(tree, reading.entries, settings)
     if dimension == "tools":
         announce_dead_rules(tree, reading)
@@ -73,12 +71,16 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     add_weights(writer, reading.entries, reading.ranked_texts)
     for entry in reading.entries:
         add_entry(writer, entry)
+    add_places(writer, reading.entries)
     for file in reading.disabled:
         writer.add("disabled", file)
     # The digest is of the file, and a layer's own index can change a rule without touching that.
     guards = {entry.id: _guard_digest(entry) for entry in reading.entries if entry.is_guard}
     for id, digest in guards.items():
         writer.add("guard", id, digest)
+    for entry in reading.entries:
+        if entry.is_guard and entry.file in found.linked:
+            writer.add("linked", entry.id)
     errors = [str(problem) for problem in reading.problems if problem.level == "error"]
     for error in errors:
         writer.add("problem", error)
@@ -96,16 +98,3 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
 def _guard_digest(entry: Entry) -> str:
     """An edit elsewhere in its source's document is no change to the rule."""
     return system.digest(repr({name: value for name, value in vars(entry).items() if name != "source"}))
-
-
-def _add_call_triggers(writer: IndexWriter, entries: list[Entry]) -> None:
-    """What lets a tool call fire a vocabulary entry. Entries that share a `within` share its rows."""
-    for entry in entries:
-        for pattern in entry.command:
-            writer.add_pattern("command", pattern, entry.id)
-    for place, entry in {describe(entry.within): entry for entry in entries if entry.within}.items():
-        for pattern in entry.within:
-            if not pattern.get("exclude"):
-                writer.add_pattern("within", pattern, place, entry.id)
-    if any(entry.paths or entry.command or entry.within for entry in entries):
-        writer.meta["on_calls"] = True

@@ -10,10 +10,11 @@ from jit_context.compiler.problems import Problem
 from jit_context.index import stamp
 from jit_context.index.tree import Tree
 from jit_context.model import limits
-from jit_context.model.entry import DIMENSIONS, JEV_RULES_LAYERS, MANUAL
+from jit_context.model.entry import DIMENSIONS, GUARDING_DIMENSIONS, JEV_RULES_LAYERS, MANUAL
 
-_WATCHED_EXTRA = 48  # beyond those that must be: enough that a small tree is checked whole on every call
-_WATCHED_RULES = 100  # and so many more of the manual tool rules, which people edit most. A sweep sees the rest.
+# Each call checks the folders. It also checks the files, as far as that is quick; the others wait for a prompt.
+_WATCHED_RULES = 1000
+_SMALL_TREE = 48  # files of knowledge, which are watched only if all can be
 _DEEPEST = limits.FOLDER_DEPTH.most
 _NEARLY_ENTRIES = (".markdown", ".mdc", ".mdx", ".md.txt")
 _SET_ASIDE = ("~", ".bak", ".old", ".orig", ".rej", ".tmp", ".off", ".disabled", ".example", ".sample", ".template")
@@ -166,8 +167,8 @@ def survey(tree: Tree, dimension: str) -> Survey:
     result.paths = sorted(walk.seen, key=lambda path: walk.seen[path][0])
     result.signatures = [walk.seen[path][1] for path in result.paths]
     must = sum(rank == 0 for rank, _ in walk.seen.values())
-    likely = sum(rank < 4 for rank, _ in walk.seen.values())  # all but the files of generated layers
-    manual_rules = sum(path.startswith(f"tools/{MANUAL}/") for path in result.paths)
-    most = must + _WATCHED_EXTRA + min(manual_rules, _WATCHED_RULES)
-    result.watched = len(result.paths) if len(result.paths) <= most else min(likely, most)
+    if dimension in GUARDING_DIMENSIONS:
+        result.watched = min(len(result.paths), must + _WATCHED_RULES)
+    else:
+        result.watched = len(result.paths) if len(result.paths) <= must + _SMALL_TREE else must
     return result

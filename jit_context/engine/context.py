@@ -5,7 +5,9 @@ from jit_context.engine.wording import clip, heading, size_of
 from jit_context.model import held
 from jit_context.model.event import Event
 from jit_context.model.fit import MOST_SUGGESTIONS
-from jit_context.model.hit import HELD, LISTED, Hit
+from jit_context.model.hit import DELIVERED, LISTED, SUGGESTED, Hit
+from jit_context.model.notices import AGENT
+from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 from jit_context.system import printable
 
@@ -16,15 +18,17 @@ _LAST_LINE_BYTES = 80
 _LINE_BYTES = 260  # the most that an entry usually takes in that list
 _SUGGESTION_BYTES = 600
 _LEAST_EXCERPT_BYTES = 3000
+_LONGEST_ABOUT = 140
+_SUGGESTIONS_HEAD = "[jit-context] These entries may fit. Read any that does:"
 _LIST_HEAD = "[jit-context] These entries may also apply, and are not given here in full. Read any that you need:"
 
 
-def fill_context(verdict: Verdict, hits: list[Hit], event: Event) -> None:
+def fill_context(verdict: Verdict, hits: list[Hit], event: Event, session: Session) -> None:
     """The hits come best first."""
     most_bytes = event.abilities.context_bytes
     blocks = []
-    if verdict.for_agent:
-        blocks.append(clip("[jit-context] " + "\n".join(verdict.for_agent), _NOTICE_BYTES))
+    if notices := verdict.notices.take(session, AGENT):
+        blocks.append(clip("[jit-context] " + "\n".join(notices), _NOTICE_BYTES))
     room = most_bytes - sum(size_of(block + _GAP) for block in blocks)
     texts = {hit: f"{heading(hit)}\n{hit.body()}" for hit in hits if not hit.only_listed}
     sizes = {hit: size_of(text + _GAP) for hit, text in texts.items()}
@@ -41,16 +45,18 @@ def fill_context(verdict: Verdict, hits: list[Hit], event: Event) -> None:
             later = [sizes[other] for other in hits[place + 1 :] if other in sizes]
             excerpt_bytes = _room_for_excerpt(room - _room_for_list(others) - _SUGGESTION_BYTES, later)
             if excerpt_bytes >= _LEAST_EXCERPT_BYTES:
-                texts[hit] = excerpt(hit, event, excerpt_bytes - len(_GAP))
+                given = session.sections_given(hit.entry) if hit.is_once else []
+                texts[hit], hit.sections = excerpt(hit, event, given, excerpt_bytes - len(_GAP))
                 sizes[hit] = size_of(texts[hit] + _GAP)
-                hit.in_part = True
                 list_bytes = 0  # which has been allowed for
         if hit in texts and sizes[hit] <= (room - list_bytes if needs_list else room):
             blocks.append(texts[hit])
             room -= sizes[hit]
             hit.size = size_of(texts[hit])
+            hit.settle(DELIVERED)
         else:
-            hit.outcome = LISTED
+            hit.sections = []
+            hit.settle(LISTED)
             listed.append(hit)
     if listed or verdict.left_out:
         blocks.append(_list(listed, verdict.left_out, room))
@@ -78,7 +84,7 @@ def _list(hits: list[Hit], left_out: int, room: int) -> str:
     for hit in hits:
         share = room // len(hits) - 60  # which is about the length of a path
         about = clip(hit.entry.description or hit.entry.title, max(60, min(200, share)))
-        line = printable(f"- {hit.path}: {about}" if about else f"- {hit.path}")
+        line = printable(f"- {hit.body_path}: {about}" if about else f"- {hit.body_path}")
         if size_of(line) < room:
             lines.append(line)
             room -= size_of(line + "\n")
@@ -92,21 +98,17 @@ def _list(hits: list[Hit], left_out: int, room: int) -> str:
     return "\n".join([_LIST_HEAD, *lines])
 
 
-_HEAD = "[jit-context] These entries may fit. Read any that does:"
-_LONGEST_ABOUT = 140
-
-
 def add_suggestions(verdict: Verdict, hits: list[Hit], most_bytes: int) -> None:
-    """After all else, in the room that is left. One that is left out may be suggested another time."""
-    text = f"{verdict.context}\n\n{_HEAD}" if verdict.context else _HEAD
+    """They come after all else, in the room that is left. One that is left out may be suggested another time."""
+    text = f"{verdict.context}\n\n{_SUGGESTIONS_HEAD}" if verdict.context else _SUGGESTIONS_HEAD
     for place, hit in enumerate(sorted(hits, key=lambda hit: -hit.fit)):
-        line = printable(f"- {hit.path}: {_about(hit)}")
+        line = printable(f"- {hit.body_path}: {_about(hit)}")
         if place < MOST_SUGGESTIONS and size_of(f"{text}\n{line}") <= most_bytes:
             verdict.context = text = f"{text}\n{line}"
             hit.size = size_of(line)
+            hit.settle(SUGGESTED)
         else:
             hit.hold(held.NO_ROOM_TO_SUGGEST)
-            hit.outcome = HELD
 
 
 def _about(hit: Hit) -> str:

@@ -2,6 +2,7 @@
 
 from jit_context.engine.wording import clip, heading, size_of
 from jit_context.index.ranking import rank_sections
+from jit_context.match.prompt_text import own_words
 from jit_context.model.event import PROMPT, Event
 from jit_context.model.hit import Hit
 from jit_context.system import printable
@@ -49,7 +50,7 @@ def parts_of(body: str, first_line: int) -> list[Part]:
 
 
 def _level(line: str, next_line: str) -> int:
-    """Of a heading, which starts with `#` or is underlined. 0 for any other line."""
+    """The level of a heading, which starts with `#` or is underlined. 0 for any other line."""
     marks = len(line) - len(line.lstrip("#"))
     if 0 < marks <= _DEEPEST and line[marks : marks + 1] in (" ", "\t"):
         return marks
@@ -85,38 +86,54 @@ _LAST_LINES_BYTES = 80
 _WORTH_GIVING = 0.3  # of the best section's score
 
 
-def excerpt(hit: Hit, event: Event, most_bytes: int) -> str:
-    parts = parts_of(hit.body() or "", hit.tree.first_body_line(hit.entry))
-    top, contents_head = heading(hit), printable(_CONTENTS_HEAD.format(hit.path))
+def excerpt(hit: Hit, event: Event, given: list[int], most_bytes: int) -> tuple[str, list[int]]:
+    """The text, and the first line of each part in it. `given` has the first lines of the parts that the agent has."""
+    all_parts = _parts_of(hit)
+    parts = [part for part in all_parts if part.first_line not in given] or all_parts
+    top, contents_head = heading(hit), printable(_CONTENTS_HEAD.format(hit.body_path))
     room = most_bytes - size_of(top + contents_head + _GAP * 2)
     contents_bytes = min(sum(size_of(_contents_line([part])) + 1 for part in parts) + _LAST_LINES_BYTES, room // 2)
     room -= contents_bytes
 
-    texts = {parts[0]: _shortened(parts[0], room // 2)}
-    room -= size_of(texts[parts[0]] + _GAP)
-    for place, part in enumerate(_best_first(parts, hit, event)):
+    texts = {}
+    opening = all_parts[0]
+    if opening in parts:
+        texts[opening] = _shortened(opening, room // 2)
+        room -= size_of(texts[opening] + _GAP)
+    wanted = _fitting(all_parts, hit, event)
+    if not (wanted and event.kind == PROMPT):  # a call says little, so the room that is left goes to the first parts
+        wanted = list(dict.fromkeys([*wanted, *all_parts[1:]]))
+    for place, part in enumerate(part for part in wanted if part in parts):
         text = _whole(part) if place else _shortened(part, room - len(_GAP))
         if size_of(text + _GAP) <= room:
             texts[part] = text
             room -= size_of(text + _GAP)
     others = [part for part in parts if texts.get(part) != _whole(part)]
-    given = _GAP.join(texts[part] for part in parts if part in texts)
-    return f"{top}\n{given}{_GAP}{contents_head}\n{_contents(others, contents_bytes + room)}"
+    text = f"{top}\n{_GAP.join(texts[part] for part in parts if part in texts)}"
+    if others:
+        text += f"{_GAP}{contents_head}\n{_contents(others, contents_bytes + room)}"
+    return text, [part.first_line for part in texts]
 
 
-def _best_first(parts: list[Part], hit: Hit, event: Event) -> list[Part]:
-    """All but the opening. A call says little of what is wanted, so the room that is left goes to the first parts."""
+def has_new_section(hit: Hit, event: Event, given: list[int]) -> bool:
+    """The agent lacks the part of the entry that fits this event best. `given` is empty if it has no part at all."""
+    return not given or any(part.first_line not in given for part in _fitting(_parts_of(hit), hit, event)[:1])
+
+
+def _parts_of(hit: Hit) -> list[Part]:
+    return parts_of(hit.body() or "", hit.tree.first_body_line(hit.entry))
+
+
+def _fitting(parts: list[Part], hit: Hit, event: Event) -> list[Part]:
+    """The parts after the opening that suit the event, with the best first."""
     rest = parts[1:]
     ranked = rank_sections([_whole(part) for part in rest], _subject(hit, event))
-    best = [rest[place] for place, score in ranked if score >= ranked[0][1] * _WORTH_GIVING]
-    if best and event.kind == PROMPT:
-        return best
-    return list(dict.fromkeys([*best, *rest]))
+    return [rest[place] for place, score in ranked if score >= ranked[0][1] * _WORTH_GIVING]
 
 
 def _subject(hit: Hit, event: Event) -> str:
     if event.call is None:
-        return event.text
+        return own_words(event.text)
     written = [file.content or "" for file in event.call.files]
     paths = [path.removeprefix(hit.tree.project) for path in hit.files]
     return "\n".join([*paths, event.call.command, *written])
@@ -138,7 +155,7 @@ def _shortened(part: Part, most_bytes: int) -> str:
 
 
 def _closed(text: str) -> str:
-    """Or what follows would read as code."""
+    """Close a code fence that the text leaves open."""
     fence = open_fence(text)
     return f"{text}\n{fence[:10]}" if fence else text
 

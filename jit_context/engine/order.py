@@ -1,6 +1,6 @@
 """Which entry goes first when not all may fit? The one whose trigger says most about this event."""
 
-from jit_context.match.touch import first_match
+from jit_context.match.touch import deciding_pattern
 from jit_context.model.entry import precedence
 from jit_context.model.event import PROMPT, Event
 from jit_context.model.hit import ALWAYS, Hit
@@ -9,26 +9,32 @@ from jit_context.model.hit import ALWAYS, Hit
 _ON_PROMPT = ("vocabulary", "paths", "tools", "replies")
 _ON_CALL = ("tools", "replies", "paths", "vocabulary")
 _NOTHING_NAMED = (0, 0)
+_SPECIFIC, _ALWAYS, _CATCH_ALL = range(3)
 
 
 def most_specific_first(hits: list[Hit], event: Event) -> list[Hit]:
     """Hits that are tied keep their order."""
+    if len(hits) < 2:
+        return hits
     dimensions = _ON_PROMPT if event.kind == PROMPT else _ON_CALL
 
     def place(hit: Hit) -> tuple[object, ...]:
         names, letters = _specificity(hit)
-        breadth = 0 if not matches_everything(hit) else 1 if hit.why == ALWAYS else 2
         layer = precedence(hit.entry.file)
-        return breadth, layer, not hit.sure, dimensions.index(hit.entry.dimension), -names, -letters
+        return _breadth(hit), layer, not hit.sure, dimensions.index(hit.entry.dimension), -names, -letters
 
     return sorted(hits, key=place)
 
 
-def matches_everything(hit: Hit) -> bool:
-    """It fired on `always`, or on a pattern such as `**/*`."""
-    if hit.entry.always and hit.why == ALWAYS:
-        return True
+def is_catch_all(hit: Hit) -> bool:
+    """It fired on a pattern that names nothing, such as `**/*`."""
     return _is_by_pattern(hit) and _specificity(hit) == _NOTHING_NAMED
+
+
+def _breadth(hit: Hit) -> int:
+    if hit.entry.always and hit.why == ALWAYS:
+        return _ALWAYS
+    return _CATCH_ALL if is_catch_all(hit) else _SPECIFIC
 
 
 def _is_by_pattern(hit: Hit) -> bool:
@@ -37,14 +43,14 @@ def _is_by_pattern(hit: Hit) -> bool:
 
 
 def _specificity(hit: Hit) -> tuple[int, int]:
-    """Of the most specific of its patterns that the path fits. A nested tree's own folder counts too."""
+    """The most specific of its patterns that the path fits is measured. A nested tree's own folder counts too."""
     if not _is_by_pattern(hit):
         return _NOTHING_NAMED
     others = [glob for glob in (*hit.entry.paths, *hit.entry.within) if "glob" in glob and glob["text"] != hit.why]
     texts = [hit.why]
     for glob in others:
         try:
-            if first_match([glob], hit.subjects):
+            if deciding_pattern([glob], hit.path_forms):
                 texts.append(glob["text"])
         except TimeoutError:
             break  # only the order is at stake

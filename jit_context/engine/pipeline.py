@@ -1,99 +1,108 @@
-"""The one pipeline. The hook, `dry-run`, `replay` and the Python API all go through these three stages.
+"""The engine. The hook, `dry-run`, `replay` and the Python API all call `run`, and nothing else changes a verdict.
 
-The hook calls them one by one, because it locks its session in between. No stage changes the session that it is
-given: what is to be remembered is left in the verdict.
+It changes neither the session nor the disk. What is to be remembered is left in the verdict.
 """
 
-from jit_context.engine import outcomes, timing
-from jit_context.engine.overrides import hold_switched_off, refuse_users_command
-from jit_context.engine.stack import merge
-from jit_context.index.tree import StaleIndex, Tree
+from jit_context.engine import outcomes, stack, tampering, timing
+from jit_context.hints import Callable
+from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
-from jit_context.match import triggers
-from jit_context.match.scan import Scan
-from jit_context.match.search import Search
-from jit_context.match.users_commands import users_command_in
+from jit_context.match.context import Context
+from jit_context.match.facts import own_edits
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.model import held
-from jit_context.model.event import TOOL, Event
+from jit_context.model.entry import is_named
+from jit_context.model.event import PROMPT, RESULT, START, TOOL, Event
 from jit_context.model.hit import Hit
+from jit_context.model.notices import Notices
 from jit_context.model.session import Session
-from jit_context.model.verdict import Verdict
-
-_MOST_FILES_COMPARED = 32  # for each tree; more than one event delivers
+from jit_context.model.verdict import DENY, Verdict
 
 
-def run(trees: list[Tree], event: Event, session: Session, judge: Judge, scan: Scan | None = None) -> Verdict:
-    """The trees go from the farthest to the nearest. Raises StaleIndex."""
-    verdict = match(trees, event, session, judge, scan)
-    confirm(verdict, event, session, judge)
-    decide(verdict, event, session)
-    return verdict
+class Inputs:
+    """What the engine cannot learn from the event, the session or the trees. The defaults say that there is nothing."""
+
+    def __init__(self, call: ParsedCall | None = None, notices: Notices | None = None) -> None:
+        self.call = call  # if the caller has parsed it already
+        self.notices = Notices() if notices is None else notices
+        self.allowed: list[str] = []  # the paths of the rules that the user has overridden for this very call
+        self.is_unread: Callable[[Hit], bool] = lambda _: False  # it was given, but the agent cannot have read it yet
+        self.answered_parts: list[str] = []  # of this event's work, by another registration of the hook
+        self.assumes_facts = False  # `only_if` is taken as met, without asking the disk
 
 
-def scan_of(event: Event) -> Scan | None:
-    """For a caller that also wants to look at the call, which then is taken apart only once."""
-    if event.call is None:
-        return None
-    return Scan(event, event.call)
-
-
-def match(trees: list[Tree], event: Event, session: Session, judge: Judge, scan: Scan | None = None) -> Verdict:
-    """Raises StaleIndex."""
-    verdict = Verdict()
+def run(trees: list[Tree], event: Event, session: Session, judge: Judge, inputs: Inputs | None = None) -> Verdict:
+    """The trees have been loaded, and go from the farthest to the nearest."""
+    inputs = inputs or Inputs()
+    call = inputs.call = inputs.call or ParsedCall(event)
+    verdict = match(trees, event, session, judge, inputs)
     draft = session.draft(verdict.session_changes)
-    scan = scan or scan_of(event)
-    match_tree = triggers.match
-    if event.abilities.needs_stand_ins:
-        match_tree = timing.match
-    hits_by_tree = {tree: match_tree(Search(tree, event, draft, judge, verdict), scan) for tree in trees}
-    for tree, hits in hits_by_tree.items():
-        _compare_with_files(tree, hits)
-        if tree.switched_off:
-            hold_switched_off(tree, hits)
-        verdict.hits += hits
-    if len(trees) > 1 and verdict.hits:
-        verdict.hits = merge(hits_by_tree)
-    if event.files_come_again:
-        verdict.hits = [hit for hit in verdict.hits if hit.stops or not hit.files]
-    _hold_given(verdict.hits, session)
-    if scan and event.kind == TOOL:
-        verdict.users_command = _users_command(scan)
-    return verdict
 
-
-def confirm(verdict: Verdict, event: Event, session: Session, judge: Judge) -> None:
     in_doubt = [hit for hit in verdict.hits if hit.in_doubt]
     if in_doubt:
-        judge.confirm(in_doubt, event, session.draft(verdict.session_changes), verdict)
+        judge.confirm(in_doubt, event, draft, verdict)
+        # While the judge was at work, a parallel hook may have given a reminder.
+        _hold_given([hit for hit in verdict.hits if not hit.stops], session, inputs)
+
+    outcomes.decide(verdict, event, draft)
+    if event.kind == TOOL:
+        tampering.refuse_users_command(call, verdict)
+        if verdict.decision != DENY and "tool" in event.parts:
+            tampering.warn(trees, event, call, verdict.notices)
+    if event.kind in (TOOL, RESULT) and any(tree.table("tools").meta.get("own_edits") for tree in trees):
+        _note_own_edits(event, call, verdict, draft)
+    verdict.for_user = verdict.notices.take(draft)
+    return verdict
 
 
-def decide(verdict: Verdict, event: Event, session: Session) -> None:
-    if verdict.hits or verdict.for_agent:
-        # A parallel hook may have given a reminder since matching. A refusal holds for each of the parallel calls.
-        _hold_given([hit for hit in verdict.hits if not hit.stops], session)
-        draft = session.draft(verdict.session_changes)
-        outcomes.settle(verdict, event, draft)
-        outcomes.remember(verdict, draft)
-    if verdict.users_command:
-        refuse_users_command(verdict)
+def match(trees: list[Tree], event: Event, session: Session, judge: Judge, inputs: Inputs | None = None) -> Verdict:
+    """The first stage alone: every hit, of which those that are ruled out before a judge is asked are held."""
+    inputs = inputs or Inputs()
+    call = inputs.call or ParsedCall(event)
+    verdict = Verdict(inputs.notices)
+    draft = session.draft(verdict.session_changes)
+    hits_by_tree = {}
+    for tree in trees:
+        context = Context(tree, event, call, draft, judge, verdict)
+        context.assumes_facts = inputs.assumes_facts
+        hits_by_tree[tree] = timing.match(context)
+        _hold_switched_off(tree, hits_by_tree[tree])
+        verdict.hits += hits_by_tree[tree]
+    stack.hold_replaced(hits_by_tree)
+    for hit in verdict.hits:
+        if not hit.stops and _part_of(hit, event) in inputs.answered_parts:
+            hit.hold(held.ANSWERED)  # a refusal is repeated, because the host may heed only one of the two answers
+        elif not hit.stops and hit.files and event.files_come_again:
+            hit.hold(held.COMES_AGAIN)
+    _hold_given(verdict.hits, session, inputs)
+    for hit in verdict.hits:
+        if hit.stops and not hit.pauses and hit.path in inputs.allowed:
+            hit.hold(held.ALLOWED)
+    return verdict
 
 
-def _users_command(scan: Scan) -> str:
-    words = scan.bare_command().lower() if scan.call.is_shell else ""
-    if "jit" not in words or not ("allow" in words or "off" in words):
-        return ""
-    return users_command_in(scan.line)
+def _note_own_edits(event: Event, call: ParsedCall, verdict: Verdict, session: Session) -> None:
+    """`only_if: loses-work` lets the agent take back its own edits, so the session follows them."""
+    if event.kind == TOOL and verdict.decision != DENY:
+        own_edits.note_before(call.files, session)
+    elif event.kind == RESULT and (call.is_shell or not event.failed):
+        own_edits.note_after(call.files, session)
 
 
-def _compare_with_files(tree: Tree, hits: list[Hit]) -> None:
-    """Notice an edit that the few watched paths did not show. Raises StaleIndex."""
-    if not tree.checks_every_file:
-        triggered = [hit for hit in hits if not hit.entry.judged]
-        if any(tree.has_changed(hit.entry) for hit in triggered[:_MOST_FILES_COMPARED]):
-            raise StaleIndex(tree)
-
-
-def _hold_given(hits: list[Hit], session: Session) -> None:
+def _hold_switched_off(tree: Tree, hits: list[Hit]) -> None:
     for hit in hits:
-        if hit.entry.once and not (hit.held or hit.violation) and session.was_given(hit.entry):
+        if any(is_named(hit.path, name) for name in tree.switched_off):
+            hit.hold(held.SWITCHED_OFF)
+
+
+def _hold_given(hits: list[Hit], session: Session, inputs: Inputs) -> None:
+    for hit in hits:
+        if hit.is_once and not hit.held and session.was_given(hit.entry) and not (hit.stops and inputs.is_unread(hit)):
             hit.hold(held.ALREADY_DELIVERED)
+
+
+def _part_of(hit: Hit, event: Event) -> str:
+    """Which of `jit hook prompt`, `path` and `tool` would find this hit."""
+    if hit.entry.dimension in ("tools", "replies"):
+        return "tool"
+    return "prompt" if event.kind in (START, PROMPT) and not hit.files else "path"

@@ -4,12 +4,17 @@ from jit_context.model.entry import ASK, BLOCK
 from jit_context.model.hit import ASKED, REFUSED, SENT_BACK, Hit
 from jit_context.system import printable
 
+MOST_NAMED = 8  # files, in one notice
 _REASON_BYTES = 24_000
 _LEAST_WORTH_GIVING = 100  # bytes of a rule's text
 _LONGEST_TITLE = 120
 _LONGEST_TRIGGER = 80
 # Ranges of control characters, and of those that change the direction of text.
 _CONTROLS = (("\x00", "\x1f"), ("\x7f", "\x9f"), ("\u202a", "\u202e"), ("\u2066", "\u2069"))
+_PAUSE_HEAD = (
+    "[jit-context] This call has not run yet. Nothing is wrong with it, but the project has instructions for it. "
+    "Read them, then make the call again, changed if they ask for that."
+)
 _VERBS = {REFUSED: "Refused: ", ASKED: "Needs the user's approval: ", SENT_BACK: "Before you finish: "}
 
 
@@ -30,7 +35,8 @@ def title(hit: Hit) -> str:
 
 def heading(hit: Hit, verb: str = "") -> str:
     why = hit.why if size_of(hit.why) <= _LONGEST_TRIGGER else "its pattern"  # of which a part would only confuse
-    return printable(f"[jit-context] {verb}{title(hit)} ({hit.path}, fired on: {why})")
+    place = hit.path if hit.body_path == hit.path else f"{hit.path}, from {hit.body_path}"
+    return printable(f"[jit-context] {verb}{title(hit)} ({place}, fired on: {why})")
 
 
 def reason(hits: list[Hit]) -> str:
@@ -47,9 +53,34 @@ def reason(hits: list[Hit]) -> str:
     return "\n\n".join(blocks)
 
 
+def pause(hits: list[Hit], refusal: str) -> tuple[str, list[Hit]]:
+    """The text of the entries that a call must wait for, and those that it holds. It follows any `refusal`."""
+    blocks = [_PAUSE_HEAD]
+    given: list[Hit] = []
+    room = _REASON_BYTES - size_of(refusal + _PAUSE_HEAD)
+    for hit in hits:
+        block = _without_controls(f"{heading(hit)}\n{hit.body()}")
+        if size_of(block) > room and not (given or refusal):
+            ending = printable(f"[jit-context] Read the rest in {hit.body_path}.")
+            block = f"{clip(block, room - size_of(ending))}\n{ending}"
+        elif size_of(block) > room:
+            continue
+        blocks.append(block)
+        given.append(hit)
+        hit.size = size_of(block)
+        room -= size_of(f"{block}\n\n")
+    return "\n\n".join(blocks) if given else "", given
+
+
+def named(label: str, files: list[str]) -> str:
+    """Some files of the tree with this label, for a notice."""
+    text = ", ".join(label + file for file in files[:MOST_NAMED])
+    return f"{text} and {len(files) - MOST_NAMED} more" if len(files) > MOST_NAMED else text
+
+
 def _explanation(hit: Hit) -> str:
     lines = [hit.detail]
-    if hit.entry.once and hit.entry.can_refuse and hit.action == BLOCK and not hit.violation:
+    if hit.is_once and hit.entry.can_refuse and hit.action == BLOCK:
         lines.append("Read this, then make the call again.")
     if hit.action == ASK and hit.outcome == REFUSED:
         lines.append("This host cannot ask. Tell the user: if they run `jit allow` in a terminal, make the call again.")

@@ -24,11 +24,10 @@ def _do(job: dict[str, Any]) -> None:
         return
     tree = Tree(job["root"])
     if "rebuild" in job:
-        tree.check_every_file()
-        trees.refresh(tree, job["rebuild"])
+        trees.load(tree, (job["rebuild"],))
     elif "embed" in job:
         tree.project = job["embed"]
-        trees.refresh(tree, "vocabulary")
+        trees.load(tree, ("vocabulary",))
         embedding.embed_unless_under_way(tree)
     else:
         shadow.observe(tree, job)

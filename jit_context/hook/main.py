@@ -14,7 +14,6 @@ from jit_context.model import limits
 from jit_context.model.event import PARTS
 from jit_context.model.hit import DELIVERED, SENT_BACK
 from jit_context.model.verdict import SEND_BACK, Verdict
-from jit_context.runtime.sweep import sweep_afterwards
 
 if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
@@ -99,11 +98,13 @@ def answer(
         # A shell drops the line end of what it passes to a helper, and twins are known by their payload.
         live = LiveEvent(event, _registration(arguments), attempt, models)
         verdict = live.answer(data.rstrip())
-        if verdict.to_sweep and chores is not None:
-            chores.append(lambda: sweep_afterwards(verdict.to_sweep, event.session))
+        if chores is None:
+            live.write_log()
+        else:
+            chores.append(live.write_log)
         if event.starts_session and chores is not None:
             chores.append(lambda: _start_helper(at_once=True))
-        if not live.is_twin and getenv("JIT_SHOW_PICKS") != "0":
+        if not live.is_duplicate and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
         return wire.write_reply(event, verdict)
     except Exception as error:

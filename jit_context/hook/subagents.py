@@ -7,73 +7,58 @@ one of its own events shows which task it has.
 Where a task cannot be added to but has a name, it is kept until the subagent of that name starts, and matched then.
 """
 
-from __future__ import annotations
-
-import time
-
 from jit_context import system
 from jit_context.engine import pipeline
-from jit_context.hints import TYPE_CHECKING
-from jit_context.judge.chosen import ChosenJudge
+from jit_context.judge.judge import Judge
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.model.event import PARTS, PROMPT, Event
-from jit_context.model.session import BRIEFS_KEY, Session
+from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
-from jit_context.runtime import duplicates, log, trees
-from jit_context.runtime.session_file import SessionFile
+from jit_context.runtime import trees
 from jit_context.runtime.stack import stack_for
 
-if TYPE_CHECKING:
-    from jit_context.judge.semantic.models import Models
-
-
+_ANY_BRIEFS_KEY = "briefs"  # set once a subagent's task has been kept, or added to
 _BRIEFING_KEY = "briefing "  # and a task's digest
 _TASK_KEY = "task "  # and its name
 _BRIEFED_KEY = "briefed "  # and an agent's id
 
 
-def brief(
-    event: Event, verdict: Verdict, stored: SessionFile, starting_folder: str, via: str, models: Models | None
-) -> None:
-    """Leave the longer task in the verdict. A twin gives the same, because the host heeds only one of the two."""
+class Briefing:
+    def __init__(self, prompt: Event, verdict: Verdict) -> None:
+        self.prompt = prompt  # the task, as the subagent's first prompt
+        self.verdict = verdict
+
+
+def brief(event: Event, verdict: Verdict, session: Session, starting_folder: str, judge: Judge) -> Briefing | None:
+    """Leave the longer task in the verdict. A duplicate gives the same, because the host heeds only one answer."""
     if event.task_name:
-        stored.session.update({_TASK_KEY + event.task_name: event.task, BRIEFS_KEY: "1"})
-        stored.save()
-        return
-    started = time.monotonic()
+        session.update({_TASK_KEY + event.task_name: event.task, _ANY_BRIEFS_KEY: "1"})
+        return None
     prompt = _as_prompt(event)
-    stack = stack_for(prompt, None, starting_folder)
-    if not stack.trees:
-        return
-    notices: list[str] = []
-    judge = ChosenJudge(stack.main, notices, models)
-    session = stored.session.draft({})
-    session.agent = prompt.agent
+    inputs = pipeline.Inputs(ParsedCall(prompt))
+    stack = stack_for(prompt, inputs.call, starting_folder)
+    own_session = session.draft({})
+    own_session.agent = prompt.agent
+    trees.load_for_event(stack.trees, prompt, session, verdict.notices)
+    for tree in stack.trees:
+        for id in tree.listed("vocabulary", "always"):  # these come with the subagent's own start
+            own_session.give(tree.entry(id))
 
-    def run() -> Verdict:
-        for tree in stack.trees:
-            for id in tree.listed("vocabulary", "always"):  # these come with the subagent's own start
-                session.give(tree.entry(id))
-        return pipeline.run(stack.trees, prompt, session, judge)
-
-    briefing = trees.with_fresh_indexes(run, notices)
-    if briefing.context:
-        verdict.task = f"{event.task}\n\n{briefing.context}"
-    for notice in briefing.for_user + notices:
-        verdict.tell_user(notice)
-
-    stored.lock()
-    _keep(briefing.session_changes, session.own(""), verdict.task or event.task, stored.session)
-    is_twin = bool(briefing.hits) and duplicates.claim(briefing, prompt, stored.session, via, prompt.agent)
-    stored.save()
-    if briefing.hits and not is_twin:
-        verdict.for_subagent = briefing.hits
-        log.write(stack.main, prompt, briefing, None, time.monotonic() - started)
+    answer = pipeline.run(stack.trees, prompt, own_session, judge, inputs)
+    if answer.context:
+        verdict.task = f"{event.task}\n\n{answer.context}"
+    for notice in answer.for_user:
+        verdict.notices.add(notice)
+    _keep(answer.session_changes, own_session.own(""), verdict.task or event.task, session)
+    return Briefing(prompt, answer)
 
 
 def trace_to_task(event: Event, session: Session) -> None:
-    """For an event of a subagent. Its start becomes a prompt, if its task has been kept for it."""
-    if event.read_task_name:
-        event.text = session.get(_TASK_KEY + event.read_task_name(event))
+    """A subagent's start becomes a prompt, if its task has been kept for it."""
+    if not (event.agent and session.get(_ANY_BRIEFS_KEY)):
+        return
+    if name := event.sender.read_task_name(event):
+        event.text = session.get(_TASK_KEY + name)
         if event.text:
             event.kind = PROMPT
     elif not event.forgets:
@@ -82,9 +67,9 @@ def trace_to_task(event: Event, session: Session) -> None:
 
 def _recall_briefing(event: Event, session: Session) -> None:
     """So that a subagent is not given again what came with its task."""
-    if event.read_task is None or session.get(_BRIEFED_KEY + event.agent):
+    if session.get(_BRIEFED_KEY + event.agent):
         return
-    task = event.read_task(event)
+    task = event.sender.read_task(event)
     if task:
         session.set(_BRIEFED_KEY + event.agent, "1")
         kept = system.from_json(session.get(_briefing_key(task)) or "{}")
@@ -92,8 +77,13 @@ def _recall_briefing(event: Event, session: Session) -> None:
 
 
 def _as_prompt(event: Event) -> Event:
-    prompt = Event(PROMPT)
-    vars(prompt).update(vars(event), kind=PROMPT, text=event.task, call=None, parts=PARTS)
+    prompt = event.copy()
+    prompt.kind = PROMPT
+    prompt.text = event.task
+    prompt.call = None
+    prompt.parts = PARTS
+    arguments = dict(event.call.arguments) if event.call else {}
+    prompt.agent_kind = str(arguments.get("subagent_type", ""))
     prompt.agent = f"task-{system.digest(event.call_id + event.task)}"
     return prompt
 
@@ -102,7 +92,7 @@ def _keep(changes: dict[str, str], own_prefix: str, task: str, session: Session)
     own = {key.removeprefix(own_prefix): value for key, value in changes.items() if key.startswith(own_prefix)}
     session.update({key: value for key, value in changes.items() if not key.startswith(own_prefix)})
     if own:
-        session.set(BRIEFS_KEY, "1")
+        session.set(_ANY_BRIEFS_KEY, "1")
         session.set(_briefing_key(task), system.to_json(own))
 
 

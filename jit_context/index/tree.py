@@ -10,15 +10,6 @@ from jit_context.index.table import Table, unescape
 from jit_context.model.entry import MOST_BYTES, Entry, Source, digest_of, dimension_of, split_frontmatter
 
 
-class StaleIndex(Exception):
-    """The caller is to refresh this index, and try again. With no dimension, an entry's file is not as indexed."""
-
-    def __init__(self, tree: Tree, dimension: str = "") -> None:
-        super().__init__(f"the {dimension or 'entry'} index of {tree.folder} is stale")
-        self.tree = tree
-        self.dimension = dimension
-
-
 class Tree:
     prefix = ""  # what leads from the project to this tree's root, as in `services/api/`
     rules_only = False  # its reminders are about another place, so only its rules apply
@@ -34,7 +25,6 @@ class Tree:
         self.project = root  # the top of what is being worked on
         self.folder = places.tree_folder(root)
         self.tables: dict[str, Table] = {}
-        self.checks_every_file = False  # before it trusts an index, and not only the watched ones
         self._entries: dict[str, Entry] = {}
         self._files: dict[str, tuple[str, str | None]] = {}  # each file read: its digest and its body
         self._real_root = ""
@@ -47,20 +37,13 @@ class Tree:
     def label(self) -> str:
         return label_of(self.prefix)
 
-    def check_every_file(self) -> None:
-        """Forget what has been read, and from now on trust an index only if no file at all has changed."""
-        self.checks_every_file = True
-        self.tables.clear()
+    def use_tables(self, tables: dict[str, Table]) -> None:
+        """Take these indexes, by dimension, and forget what was read through others. `runtime.trees` finds them."""
+        self.tables = tables
         self._entries.clear()
         self._files.clear()
 
     def table(self, dimension: str) -> Table:
-        """Raises StaleIndex."""
-        if dimension not in self.tables:
-            table, is_fresh = places.open_index(self.root, dimension, self.checks_every_file)
-            if table is None or not is_fresh:
-                raise StaleIndex(self, dimension)
-            self.tables[dimension] = table
         return self.tables[dimension]
 
     def has_entry(self, id: str) -> bool:
@@ -124,10 +107,6 @@ class Tree:
         """The tree's setting, from the index that this entry came from. 0 where there is no limit."""
         table = self.tables.get(entry.dimension)
         return int(table.meta.get("backlog", 0)) if table else 0
-
-    def has_changed(self, entry: Entry) -> bool:
-        """Its file is no longer what was indexed."""
-        return self._read_entry(entry)[0] != entry.digest
 
     def _read_entry(self, entry: Entry) -> tuple[str, str | None]:
         if entry.file not in self._files:

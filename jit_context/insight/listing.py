@@ -26,7 +26,7 @@ def list_entries(stack: Stack) -> dict[str, Any]:
     return {
         "entries": entries,
         "disabled": disabled,
-        "not_in_force": [problem for tree in loaded for problem in problems_of(tree)] + stack.notices,
+        "not_in_force": [problem for tree in loaded for problem in problems_of(tree)] + stack.passed_over,
         "other_trees": [tree.prefix for tree in nested_trees(stack)],
     }
 

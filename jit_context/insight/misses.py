@@ -20,7 +20,7 @@ from jit_context.insight.transcripts.history import History
 from jit_context.insight.transcripts.lines import ODD_SHAPE
 from jit_context.judge.jev.redact import MASK, redact
 from jit_context.judge.judge import Judge
-from jit_context.match.scan import Scan
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.match.touch import Touch
 from jit_context.model.call import WRITES, FileUse, ToolCall
 from jit_context.model.entry import MANUAL
@@ -95,7 +95,7 @@ def find_misses(tree: Tree, history: History, most: int) -> dict[str, Any]:
                 if event.kind == "prompt" and not event.agent:
                     phrases.note(dict(_phrases(tree, event.text)).items(), number)
                 elif event.kind == "tool" and event.call:
-                    touches = [Touch(tree, file.path, event.home) for file in Scan(event, event.call).files]
+                    touches = [Touch(tree, file, event.home) for file in ParsedCall(event).files]
                     touched = {bare_folder(touch.inside) for touch in touches if touch.inside}
                     folders.note(((folder, folder) for folder in touched if folder), number)
             except ODD_SHAPE:

@@ -14,7 +14,7 @@ from jit_context.insight.transcripts.lines import ODD_SHAPE
 from jit_context.insight.trial import problems_of
 from jit_context.judge.jev.redact import redact
 from jit_context.judge.judge import Judge
-from jit_context.match.scan import Scan
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.match.touch import Touch
 from jit_context.model import held
 from jit_context.model.entry import GUARDING_DIMENSIONS, is_named
@@ -23,7 +23,7 @@ from jit_context.model.hit import Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
-OUTCOMES = ("refused", "asked", "sent back", "for Jev", "delivered", "listed", "suggested")
+OUTCOMES = ("refused", "paused", "asked", "sent back", "for Jev", "delivered", "listed", "suggested")
 _SAMPLE_LENGTH = 200
 _MOST_SEARCHED = 20_000  # bytes of a sample's text, for its trigger
 _TRIES_PER_SAMPLE = 20  # to find one that differs from the others
@@ -88,8 +88,8 @@ def _run(project: Snapshots, event: Event, session: Session) -> Verdict:
     session.agent = event.agent
     if event.forgets:
         session.forget()
-    scan = Scan(event, event.call, project.main.exists) if event.call else None
-    verdict = pipeline.run(project.for_event(event, scan), event, session, Judge(), scan)
+    call = ParsedCall(event)
+    verdict = pipeline.run(project.for_event(event, call), event, session, Judge(), pipeline.Inputs(call))
     session.update(verdict.session_changes)
     return verdict
 
@@ -126,7 +126,7 @@ def _subject(tree: Tree, hit: Hit, event: Event) -> str:
         return event.text
     if call.is_shell:
         return call.command
-    paths = [Touch(tree, file.path, event.home).shown for file in Scan(event, call).files]
+    paths = [Touch(tree, file, event.home).shown for file in ParsedCall(event).files]
     return " ".join([call.tool, *(paths or call.texts)])
 
 

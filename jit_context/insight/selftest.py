@@ -43,7 +43,9 @@ def _run(tree: Tree, entry: Entry, example: Example) -> dict[str, Any]:
     """`passed` is None where only Jev could tell."""
     event = make_event(scene_for(entry, example.scene), tree.root)
     session = set_scene([tree], tree.root, example.edited)
-    hits = pipeline.match([tree], event, session, Judge()).hits if event else []
+    inputs = pipeline.Inputs()
+    inputs.assumes_facts = True
+    hits = pipeline.match([tree], event, session, Judge(), inputs).hits if event else []
     hit = next((hit for hit in hits if hit.entry.id == entry.id), None)
     if hit is None:
         fired, found = entry.always, "it is always delivered" if entry.always else "its trigger did not fire"

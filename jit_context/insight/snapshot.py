@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from jit_context.index.table import Table, unescape
 from jit_context.index.tree import Tree
-from jit_context.match.scan import Scan
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.model.event import Event
 from jit_context.runtime import trees
 from jit_context.runtime.nested import nested_trees
@@ -45,10 +45,10 @@ class Snapshots:
         self._by_root = {tree.root: tree for tree in self.trees}
         self._has_nested = any(tree.is_nested for tree in self.trees)
 
-    def for_event(self, event: Event, scan: Scan | None) -> list[Tree]:
+    def for_event(self, event: Event, call: ParsedCall) -> list[Tree]:
         if not self._has_nested:
             return self.trees
-        in_force = stack_for(event, scan, self.main.project).trees
+        in_force = stack_for(event, call, self.main.project).trees
         return [self._by_root[tree.root] for tree in in_force if tree.root in self._by_root]
 
 

@@ -7,24 +7,25 @@ from jit_context.compiler.scenes import make_event
 from jit_context.engine import pipeline
 from jit_context.index.pattern import search
 from jit_context.index.tree import Tree
-from jit_context.insight.why import Inquest
+from jit_context.insight.why import Explainer
 from jit_context.judge.chosen import local_judge
 from jit_context.judge.jev import questions
 from jit_context.judge.jev.ask import in_order
 from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
-from jit_context.match.call import Call
 from jit_context.match.commands.find import explain_mention
-from jit_context.match.scan import Scan
-from jit_context.match.search import Search
-from jit_context.match.tools import candidates
+from jit_context.match.context import Context
+from jit_context.match.fields import Fields
+from jit_context.match.parsed_call import ParsedCall
+from jit_context.match.rules import candidates
 from jit_context.model import tools
 from jit_context.model.entry import DIMENSIONS
 from jit_context.model.event import RESULT, TOOL, Event
 from jit_context.model.hit import SUGGESTED, Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
+from jit_context.runtime import allowance
 
 
 def set_scene(trees: list[Tree], cwd: str, edited: Iterable[str] = ()) -> Session:
@@ -46,18 +47,21 @@ def try_event(
 ) -> dict[str, Any]:
     """The trees have been loaded. `why` names an entry whose fate is to be explained."""
     judge = judge or local_judge(trees[-1])
-    scan = pipeline.scan_of(event)
-    verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge, scan)
-    line = scan.line if scan and scan.call.is_shell else None
+    call = ParsedCall(event)
+    inputs = pipeline.Inputs(call)
+    inputs.allowed = allowance.allowed_rules(event)
+    verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge, inputs)
+    line = call.line
     mentions = []
-    if scan and line and event.kind == TOOL:
-        mentions = [mention for tree in trees for mention in _mentions(tree, scan, verdict.hits)]
+    if call.is_shell and event.kind == TOOL:
+        contexts = [Context(tree, event, call, Session(), Judge(), Verdict()) for tree in trees]
+        mentions = [mention for context in contexts for mention in _mentions(context, verdict.hits)]
     trial: dict[str, Any] = {
         "event": event.kind,
         "verdict": _name_of(verdict),
         "hits": [_explain(hit) for hit in verdict.hits],
-        "commands": [str(run) for run in line.runs if not run.inside and str(run)] if line else [],
-        "unparsed": line.failure if line else "",
+        "commands": [str(run) for run in line.runs if not run.inside and str(run)],
+        "unparsed": line.failure,
         "mentions": mentions,
         "context": verdict.context,
         "reason": verdict.reason,
@@ -66,7 +70,7 @@ def try_event(
         "not_in_force": [problem for tree in trees for problem in problems_of(tree)],
     }
     if why:
-        trial["why"] = Inquest(event, scan, verdict.hits, judge).explain(trees, why, mentions)
+        trial["why"] = Explainer(event, call, verdict.hits, judge).explain(trees, why, mentions)
     return trial
 
 
@@ -100,13 +104,13 @@ def _explain(hit: Hit) -> dict[str, Any]:
     }
 
 
-def _mentions(tree: Tree, scan: Scan, hits: list[Hit]) -> list[dict[str, str]]:
+def _mentions(context: Context, hits: list[Hit]) -> list[dict[str, str]]:
     """The rules whose text is on the line, but only as a mention."""
-    call = Call(Search(tree, scan.event, Session(), Judge(), Verdict()), scan)
-    ids = set(candidates(call, {})) - {hit.entry.id for hit in hits}
+    tree, call = context.tree, context.call
+    ids = set(candidates(context, Fields(context))) - {hit.entry.id for hit in hits}
     found = []
     for entry in map(tree.entry, sorted(ids)):
-        if tools.BASH not in entry.tools or not entry.match:
+        if tools.BASH not in entry.tools or not entry.match or entry.field != "subject":
             continue
         try:
             why = search(entry.match, call.command) and explain_mention(entry.match, call.line)

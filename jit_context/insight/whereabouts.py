@@ -1,7 +1,6 @@
 """Where entries come from: all the trees of a project, and the entries that a name stands for."""
 
 from jit_context import system
-from jit_context.engine import pipeline
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.insight.figures import all_entries
@@ -30,7 +29,7 @@ def require_stack(folder: str) -> Stack:
 
 def trees_for(event: Event, starting_folder: str) -> list[Tree]:
     """Those that the hook would use, loaded. Raises JitError if the project has none."""
-    stack = stack_for(event, pipeline.scan_of(event), starting_folder)
+    stack = stack_for(event, starting_folder=starting_folder)
     if not stack.trees:
         require_stack(starting_folder)
     return [trees.load(tree) for tree in stack.trees]

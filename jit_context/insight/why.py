@@ -7,25 +7,25 @@ from jit_context.errors import JitError
 from jit_context.index.pattern import describe
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
-from jit_context.match.names import covers
-from jit_context.match.scan import Scan
-from jit_context.match.touch import Touch, first_match
+from jit_context.match.parsed_call import ParsedCall
+from jit_context.match.rules import covers
+from jit_context.match.touch import Touch, deciding_pattern
 from jit_context.model import tools
 from jit_context.model.entry import DIMENSIONS, Entry, project_path
 from jit_context.model.event import PROMPT, REPLY, RESULT, TOOL, Event
 from jit_context.model.fit import PLAIN_FIT
-from jit_context.model.hit import HELD, LISTED, SUGGESTED, Hit
+from jit_context.model.hit import HELD, LISTED, PAUSED, SUGGESTED, Hit
 
 _MOST_RANKED = 1000
 _MOST_NAMED = 8
 
 
-class Inquest:
+class Explainer:
     """One event, and the hits that it had."""
 
-    def __init__(self, event: Event, scan: Scan | None, hits: list[Hit], judge: Judge) -> None:
+    def __init__(self, event: Event, call: ParsedCall, hits: list[Hit], judge: Judge) -> None:
         self._event = event
-        self._scan = scan
+        self._call = call
         self._hits = hits
         self._judge = judge
 
@@ -56,7 +56,9 @@ class Inquest:
             return "It fired, but it is in shadow mode, so that is only logged."
         if hit.outcome == LISTED:
             return "It fired, but the context was full, so it is only listed."
-        if hit.in_part:
+        if hit.outcome == PAUSED:
+            return f"It fired, on {hit.why}. The call waits once, until the agent has read it."
+        if hit.sections:
             return f"It fired, on {hit.why}. It is too long for one event, so only some of its sections are given."
         return f"It fired, on {hit.why}."
 
@@ -69,6 +71,8 @@ class Inquest:
             return f"match: {entry.match['text']} is not in the reply."
         if entry.always:
             return "It is always delivered, at the start of a session, so a later event does not bring it again."
+        if entry.before and self._event.kind == TOOL and not entry.paths:
+            return f"before: the call does not run {describe(entry.before)}, and is no sign of that."
         if entry.dimension == "paths" or (entry.paths and self._event.kind != PROMPT):
             return self._of_paths(tree, entry)
         if self._event.kind != PROMPT:
@@ -96,7 +100,7 @@ class Inquest:
             return f"It fires when a call touches {describe(entry.paths)}, and no path is touched. Try it with --file."
         exclusions = [pattern for pattern in entry.paths if pattern.get("exclude")]
         inclusions = [pattern for pattern in entry.paths if not pattern.get("exclude")]
-        excluded = [touch.shown for touch in touches if first_match(inclusions, touch.forms)]
+        excluded = [touch.shown for touch in touches if deciding_pattern(inclusions, touch.forms)]
         if excluded:
             return f"globs: {_some(excluded)} is excluded by {describe(exclusions)}."
         return f"No path matches {describe(entry.paths)}. The call touches {_some([one.shown for one in touches])}."
@@ -119,15 +123,15 @@ class Inquest:
             return f"The call does not meet {' and '.join(triggers) or 'its conditions'}."
         if entry.field != "subject":
             return f"match: {entry.match['text']} is not in the call's {entry.field} text."
-        if call.is_shell and self._scan and covers(entry.tools, call.names):
-            subjects = [str(run) for run in self._scan.line.runs if str(run)] or [call.command]
+        if call.is_shell and covers(entry.tools, call.names):
+            subjects = [str(run) for run in self._call.line.runs if str(run)] or [call.command]
         else:
             subjects = [touch.shown for touch in touches] or call.texts
         what = "is not in" if covers(entry.tools, call.names) else f"is in no file that this does {its_tools} to, of"
         return f"match: {entry.match['text']} {what}: {_some(subjects)}."
 
     def _touches(self, tree: Tree) -> list[Touch]:
-        return [Touch.of(tree, file, self._event.home) for file in self._scan.files] if self._scan else []
+        return [Touch(tree, file, self._event.home) for file in self._call.files]
 
 
 def _conditions(entry: Entry) -> list[tuple[str, list[Any]]]:

@@ -8,6 +8,7 @@ from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge, semantic_settings_path
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
+from jit_context.model.notices import Notices
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
@@ -25,7 +26,7 @@ def local_judge(tree: Tree, models: Models | None = None, can_wait: bool = True)
 
 
 class ChosenJudge(Judge):
-    def __init__(self, tree: Tree, notices: list[str], models: Models | None = None) -> None:
+    def __init__(self, tree: Tree, notices: Notices, models: Models | None = None) -> None:
         """A caller that answers many events gives the same `models` each time."""
         super().__init__()
         self._tree = tree

@@ -42,7 +42,14 @@ class Judge:
 def settle_by_words(hit: Hit) -> None:
     if hit.may_fit:
         hit.only_suggested = True
-    elif hit.entry.judged and not hit.plain_fit:
-        hit.hold(held.NO_PLAIN_FIT)
-    elif hit.stops:
-        hit.hold(held.NEEDS_JEV)
+    elif reason := reason_against_by_words(hit):
+        hit.hold(reason)
+
+
+def reason_against_by_words(hit: Hit) -> str:
+    """Why the words alone would hold a doubtful hit, or "" if they would not."""
+    if hit.may_fit:
+        return ""
+    if hit.entry.judged and not hit.plain_fit:
+        return held.NO_PLAIN_FIT
+    return held.NEEDS_JEV if hit.stops else ""

@@ -1,31 +1,47 @@
 """`branch`: which git branch a command, a file or an event is on."""
 
 from jit_context import checkout, system
-from jit_context.match.search import Search
+from jit_context.match.context import Context
+from jit_context.match.subject import Subject
 from jit_context.model.entry import Entry
 from jit_context.shell.run import Run
 from jit_context.shell.wildcards import fits
 
 
-def is_on_branch(entry: Entry, branch: str, search: Search) -> bool:
-    """As in .gitignore, the last glob to fit decides. Outside a checkout there is no branch, so none fits."""
-    if branch == checkout.UNREADABLE:
-        mend = "This repository keeps its references in a reftable, which jit cannot read"
-        search.verdict.tell_user(f"{search.tree.label}{entry.file}: branch: {mend}, so the entry is not in force.")
-    if branch in ("", checkout.UNREADABLE):
-        return False
-    for glob in reversed(entry.branch):
-        if fits(glob.removeprefix("!"), branch):
-            return not glob.startswith("!")
-    return entry.branch[0].startswith("!")
+class Branches:
+    """The branches of one event's subjects."""
+
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._of_runs: dict[Run, str] | None = None
+
+    def allow(self, entry: Entry, subject: Subject) -> bool:
+        """As in .gitignore, the last glob to fit decides. Outside a checkout there is no branch, so none fits."""
+        branch = self._of(subject)
+        if branch == checkout.UNKNOWN_BRANCH:
+            name = self._context.tree.label + entry.file
+            self._context.notices.add(f"{name}: branch: git did not name the branch, so the entry holds on all.")
+            return True
+        if not branch:
+            return False
+        for glob in reversed(entry.branch):
+            if fits(glob.removeprefix("!"), branch):
+                return not glob.startswith("!")
+        return entry.branch[0].startswith("!")
+
+    def _of(self, subject: Subject) -> str:
+        touch = subject.touch
+        run = subject.runs[-1] if subject.runs else None
+        if run and (not touch or checkout.top_of(touch.path) == checkout.top_of(run.cwd)):
+            if self._of_runs is None:
+                self._of_runs = _branches_of(self._context.call.line.runs)
+            if run in self._of_runs:
+                return self._of_runs[run]
+        top = checkout.top_of(touch.path if touch else self._context.event.cwd)
+        return checkout.current_branch(top) if top else ""
 
 
-def branch_at(folder: str) -> str:
-    top = checkout.top_of(folder)
-    return checkout.current_branch(top) if top else ""
-
-
-def branches_of(runs: list[Run]) -> dict[Run, str]:
+def _branches_of(runs: list[Run]) -> dict[Run, str]:
     """The branch that each command of a line runs on. In `git switch -c fix && git commit`, that is `fix`."""
     tops: dict[str, str] = {}
     current = {"": ""}

@@ -1,61 +1,137 @@
-"""`unless`, `command`, `globs`, `contains`, `branch` and `after`: what holds back a tool rule whose trigger fired."""
+"""The conditions that can hold back an entry whose trigger has fired. They are the same in every dimension.
+
+A trigger yields subjects. `try_entry` keeps those that meet all the entry's conditions, and holds the hit if none does.
+"""
 
 from jit_context import system
-from jit_context.checkout import top_of
+from jit_context.hints import Callable
 from jit_context.index.pattern import describe, first_found
-from jit_context.match.branches import branch_at, branches_of, is_on_branch
-from jit_context.match.call import Call
+from jit_context.match import within
+from jit_context.match.branches import Branches
+from jit_context.match.context import Context
 from jit_context.match.gates import Gate, describe_sleep
 from jit_context.match.subject import Subject
 from jit_context.match.touch import is_in_globs
-from jit_context.match.within import is_subject_within
 from jit_context.model import held, limits
-from jit_context.model.entry import Entry
+from jit_context.model.call import WRITES
+from jit_context.model.entry import MAIN_AGENT, Entry
+from jit_context.model.hit import Hit
 from jit_context.shell.run import Run
+
+Trigger = Callable[[Entry, Context], list[Subject]]
+Failure = tuple[str, str]  # a reason from `held`, and its detail
+
+
+def try_entry(hit: Hit, trigger: Trigger, context: Context) -> list[Subject]:
+    """The subjects that fire the entry. With none, the hit is held, or stops the call because a limit was met."""
+    entry = hit.entry
+    try:
+        context.check_time_left(entry)
+        subjects = trigger(entry, context)
+        conditions = Conditions(hit, context)
+        failures = [conditions.failed_by(subject) for subject in subjects]
+    except TimeoutError:
+        context.note_time_out(entry)
+        if entry.can_refuse:
+            hit.violate("The rule's pattern took too long to tell, so it counts as a match.")
+        else:
+            hit.hold(held.TOO_SLOW)
+        return []
+    except limits.Unchecked as limit:
+        context.notices.add(str(limit))
+        if entry.can_refuse:
+            hit.ask_unchecked(str(limit))
+        else:
+            hit.hold(held.PAST_LIMIT)
+        return []
+
+    kept = [subject for subject, failure in zip(subjects, failures, strict=True) if not failure]
+    if subjects:
+        hit.why = (kept or subjects)[0].trigger or hit.why
+    if not kept:
+        hit.hold(*next(filter(None, failures), (held.NOT_TRIGGERED, "")))
+    hit.files = [subject.touch.path for subject in kept if subject.touch]
+    return kept
 
 
 class Conditions:
-    """One rule's conditions on one call. What is true of the whole call is worked out once, not for each subject."""
+    """One entry's conditions on one event. What is true of the whole call is worked out once, not for each subject."""
 
-    def __init__(self, entry: Entry, call: Call) -> None:
-        self._entry = entry
-        self._call = call
+    def __init__(self, hit: Hit, context: Context) -> None:
+        self._hit = hit
+        self._entry = hit.entry
+        self._context = context
+        self._call = context.call
+        self._branches = Branches(context)
+        self._gate: Gate | None = None
         self._given_runs: set[Run] | None = None
         self._runs_in_globs: set[Run | None] | None = None
         self._silenced_runs: dict[Run, str] | None = None
-        self._branches: dict[Run, str] | None = None
-        self._gate: Gate | None = None
 
-    def failed_by(self, subject: Subject) -> tuple[str, str] | None:
-        """The reason for holding this subject, with its detail. Raises TimeoutError."""
+    def failed_by(self, subject: Subject) -> Failure | None:
+        """The first condition that this subject does not meet. Raises TimeoutError and Unchecked."""
         entry = self._entry
-        silencer = first_found(entry.unless, subject.texts)
-        if silencer:
+        if entry.hosts and self._context.event.host not in entry.hosts:
+            return held.OTHER_HOST, ", ".join(entry.hosts)
+        if entry.agents and not self._is_for_this_agent():
+            return held.OTHER_AGENT, ", ".join(entry.agents)
+        if not subject.is_unread and (failure := self._failed_by_content(subject)):
+            return failure
+        if entry.branch and not self._branches.allow(entry, subject):
+            return held.OTHER_BRANCH, ", ".join(entry.branch)
+        if entry.after and not self._is_awake(subject):
+            return held.ASLEEP, describe_sleep(entry)
+        return None
+
+    def _failed_by_content(self, subject: Subject) -> Failure | None:
+        """The conditions on what the subject says and touches."""
+        entry = self._entry
+        if entry.on_write and not entry.before_edit and not (subject.touch and subject.touch.action == WRITES):
+            return held.NOT_AN_EDIT, ""
+        if silencer := first_found(entry.unless, subject.texts):
             return held.UNLESS, silencer["text"]
-        if entry.command and not self._is_given_command(subject):
+        # In an entry that is not a rule, `command` and `globs` are triggers.
+        if entry.tools and entry.command and not self._is_given_command(subject):
             return held.OTHER_COMMAND, describe(entry.command)
-        if entry.paths and not self._is_in_globs(subject):
+        if entry.tools and entry.paths and not self._is_in_globs(subject):
             return held.OTHER_FILES, describe(entry.paths)
         if entry.unless and (silencing_command := self._silencing_command(subject)):
             return held.UNLESS, silencing_command
         if entry.contains and not self._contains(subject):
             return held.OTHER_TEXT, describe(entry.contains)
-        if entry.branch and not self._is_on_branch(subject):
-            return held.OTHER_BRANCH, ", ".join(entry.branch)
-        if entry.within and not is_subject_within(entry, subject, self._call):
+        if entry.within and not within.is_met(self._hit, subject, self._context):
             return held.ELSEWHERE, describe(entry.within)
-        if entry.after:
-            self._gate = self._gate or Gate(entry, self._call)
-            if not self._gate.is_awake_at(subject):
-                return held.ASLEEP, describe_sleep(entry)
         return None
 
+    def _is_for_this_agent(self) -> bool:
+        """Where the host does not say which agent is calling, the entry holds for all that it may be."""
+        event, wanted = self._context.event, self._entry.agents
+        if not event.abilities.names_subagents and self._entry.can_refuse:
+            return True
+        if not event.agent:
+            return MAIN_AGENT in wanted or event.agent_kind.lower() in wanted
+        if event.agent_kind:
+            return event.agent_kind.lower() in wanted
+        return wanted != [MAIN_AGENT]
+
+    def _is_awake(self, subject: Subject) -> bool:
+        self._gate = self._gate or Gate(self._entry, self._context)
+        return self._gate.is_awake_at(subject)
+
     def _is_given_command(self, subject: Subject) -> bool:
-        if not self._call.is_shell:
-            return False
         if self._given_runs is None:
-            self._given_runs = set(self._call.scan.commands().running(self._entry.command))
+            self._given_runs = set(self._call.commands().running(self._entry.command))
         return not self._given_runs.isdisjoint(subject.runs) if subject.runs else bool(self._given_runs)
+
+    def _is_in_globs(self, subject: Subject) -> bool:
+        globs = self._entry.paths
+        if subject.touch:
+            return is_in_globs(globs, subject.touch)
+        if self._runs_in_globs is None:
+            self._runs_in_globs = {touch.run for touch in self._context.touches if is_in_globs(globs, touch)}
+        if not subject.runs:
+            return bool(self._runs_in_globs)
+        return any(not self._runs_in_globs.isdisjoint([run, *run.pieces]) for run in subject.runs)
 
     def _silencing_command(self, subject: Subject) -> str:
         """An `unless` that is a command counts in any spelling, and for the command's files and statements."""
@@ -63,49 +139,27 @@ class Conditions:
             return ""
         if self._silenced_runs is None:
             commands = [one for one in self._entry.unless if "command" in one and len(one["words"]) > 1]
-            running = self._call.scan.commands().running
+            running = self._call.commands().running
             self._silenced_runs = {run: command["text"] for command in commands for run in running([command])}
         run = subject.runs[0]
         client = run.inside if run.is_query else None
         return self._silenced_runs.get(client or run, "")
 
     def _contains(self, subject: Subject) -> bool:
-        """As the file is before the call. One outside the project is never read."""
-        touches = [subject.touch] if subject.touch else [one for one in self._call.touches if one.run in subject.runs]
+        """The file is read as it is before the call. One outside the project is never read."""
+        context = self._context
+        touches = [subject.touch] if subject.touch else [one for one in context.touches if one.run in subject.runs]
         for touch in touches:
             if touch.inside is None or not system.exists(touch.path) or system.is_folder(touch.path):
                 continue
             try:
-                data = self._call.tree.read_in_project(touch.path)
+                data = context.tree.read_in_project(touch.path)
             except (OSError, ValueError) as error:
                 why = f"could not read {touch.shown} ({getattr(error, 'strerror', error)})"
-                self._call.search.verdict.tell_user(f"{self._entry.file}: contains: {why}, so it was not checked.")
+                context.notices.add(f"{self._entry.file}: contains: {why}, so it was not checked.")
                 continue
             if first_found(self._entry.contains, [data.decode(errors="replace")]):
                 return True
             if len(data) > limits.FILE_READ.most:
-                self._call.search.verdict.tell_user(limits.FILE_READ.notice(touch.shown))
+                raise limits.Unchecked(limits.FILE_READ.notice(touch.shown))
         return False
-
-    def _is_on_branch(self, subject: Subject) -> bool:
-        if subject.runs and self._branches is None:
-            self._branches = branches_of(self._call.line.runs)
-        run = subject.runs[-1] if subject.runs else None
-        if (
-            self._branches
-            and run in self._branches
-            and (not subject.touch or top_of(subject.touch.path) == top_of(run.cwd))
-        ):
-            branch = self._branches[run]
-        else:
-            branch = branch_at(subject.touch.path if subject.touch else self._call.event.cwd)
-        return is_on_branch(self._entry, branch, self._call.search)
-
-    def _is_in_globs(self, subject: Subject) -> bool:
-        if subject.touch:
-            return is_in_globs(self._entry.paths, subject.touch)
-        if self._runs_in_globs is None:
-            self._runs_in_globs = {touch.run for touch in self._call.touches if is_in_globs(self._entry.paths, touch)}
-        if not subject.runs:
-            return bool(self._runs_in_globs)
-        return any(not self._runs_in_globs.isdisjoint([run, *run.pieces]) for run in subject.runs)

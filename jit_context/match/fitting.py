@@ -2,7 +2,7 @@
 
 from jit_context.index.ranking import Ranking
 from jit_context.index.table import unescape
-from jit_context.match.search import Search
+from jit_context.match.context import Context
 from jit_context.model.entry import Entry
 from jit_context.model.fit import CLOSE_TO_BEST, MAY_FIT, MOST_SUGGESTIONS, PLAIN_FIT, WORTH_A_LINE
 from jit_context.model.hit import Hit
@@ -13,39 +13,39 @@ _MOST_RANKED = 12
 _MOST_RANKED_FOR_JEV = 5 * SHORTLIST  # some have keywords, and some have been given
 
 
-def fitting(search: Search, text: str, fired: list[Hit]) -> list[Hit]:
+def fitting(context: Context, text: str, fired: list[Hit]) -> list[Hit]:
     """For a prompt. `fired` are the hits of its keywords, which are not made again."""
-    tree = search.tree
-    asks_jev = bool(tree.table("vocabulary").count("judged")) and search.judge.jev_mode() != "off"
+    tree = context.tree
+    asks_jev = bool(tree.table("vocabulary").count("judged")) and context.judge.jev_mode() != "off"
     if asks_jev:
-        fits = search.judge.rank(tree, text, _MOST_RANKED_FOR_JEV, 0.0)
+        fits = context.judge.rank(tree, text, _MOST_RANKED_FOR_JEV, 0.0)
     else:
-        fits = search.judge.rank(tree, text, _MOST_RANKED, MAY_FIT * WORTH_A_LINE)
-    hits = _shortlist(search, fits) if asks_jev else {}
+        fits = context.judge.rank(tree, text, _MOST_RANKED, MAY_FIT * WORTH_A_LINE)
+    hits = _shortlist(context, fits) if asks_jev else {}
     if max(fits.values(), default=0.0) < MAY_FIT:
         return list(hits.values())
 
     taken = {hit.entry.id for hit in fired}
     leaders = [tree.entry(id) for id in list(fits)[:_MOST_RANKED]]
-    picks = _picks(leaders, fits, search.judge.knows_meaning(tree))
+    picks = _picks(leaders, fits, context.judge.knows_meaning(tree))
     for entry in picks:
-        if entry.id not in taken and not search.was_given(entry.id):
-            hits[entry.id] = _hit(search, entry, fits[entry.id])
+        if entry.id not in taken and not context.was_given(entry.id):
+            hits[entry.id] = _hit(context, entry, fits[entry.id])
             hits[entry.id].plain_fit = True
     least = fits[leaders[0].id] * WORTH_A_LINE
     others = [entry for entry in leaders if entry not in picks and entry.id not in taken and not entry.always]
     for entry in others[:MOST_SUGGESTIONS]:
-        if fits[entry.id] >= least and not (search.was_given(entry.id) or search.session.was_suggested(entry)):
-            hits[entry.id] = _hit(search, entry, fits[entry.id])
+        if fits[entry.id] >= least and not (context.was_given(entry.id) or context.session.was_suggested(entry)):
+            hits[entry.id] = _hit(context, entry, fits[entry.id])
             hits[entry.id].may_fit = True
             hits[entry.id].only_suggested = not (entry.judged and asks_jev)
     return list(hits.values())
 
 
-def for_edited_paths(search: Search, paths: str) -> list[Hit]:
+def for_edited_paths(context: Context, paths: str) -> list[Hit]:
     """Only Jev can tell what a path is about, so none of these fits by itself."""
-    fits = Ranking(search.tree.table("vocabulary"), paths, len(paths)).best(_MOST_RANKED_FOR_JEV)
-    return list(_shortlist(search, fits).values())
+    fits = Ranking(context.tree.table("vocabulary"), paths, len(paths)).best(_MOST_RANKED_FOR_JEV)
+    return list(_shortlist(context, fits).values())
 
 
 def _picks(leaders: list[Entry], fits: dict[str, float], by_meaning: bool) -> list[Entry]:
@@ -63,21 +63,21 @@ def _picks(leaders: list[Entry], fits: dict[str, float], by_meaning: bool) -> li
     ]
 
 
-def _shortlist(search: Search, fits: dict[str, float]) -> dict[str, Hit]:
+def _shortlist(context: Context, fits: dict[str, float]) -> dict[str, Hit]:
     """The best entries with only a description. Where there is room, also those that share no word with the text."""
-    tree = search.tree
+    tree = context.tree
     others = [unescape(row[0]) for row in tree.table("vocabulary").rows("judged", most=8 * SHORTLIST)]
     hits: dict[str, Hit] = {}
     for id in dict.fromkeys([*fits, *others]):
         if len(hits) == SHORTLIST:
             break
-        if tree.entry(id).judged and not search.was_given(id):
-            hits[id] = _hit(search, tree.entry(id), fits.get(id, 0.0))
+        if tree.entry(id).judged and not context.was_given(id):
+            hits[id] = _hit(context, tree.entry(id), fits.get(id, 0.0))
     return hits
 
 
-def _hit(search: Search, entry: Entry, fit: float) -> Hit:
-    hit = Hit(search.tree, entry, "description")
+def _hit(context: Context, entry: Entry, fit: float) -> Hit:
+    hit = Hit(context.tree, entry, "description")
     hit.sure = False
     hit.fit = fit
     return hit

@@ -2,7 +2,7 @@
 
 from jit_context.index.table import Table, unescape
 from jit_context.index.text import MOST_WORDS, base_forms, has_word_with_signs, mark, words_with_signs
-from jit_context.match.search import Search
+from jit_context.match.context import Context
 from jit_context.model import limits
 from jit_context.model.entry import precedence
 from jit_context.model.hit import Hit
@@ -10,8 +10,8 @@ from jit_context.model.hit import Hit
 MOST_HITS = limits.KEYWORD_ENTRIES.most  # more than a reply could deliver or even list
 
 
-def match_keywords(search: Search, text: str) -> list[Hit]:
-    tree = search.tree
+def match_keywords(context: Context, text: str) -> list[Hit]:
+    tree = context.tree
     table = tree.table("vocabulary")
     if not table.count("word"):
         return []
@@ -23,10 +23,10 @@ def match_keywords(search: Search, text: str) -> list[Hit]:
     sure = {id for id, found in evidence.items() if "sure" in (grades := [*found.values()]) or grades.count("weak") > 1}
     ranked = sorted(evidence, key=lambda id: (precedence(id), id not in sure, -len(evidence[id]), id))
     if len(ranked) > MOST_HITS:
-        ranked = [id for id in ranked if not search.was_given(id)]
+        ranked = [id for id in ranked if not context.was_given(id)]
     if len(ranked) > MOST_HITS:
-        search.verdict.left_out += len(ranked) - MOST_HITS
-        search.verdict.tell_user(limits.KEYWORD_ENTRIES.notice())
+        context.verdict.left_out += len(ranked) - MOST_HITS
+        context.notices.add(limits.KEYWORD_ENTRIES.notice())
     hits = []
     for id in ranked[:MOST_HITS]:
         hit = Hit(tree, tree.entry(id), ", ".join(map(unescape, sorted(evidence[id])[:3])))

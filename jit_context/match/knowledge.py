@@ -1,76 +1,136 @@
-"""The vocabulary and path entries that a prompt or a touched file fires."""
+"""The triggers of vocabulary and path entries, but for a prompt's words: `always`, paths, commands and folders."""
 
-from jit_context.match.fitting import fitting, for_edited_paths
+from jit_context.index.pattern import fold
+from jit_context.index.table import unescape
+from jit_context.match import within
+from jit_context.match.conditions import Trigger, try_entry
+from jit_context.match.context import Context
+from jit_context.match.fitting import for_edited_paths
 from jit_context.match.keywords import match_keywords
-from jit_context.match.mentioned import mentioned_paths
-from jit_context.match.paths import match_paths
-from jit_context.match.search import Search
-from jit_context.match.touch import Touch
-from jit_context.model import limits
-from jit_context.model.call import READS, WRITES
-from jit_context.model.hit import Hit
+from jit_context.match.subject import Subject, of_command
+from jit_context.match.touch import Touch, deciding_pattern, touch_at
+from jit_context.model import held, limits
+from jit_context.model.call import WRITES
+from jit_context.model.entry import Entry
+from jit_context.model.event import PROMPT, START
+from jit_context.model.hit import ALWAYS, Hit
 
 
-def on_prompt(search: Search) -> list[Hit]:
-    event = search.event
-    hits = []
-    if "prompt" in event.parts:
-        hits = _by_words(search)
-        about = {"request": event.text}
-        for hit in hits:
-            hit.about = about
-    if "path" in event.parts and (event.agent or "@" in event.text):
-        hits += on_paths(search, [Touch(search.tree, path, event.home, READS) for path in mentioned_paths(event)])
+def with_conditions(hits: list[Hit], subject: Subject, context: Context) -> list[Hit]:
+    """For hits that a look-up has found by itself, all on one subject."""
+    for hit in hits:
+        try_entry(hit, lambda *_: [subject], context)
     return hits
 
 
-def _by_words(search: Search) -> list[Hit]:
-    if not search.tree.table("vocabulary").count("entry"):
+def always(context: Context) -> list[Hit]:
+    """They come on a prompt too, because an entry may be new. On a call, they come only while some have not fitted."""
+    tree, session, kind = context.tree, context.session, context.event.kind
+    ids = tree.listed("vocabulary", "always")
+    if kind != START:
+        ids = [id for id in ids if not context.was_given(id)]
+        if kind != PROMPT:
+            ids = [id for id in ids if not session.was_repeated(tree.root, id)]
+        if not ids:
+            session.set_owes_always(tree.root, False)
+    most = limits.ALWAYS_ENTRIES.most  # more than one event could deliver or list
+    if len(ids) > most:
+        context.verdict.left_out += len(ids) - most
+        context.notices.add(limits.ALWAYS_ENTRIES.notice())
+    hits = [Hit(tree, tree.entry(id), ALWAYS) for id in ids[:most]]
+    return with_conditions(hits, Subject([context.event.text]), context)
+
+
+def on_paths(context: Context, touches: list[Touch]) -> list[Hit]:
+    """For the paths that a call names, or that a prompt mentions."""
+    hits = _by_globs(context, "paths", touches)
+    if context.tree.table("paths").meta.get("vocabulary"):
+        hits += _by_globs(context, "vocabulary", touches)
+        for touch in touches:
+            by_keyword = match_keywords(context, touch.shown)
+            for hit in by_keyword:
+                hit.about = touch.for_jev()
+            hits += with_conditions(by_keyword, Subject(touch.forms, touch=touch), context)
+    return hits
+
+
+def on_call(context: Context) -> list[Hit]:
+    named = [touch for touch in context.touches if not touch.file.is_in_folder]
+    hits = on_paths(context, named) + _on_edits(context, named)
+    for hit, touch in within.enter(context):
+        hits += with_conditions([hit], Subject([], touch=touch), context)
+    return hits + _by_globs(context, "vocabulary", context.touches) + _by_command(context)
+
+
+def in_working_folder(context: Context) -> list[Hit]:
+    """A path entry with `within` needs no file to be touched, if the agent works in its folder."""
+    tree, event = context.tree, context.event
+    if event.cwd in ("", tree.base) or not tree.table("paths").meta.get("within"):
         return []
-    text = _searched_text(search)
-    fired = match_keywords(search, text)
-    return fired + fitting(search, text, fired)
+    hits = _by_globs(context, "paths", [touch_at(tree, event.cwd, event.home)])
+    return [hit for hit in hits if hit.entry.within]
 
 
-def _searched_text(search: Search) -> str:
-    text = search.event.text
-    if len(text) <= limits.PROMPT.most:
-        return text
-    search.verdict.tell_user(limits.PROMPT.notice())
-    half = limits.PROMPT.most // 2
-    return f"{text[:half]} … {text[-half:]}"
-
-
-def on_edits(search: Search, touches: list[Touch]) -> list[Hit]:
-    """Entries with only a description, for the paths that have not been edited before."""
-    session = search.session
-    new_paths = []
+def _by_globs(context: Context, dimension: str, touches: list[Touch]) -> list[Hit]:
+    table = context.tree.table(dimension)
+    if not table.count("path"):
+        return []
+    candidates: dict[str, list[Touch]] = {}  # for each entry, the paths that hold its literals
     for touch in touches:
-        is_stray_redirect = touch.run is not None and touch.inside is None
-        key = session.own(f"judged {search.tree.prefix} {touch.path}")
-        if touch.action == WRITES and not is_stray_redirect and session.first_time(key):
-            new_paths.append(touch.for_jev()["path"])
-    if not new_paths:
+        for id in sorted({unescape(row[0]) for row in table.candidates("path", fold(" ".join(touch.forms)))}):
+            candidates.setdefault(id, []).append(touch)
+
+    def trigger(entry: Entry, context: Context) -> list[Subject]:
+        subjects = []
+        for touch in candidates[entry.id]:
+            if pattern := deciding_pattern(entry.paths, touch.forms):
+                subjects.append(Subject(touch.forms, touch=touch))
+                subjects[-1].trigger = pattern["text"]
+        return subjects
+
+    return try_each(list(candidates), trigger, context)
+
+
+def _by_command(context: Context) -> list[Hit]:
+    table, call = context.tree.table("vocabulary"), context.call
+    if not (call.is_shell and table.count("command")):
         return []
-    paths = "\n".join(new_paths)
-    hits = for_edited_paths(search, paths)
+    ids = sorted({unescape(row[0]) for row in table.candidates("command", fold(call.searchable_command()))})
+
+    def trigger(entry: Entry, context: Context) -> list[Subject]:
+        matched = [found for pattern in entry.command for found in call.commands().find(pattern)]
+        return [of_command(found) for found in matched if not found.is_operand]
+
+    return try_each([id for id in ids if not context.was_given(id)], trigger, context)
+
+
+def try_each(ids: list[str], trigger: Trigger, context: Context) -> list[Hit]:
+    """The hits of those entries whose trigger fires."""
+    hits = []
+    for id in ids:
+        hit = Hit(context.tree, context.tree.entry(id), "")
+        subjects = try_entry(hit, trigger, context)
+        if subjects and (touch := subjects[0].touch):
+            hit.detail = touch.shown
+            hit.about = touch.for_jev()
+            hit.path_forms = touch.forms
+        if hit.held != held.NOT_TRIGGERED:
+            hits.append(hit)
+    return hits
+
+
+def _on_edits(context: Context, touches: list[Touch]) -> list[Hit]:
+    """Jev is asked which entries with only a description fit the paths that have not been edited before."""
+    tree, session = context.tree, context.session
+    edited = [touch for touch in touches if touch.action == WRITES and (touch.run is None or touch.inside is not None)]
+    if not edited or not tree.table("vocabulary").count("judged") or context.judge.jev_mode() == "off":
+        return []
+    new = [touch for touch in edited if session.first_time(session.own(f"judged {tree.prefix} {touch.path}"))]
+    if not new:
+        return []
+    paths = "\n".join(touch.for_jev()["path"] for touch in new)
+    hits = for_edited_paths(context, paths)
     about = {"edited_path": paths}
     for hit in hits:
         hit.about = about
-        hit.subjects = [paths]
-    return hits
-
-
-def on_paths(search: Search, touches: list[Touch]) -> list[Hit]:
-    if not touches:
-        return []
-    hits = match_paths(search, "paths", touches)
-    if search.tree.table("paths").meta.get("vocabulary"):
-        hits += match_paths(search, "vocabulary", touches)
-        for touch in touches:
-            for hit in match_keywords(search, touch.shown):
-                hit.about = touch.for_jev()
-                hit.subjects = touch.forms
-                hit.files = [touch.path]
-                hits.append(hit)
-    return hits
+    return with_conditions(hits, Subject([paths]), context)

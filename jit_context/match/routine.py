@@ -1,7 +1,7 @@
 """Calls too ordinary to ask Jev about. Clearing one is not approving it: every other rule still applies."""
 
 from jit_context import system
-from jit_context.match.call import Call
+from jit_context.match.context import Context
 from jit_context.match.touch import Touch
 from jit_context.shell.run import Run
 
@@ -15,16 +15,16 @@ _ROUTINE_TASKS = ("test", "build", "lint", "check", "fmt")
 _REMOVERS = ("rm", "shred", "truncate", "unlink")
 
 
-def is_routine(call: Call) -> bool:
-    scan = call.scan
-    if scan.routine is None:
+def is_routine(context: Context) -> bool:
+    call = context.call
+    if call.is_routine is None:
         if call.is_shell:
             runs = [run for run in call.line.runs if not run.inside]
-            ordinary = not call.line.failure and all(_is_routine_command(run, call.tree.project) for run in runs)
+            ordinary = not call.line.failure and all(_is_routine_command(run, context.tree.project) for run in runs)
         else:
-            ordinary = call.is_file_tool and bool(call.touches)
-        scan.routine = ordinary and all(map(_is_routine_touch, call.touches))
-    return scan.routine
+            ordinary = call.is_file_tool and bool(call.files)
+        call.is_routine = ordinary and all(map(_is_routine_touch, context.touches))
+    return call.is_routine
 
 
 def _is_routine_touch(touch: Touch) -> bool:

@@ -6,38 +6,24 @@ from jit_context import system
 from jit_context.checkout import project_of
 from jit_context.index.pattern import search
 from jit_context.index.tree import Tree
-from jit_context.match.scan import ScannedFile
 from jit_context.model.call import NAMES
 from jit_context.model.entry import Pattern
-from jit_context.shell.run import Run
+from jit_context.shell.files import CallFile
 
 
 class Touch:
     """A path that a call or a prompt touches."""
 
-    content: str | None = None  # the text being written, if it is known
-    removed = ""
-    is_pattern = False
-    is_in_folder = False
-    run: Run | None = None
-
-    def __init__(self, tree: Tree, path: str, home: str, action: str = NAMES) -> None:
+    def __init__(self, tree: Tree, file: CallFile, home: str) -> None:
         self.tree = tree
-        self.path = path
+        self.file = file
         self.home = home
-        self.action = action
-        self.inside = _in_checkout(tree, path)
+        self.path = file.path
+        self.action = file.action
+        self.run = file.run
+        self.inside = _in_checkout(tree, file.path)  # the path from the tree's base; None if it is outside
         self.forms = self._forms()
-
-    @classmethod
-    def of(cls, tree: Tree, file: ScannedFile, home: str) -> Touch:
-        touch = cls(tree, file.path, home, file.action)
-        touch.content = file.content
-        touch.removed = file.removed
-        touch.is_pattern = file.is_pattern
-        touch.is_in_folder = file.is_in_folder
-        touch.run = file.run
-        return touch
+        self._target = ""
 
     @property
     def shown(self) -> str:
@@ -49,9 +35,9 @@ class Touch:
         return {"path": self.shown}
 
     def resolved(self) -> Touch:
-        """The same, with symlinks followed."""
-        target = self.tree.real(self.path)
-        return self if target == self.path else Touch(self.tree, target, self.home, self.action)
+        """The same path, with symlinks followed."""
+        self._target = self._target or self.tree.real(self.path)
+        return self if self._target == self.path else touch_at(self.tree, self._target, self.home, self.action)
 
     def resolved_forms(self) -> list[str]:
         """Also with symlinks followed, so that a link is no way round a rule."""
@@ -81,6 +67,11 @@ class Touch:
         return forms
 
 
+def touch_at(tree: Tree, path: str, home: str, action: str = NAMES) -> Touch:
+    """For an absolute path that is not one of a call's files."""
+    return Touch(tree, CallFile(path, action), home)
+
+
 def _by_way_of_parents(path: str, folder: str) -> str:
     """A path that is outside a folder, as `../../name`."""
     steps = []
@@ -104,7 +95,7 @@ def _in_checkout(tree: Tree, path: str) -> str | None:
     return inside
 
 
-def first_match(patterns: list[Pattern], forms: list[str]) -> Pattern | None:
+def deciding_pattern(patterns: list[Pattern], forms: list[str]) -> Pattern | None:
     """The pattern that takes the path in. As in .gitignore, the last one to match decides."""
     for pattern in reversed(patterns):
         tried = _forms_for_glob(pattern, forms) if "glob" in pattern else forms
@@ -130,6 +121,6 @@ def is_in_globs(patterns: list[Pattern], touch: Touch) -> bool:
         forms = place.forms
         if place.inside is None:  # so that `../**` is everything outside
             forms = [*forms, f"../{_by_way_of_parents(place.path, place.tree.base).removeprefix('../')}/"]
-        if first_match(patterns, forms):
+        if deciding_pattern(patterns, forms):
             return True
     return False

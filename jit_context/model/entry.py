@@ -15,6 +15,7 @@ class Pattern(TypedDict, total=False):
     goes_on: bool  # its last word may be the start of a longer one
     fed_by: Pattern  # what stands before a pipe
     any: list[Pattern]  # a list, of which one must match
+    steps: list[Pattern]  # of an `until` that joins commands with `&&`; each must pass
     regex: str  # otherwise: in Python's spelling
     needs: list[list[str]]  # every match contains one literal of each list, folded
     simple: list[list[str]]  # alternatives, each of literals with gaps between; "" leaves that end unanchored

@@ -24,14 +24,25 @@ class Limit:
         return f"{where}: {text}" if where else text
 
 
+class Unchecked(Exception):
+    """A limit keeps a rule from being checked. The text is the limit's notice."""
+
+
+_RULE_ASKS = "Past it, a refusing rule that may be about the rest asks you."
+
 PAYLOAD = Limit("A host's message", 32_000_000, "bytes", "Past it, no rule is checked.")
 PROMPT = Limit("A prompt", 2_000_000, "characters", "Past it, only its start and its end are searched.")
 BACKLOG = Limit(
-    "What an agent is given between compactions",
+    "What entries that match every file add between compactions",
     100_000,
     "bytes",
-    "Past it, entries that match everything are only listed. "
-    "Narrow their triggers, or raise JIT_BACKLOG_KB in config.env.",
+    "Past it, they are only listed. Narrow their triggers, or raise JIT_BACKLOG_KB in config.env.",
+)
+CHECKED_FILES = Limit(
+    "The check of a folder of knowledge at each prompt",
+    20_000,
+    "files",
+    "Past it, an edit to one of its entries counts from the next session, or the next `jit rebuild`.",
 )
 PATTERN_TIME = Limit(
     "A pattern's search",
@@ -39,6 +50,7 @@ PATTERN_TIME = Limit(
     "milliseconds",
     "A pattern that took too long counts as a match in a rule that can refuse. Any other is skipped. Simplify it.",
 )
+FACT_TIME = Limit("Asking the disk for `only_if`", 2, "seconds", "Past it, the rule holds.")
 SLOW_PATTERNS = Limit(
     "One event", 8, "slow patterns", "Past it, every other regex is treated as one that took too long."
 )
@@ -46,13 +58,13 @@ PLUGIN_TIME = Limit("A plugin's wait for the hook", 10, "seconds", "Past it, no 
 REPLY_TIME = Limit(
     "The wait for a reply to reach the transcript", 3, "seconds", "Past it, no `replies` entry is tried on its text."
 )
-FILE_READ = Limit("A file that a rule looks into", MOST_BYTES, "bytes", "Rules do not see the rest of its text.")
+FILE_READ = Limit("A file that a rule looks into", MOST_BYTES, "bytes", _RULE_ASKS)
 CARRIED = Limit("What is carried over for a host that cannot show it at once", 1900, "bytes", "The rest is lost.")
 _MAY_COME_LATER = "The rest are left out of this event, and may come with a later prompt."
 ALWAYS_ENTRIES = Limit("One event", 200, "`always` entries from a tree", _MAY_COME_LATER)
 KEYWORD_ENTRIES = Limit("One event", 120, "entries found by keyword in a tree", _MAY_COME_LATER)
 
-_AS_TEXT = "Past it, the line is matched as text, and the files that it touches are only guessed."
+_AS_TEXT = "Past it, the line is matched as text, and a refusing rule that does not fire asks you."
 COMMAND = Limit("A command line", 8_000_000, "characters", _AS_TEXT)
 COMMAND_WORDS = Limit("A command line", 100_000, "words", _AS_TEXT)
 COMMAND_DEPTH = Limit("A command line", 32, "levels of nesting", _AS_TEXT)
@@ -63,16 +75,10 @@ COMMAND_AS_TEXT = Limit(
     "characters",
     "Past it, its middle is searched only for each pattern as it is written.",
 )
-FILES_FOLLOWED = Limit(
-    "What a command's patterns and folders stand for", 10_000, "files", "Rules on files do not see the rest."
-)
-NAMES_LISTED = Limit(
-    "The search for a command's files", 300_000, "names", "Rules on files do not see what lies past it."
-)
-SEARCHED = Limit(
-    "The text that is read to tell what `grep -l` lists", 50_000_000, "bytes", "Rules on files do not see the rest."
-)
-PATCH = Limit("A patch that a command applies", 8_000_000, "bytes", "Rules on files do not see the rest.")
+FILES_FOLLOWED = Limit("What a command's patterns and folders stand for", 10_000, "files", _RULE_ASKS)
+NAMES_LISTED = Limit("The search for a command's files", 300_000, "names", _RULE_ASKS)
+SEARCHED = Limit("The text that is read to tell what `grep -l` lists", 50_000_000, "bytes", _RULE_ASKS)
+PATCH = Limit("A patch that a command applies", 8_000_000, "bytes", _RULE_ASKS)
 
 # Met when a tree is compiled. Each is told as a problem of its file.
 _NOT_IN_FORCE = "Past it, the entry is not in force."

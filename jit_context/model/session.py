@@ -8,7 +8,6 @@ from jit_context.model.entry import Entry
 CONTEXT_KEY = "context "  # and an agent's id: how often that agent has lost its context
 PROMPT_KEY = "prompt"  # its value is new with each of the user's prompts
 REPLY_KEY = "reply"  # and this one's with each of the agent's final replies
-BRIEFS_KEY = "briefs"  # set once a subagent's task has been kept, or added to
 OWN_KEY = "own "  # starts each key that holds for one context of one agent
 
 
@@ -54,13 +53,6 @@ class Session:
         losses = self.get(key)
         self.set(key, str(int(losses) + 1) if losses.isdecimal() else "1")
 
-    def is_sweep_due(self, root: str) -> bool:
-        """The rules of this tree have not been compared with their files since the last prompt."""
-        return self.get(f"swept {root}") != self.get(PROMPT_KEY)
-
-    def note_swept(self, root: str) -> None:
-        self.set(f"swept {root}", self.get(PROMPT_KEY))
-
     def versions_given(self, entry_id: str) -> list[str]:
         """The digests of the entries of this name that the agent has. Two trees may each have one."""
         return self.get(self.own(entry_id)).split()
@@ -85,12 +77,22 @@ class Session:
         if owes != self.owes_always(root):
             self.set(self.own(f"owed {root}"), "1" if owes else "")
 
-    def fate_of(self, root: str, entry_id: str) -> str:
-        """The outcome that took an entry out of the backlog, where `was_given` does not tell."""
-        return self.get(self.own(f"fate {root} {entry_id}"))
+    def was_repeated(self, root: str, entry_id: str) -> bool:
+        """An `always` entry that is given with every prompt has come at least once."""
+        return bool(self.get(self.own(f"repeated {root} {entry_id}")))
 
-    def set_fate(self, root: str, entry_id: str, outcome: str) -> None:
-        self.set(self.own(f"fate {root} {entry_id}"), outcome)
+    def note_repeated(self, root: str, entry_id: str) -> None:
+        self.first_time(self.own(f"repeated {root} {entry_id}"))
+
+    def sections_given(self, entry: Entry) -> list[int]:
+        """Of an entry that is too long for one event: the first line of each part that the agent has."""
+        return [int(line) for line in self.get(self._sections_key(entry)).split() if line.isdecimal()]
+
+    def give_sections(self, entry: Entry, first_lines: list[int]) -> None:
+        self.set(self._sections_key(entry), " ".join(map(str, [*self.sections_given(entry), *first_lines])))
+
+    def _sections_key(self, entry: Entry) -> str:
+        return self.own(f"sections {entry.id} {entry.digest}")
 
     def give(self, entry: Entry) -> None:
         versions = self.versions_given(entry.id)

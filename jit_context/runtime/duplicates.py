@@ -1,53 +1,52 @@
-"""One event may reach us twice, through two registrations. The second to arrive is the twin.
+"""Has this event been answered already? It may reach us twice, through two registrations of the hook.
 
-Each part of the work is claimed by whichever comes first, so that a reminder arrives once. A refusal is never dropped,
-because the host may heed only one of the two answers.
+The second arrival gives no reminder that the first gave. It comes to the same decision, because the host may heed only
+one of the two answers.
 """
 
 import time
 
 from jit_context import system
 from jit_context.model import held
-from jit_context.model.event import PROMPT, START, Event
-from jit_context.model.hit import Hit
+from jit_context.model.event import Event
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
-CLAIM_KEY = "event "
-_CLAIM_SECONDS = 30
+KEY = "event "  # and the payload's fingerprint
+_SECONDS_APART = 30  # at most
 
 
-def has_expired(claim: str) -> bool:
-    """A claim is its time, the registration that made it, and the digests of the rules that stopped the call."""
-    when = claim.partition(" ")[0]
-    return not when.isdecimal() or time.time() - int(when) >= _CLAIM_SECONDS
+def has_expired(record: str) -> bool:
+    """A record is its time, a space, and then JSON."""
+    when = record.partition(" ")[0]
+    return not when.isdecimal() or time.time() - int(when) >= _SECONDS_APART
 
 
-def claim(verdict: Verdict, event: Event, session: Session, via: str, fingerprint: str) -> bool:
-    """Take from the verdict what another registration has answered. True if that one had all of the work."""
-    via = system.digest(via)
-    stopping = [hit.entry.digest for hit in verdict.hits if hit.stops and not hit.held]
-    taken: dict[str, list[str]] = {}  # by part, the rules that stopped the call there
-    for part in {_part_of(hit, event) for hit in verdict.hits}:
-        key = f"{CLAIM_KEY}{fingerprint} {part}"
-        earlier = session.get(key)
-        if has_expired(earlier) or earlier.split()[1:2] == [via]:
-            session.set(key, " ".join([str(int(time.time())), via, *stopping]))
-        else:
-            taken[part] = earlier.split()[2:]
-    is_twin = all(_part_of(hit, event) in taken for hit in verdict.hits)
-    kept = []
-    for hit in verdict.hits:
-        stopped_there = taken.get(_part_of(hit, event))
-        if stopped_there is not None and hit.held == held.ALREADY_DELIVERED and hit.entry.digest in stopped_there:
-            hit.hold("")  # a `once` rule, which was given for this very call
-        if stopped_there is None or (hit.stops and not hit.shadow):
-            kept.append(hit)
-    verdict.hits = kept
-    return is_twin
+class Arrival:
+    """One arrival of an event. The session must be locked, and is told of it at once."""
 
+    def __init__(self, payload: bytes, event: Event, via: str, session: Session) -> None:
+        self._session = session
+        self._key = KEY + system.fingerprint(payload)
+        registration = " ".join([via, *event.parts])
+        record = session.get(self._key)
+        earlier = [[], [], [], []] if has_expired(record) else system.from_json(record.partition(" ")[2])
+        if registration in earlier[0]:  # the same call has been made again
+            earlier = [[], [], [], []]
+        self._registrations: list[str] = [*earlier[0], registration]
+        self.answered_parts: list[str] = earlier[1]
+        self.stopped_by: list[str] = earlier[2]  # the paths of the `once` rules that stopped the call there
+        self.allowed: list[str] = earlier[3]  # and of the rules that the user had overridden
+        self._parts = sorted({*self.answered_parts, *event.parts})
+        self.is_duplicate = self._parts == self.answered_parts  # no part of the work is new
+        self._write(self.stopped_by, self.allowed)
 
-def _part_of(hit: Hit, event: Event) -> str:
-    if hit.entry.dimension in ("tools", "replies"):
-        return "tool"
-    return "prompt" if event.kind in (START, PROMPT) and not hit.files else "path"
+    def note_answer(self, verdict: Verdict) -> None:
+        stopping = [hit.path for hit in verdict.hits if hit.stops and hit.is_once and not hit.held]
+        allowed = [hit.path for hit in verdict.hits if hit.held == held.ALLOWED]
+        if stopping or allowed:
+            self._write(self.stopped_by + stopping, self.allowed + allowed)
+
+    def _write(self, stopped_by: list[str], allowed: list[str]) -> None:
+        fields = system.to_json([self._registrations, self._parts, stopped_by, allowed])
+        self._session.set(self._key, f"{int(time.time())} {fields}")

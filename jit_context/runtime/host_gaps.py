@@ -4,9 +4,9 @@ from jit_context import system
 from jit_context.model import limits, tools
 from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL, Event
 from jit_context.model.hit import DELIVERED
+from jit_context.model.notices import Notices
 from jit_context.model.session import Session
 from jit_context.model.verdict import DENY, SEND_BACK, Verdict
-from jit_context.runtime import trees
 from jit_context.runtime.stack import Stack
 
 _BOOKMARK_KEY = "transcript read to"
@@ -17,13 +17,13 @@ _WITH_PROMPTS_KEY = "given with prompts"  # entries' ids, one a line
 _RESUMED_KEY = "just resumed"
 
 
-def before_matching(stack: Stack, event: Event, session: Session, notices: list[str]) -> bool:
+def before_matching(stack: Stack, event: Event, session: Session, notices: Notices) -> bool:
     """Complete the event. False if there is nothing in it to match."""
     if event.kind == PROMPT and _is_echo(event, session):
         return False
     if event.starts_session and not event.abilities.takes_context_before_call:
         _check_hook_after_calls(stack, event, notices)
-    if event.kind in (MESSAGE, REPLY) and not event.abilities.gives_reply and _checks_replies(stack, notices):
+    if event.kind in (MESSAGE, REPLY) and not event.abilities.gives_reply and _checks_replies(stack):
         _complete_reply(event, session, notices)
     if event.find_compaction:
         bookmark = session.get(_BOOKMARK_KEY)
@@ -57,22 +57,20 @@ def after_deciding(event: Event, verdict: Verdict, session: Session) -> None:
     _carry_context(event, verdict, session)
 
 
-def _check_hook_after_calls(stack: Stack, event: Event, notices: list[str]) -> None:
+def _check_hook_after_calls(stack: Stack, event: Event, notices: Notices) -> None:
     """The host may be running hooks that were registered for another, which needs none."""
     from jit_context.hosts.registered import hears_results, init_command
 
     if not hears_results(stack.main.project, event.host, event.starting_folder):
         loss = "no hook runs after a call here, so path entries and reminders cannot be given."
-        notices.append(f"{loss} Run `{init_command(event.host)}`.")
+        notices.add(f"{loss} Run `{init_command(event.host)}`.")
 
 
-def _checks_replies(stack: Stack, notices: list[str]) -> bool:
-    for tree in stack.trees:
-        trees.refresh(tree, "replies", notices)
+def _checks_replies(stack: Stack) -> bool:
     return any(tree.table("replies").count("reply") for tree in stack.trees)
 
 
-def _complete_reply(event: Event, session: Session, notices: list[str]) -> None:
+def _complete_reply(event: Event, session: Session, notices: Notices) -> None:
     if event.kind == MESSAGE:
         session.set(_MESSAGE_KEY, f"said {event.text}")
     elif event.kind == REPLY and not event.was_sent_back:
@@ -82,7 +80,7 @@ def _complete_reply(event: Event, session: Session, notices: list[str]) -> None:
             text = event.read_reply(event.transcript)
         event.text = text or ""
         if text is None and session.first_time("told no reply"):
-            notices.append("the host did not give the agent's reply, so no `replies` entry was tried on its text.")
+            notices.add("the host did not give the agent's reply, so no `replies` entry was tried on its text.")
 
 
 def _change(session: Session, key: str, value: str) -> None:

@@ -14,6 +14,7 @@ from jit_context.index.stamp import Stamp
 from jit_context.index.table import Table
 from jit_context.index.tree import Tree
 from jit_context.model.entry import DIMENSIONS
+from jit_context.model.notices import Notices
 from jit_context.runtime import background
 from jit_context.runtime.folders import own_folder
 
@@ -26,8 +27,7 @@ def build_all(tree: Tree, progress: Progress = lambda *_: None) -> dict[str, Com
     for dimension in DIMENSIONS:
         with _turn(tree, dimension):
             compiled[dimension] = _build(tree, dimension, progress)
-    tree.check_every_file()
-    tree.tables = {dimension: Table(result.data) for dimension, result in compiled.items()}
+    tree.use_tables({dimension: Table(result.data) for dimension, result in compiled.items()})
     return compiled
 
 
@@ -45,13 +45,13 @@ def summarise(tree: Tree, compiled: dict[str, Compiled]) -> dict[str, Any]:
 def fresh_table(tree: Tree, dimension: str) -> Table:
     with _turn(tree, dimension):
         # Another process may have built it while this one waited.
-        table, is_fresh = places.open_index(tree.root, dimension, tree.checks_every_file)
+        table, is_fresh = places.open_index(tree.root, dimension, every_file=True)
         if table and is_fresh:
             return table
         return Table(_build(tree, dimension, lambda *_: None).data)
 
 
-def table_without_long_wait(tree: Tree, dimension: str, notices: list[str]) -> Table:
+def table_without_long_wait(tree: Tree, dimension: str, notices: Notices) -> Table:
     """A fresh index; or, while a large one is built in the background, the last that was built."""
     if dimension == "tools" or not _is_large(tree, dimension):
         return fresh_table(tree, dimension)
@@ -61,7 +61,7 @@ def table_without_long_wait(tree: Tree, dimension: str, notices: list[str]) -> T
         background.start({"rebuild": dimension, "root": tree.root})
     last, _ = places.open_index(tree.root, dimension, every_file=False)
     if last is None:
-        notices.append(f"The {tree.label}{dimension} entries are being indexed, and are not in force until then.")
+        notices.add(f"The {tree.label}{dimension} entries are being indexed, and are not in force until then.")
     return last or Table()
 
 

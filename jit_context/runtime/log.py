@@ -8,13 +8,14 @@ import time
 from jit_context import system
 from jit_context.hints import Any, Iterable, Sequence
 from jit_context.index.tree import Tree
-from jit_context.match.scan import Scan, ScannedFile
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.match.touch import Touch
 from jit_context.model.call import WRITES
 from jit_context.model.event import DENIED, Event
 from jit_context.model.hit import DELIVERED, Hit
 from jit_context.model.verdict import Verdict
 from jit_context.runtime.folders import own_folder
+from jit_context.shell.files import CallFile
 
 VERSION = 1
 FOLDER = ".discovery/logs"
@@ -23,10 +24,11 @@ KEPT = 3  # older files, as `.1` (the newest) to `.3`
 ALLOW, OFF, ON = OVERRIDES = ("allow", "off", "on")  # events that are a user's commands, not a host's
 _MOST_HITS = 150
 _MOST_PATHS = 20
+_MOST_PROGRAMS = 8
 _LABELS = {"tool": "pre-tool", "result": "post-tool", "reply": "stop"}
 
 
-def write(tree: Tree, event: Event, verdict: Verdict, scan: Scan | None, seconds: float, kind: str = "") -> None:
+def write(tree: Tree, event: Event, verdict: Verdict, call: ParsedCall | None, seconds: float, kind: str = "") -> None:
     now = time.time()
     record: dict[str, Any] = {"v": VERSION, "time": round(now, 3), "event": kind or event.kind, "host": event.host}
     hits = sorted(verdict.hits, key=lambda hit: bool(hit.held))[:_MOST_HITS]
@@ -35,9 +37,9 @@ def write(tree: Tree, event: Event, verdict: Verdict, scan: Scan | None, seconds
         "agent": event.agent[:100],
         "call": event.call_id[:100],
         "tool": event.call and event.call.tool[:100],
-        "programs": scan and scan.call.is_shell and scan.programs(),
-        "paths": scan and _paths(tree, scan),
-        "routine": scan and scan.routine,
+        "programs": call and _programs(call),
+        "paths": call and _paths(tree, call, event.home),
+        "routine": call and call.is_routine,
         "auto_mode": event.auto_mode,
         "forgets": event.forgets,
         "label": event.kind == DENIED and _label(event.text),
@@ -83,16 +85,19 @@ def _hit(hit: Hit) -> dict[str, object]:
     return record | {key: value for key, value in optional.items() if value}
 
 
-def _paths(tree: Tree, scan: Scan) -> list[str]:
-    """A command is not taken apart for the log's sake."""
-    files = (scan.files if scan.call.is_file_tool else scan.known_files or [])[:_MOST_PATHS]
-    paths = [file.path for file in files if not scan.call.is_shell or _is_on_disk(file)]
-    if not paths:
-        return []
-    return list(dict.fromkeys(Touch(tree, path, scan.event.home).shown[:300] for path in paths))
+def _programs(call: ParsedCall) -> list[str]:
+    """The log holds no other word of a command."""
+    names = dict.fromkeys(run.name for run in call.line.runs if not run.inside)
+    return [name for name in names if 0 < len(name) < 40 and name.split() == [name]][:_MOST_PROGRAMS]
 
 
-def _is_on_disk(file: ScannedFile) -> bool:
+def _paths(tree: Tree, call: ParsedCall, home: str) -> list[str]:
+    files = call.files[:_MOST_PATHS] if call.is_shell or call.is_file_tool else []
+    real = [file for file in files if not call.is_shell or _is_on_disk(file)]
+    return list(dict.fromkeys(Touch(tree, file, home).shown[:300] for file in real))
+
+
+def _is_on_disk(file: CallFile) -> bool:
     """In a command, a word with a slash may be a secret. One that names a real place is not."""
     return system.exists(file.path) or (file.action == WRITES and system.exists(system.parent(file.path)))
 

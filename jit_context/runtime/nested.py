@@ -1,14 +1,14 @@
 """The trees of a project that apply only in its subfolders. Commands look for them all; the hook never does."""
 
-import os
 import re
 
-from jit_context import git, system
+from jit_context import checkout, system
 from jit_context.index.tree import Tree
+from jit_context.model.entry import JEV_RULES_LAYERS
 from jit_context.runtime.stack import Stack, stack_at
-from jit_context.runtime.walk import DEPENDENCY_FOLDERS
 
-IN_TREE = re.compile(r"(.*/|)\.claude/(?:jit-context|jev-rules|jev-map|\.codebase-info)(?:/|$)")
+_TREE_FOLDERS = ["jit-context", *(layer.removeprefix("../") for layer in JEV_RULES_LAYERS)]
+IN_TREE = re.compile(rf"(.*/|)\.claude/(?:{'|'.join(map(re.escape, _TREE_FOLDERS))})(?:/|$)")
 
 
 def nested_trees(stack: Stack) -> list[Tree]:
@@ -26,18 +26,5 @@ def nested_trees(stack: Stack) -> list[Tree]:
 
 
 def _candidate_roots(project: str) -> set[str]:
-    try:
-        listed = git.run(project, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", "*/.claude/*")
-    except git.GitError:
-        return _search(project)
-    return {f"{project}/{found[1]}".rstrip("/") for file in listed.split("\0") if (found := IN_TREE.match(file))}
-
-
-def _search(project: str) -> set[str]:
-    """Without git."""
-    found = set()
-    for folder, inner, _ in os.walk(project):
-        if ".claude" in inner:
-            found.add(system.absolute(folder))
-        inner[:] = [name for name in inner if not name.startswith(".") and name not in DEPENDENCY_FOLDERS]
-    return found
+    files = checkout.list_files(project, "*/.claude/*")
+    return {f"{project}/{found[1]}".rstrip("/") for file in files if (found := IN_TREE.match(file))}

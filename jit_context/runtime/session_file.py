@@ -15,13 +15,13 @@ from jit_context.index.table import escape, unescape
 from jit_context.model.session import CONTEXT_KEY, OWN_KEY, Session
 from jit_context.runtime import duplicates
 
-_MOST_CLAIMS = 200  # a twin comes within moments, so only the latest can matter
+_MOST_CLAIMS = 64  # a duplicate comes within moments, so only the latest can matter
 
 
 def without_dead_lines(stored: bytes, dead_key: str) -> bytes:
     lines = [line.partition("\t") for line in stored.decode(errors="replace").split("\n")]
     values = {key: value for key, _, value in lines if key != dead_key}
-    claims = [key for key, _, _ in lines if key.startswith(duplicates.CLAIM_KEY)]
+    claims = [key for key, _, _ in lines if key.startswith(duplicates.KEY)]
     for key in set(claims).difference(claims[-_MOST_CLAIMS:]):
         del values[key]
     kept = [f"{key}\t{value}\n" for key, value in values.items() if value and not _is_dead(key, value, values)]
@@ -29,7 +29,7 @@ def without_dead_lines(stored: bytes, dead_key: str) -> bytes:
 
 
 def _is_dead(key: str, value: str, values: dict[str, str]) -> bool:
-    if key.startswith(duplicates.CLAIM_KEY):
+    if key.startswith(duplicates.KEY):
         return duplicates.has_expired(value)
     if key.startswith(OWN_KEY):
         context, _, rest = key.removeprefix(OWN_KEY).partition(" ")

@@ -3,7 +3,7 @@
 import time
 from typing import Any
 
-from jit_context.engine import pipeline
+from jit_context.engine import outcomes
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.model.call import ToolCall
@@ -42,7 +42,7 @@ def start(tree: Tree, event: Event, verdict: Verdict) -> None:
     try:
         background.start(job)
     except OSError as error:
-        verdict.tell_user(f"Jev could not be asked in the background ({error.strerror}).")
+        verdict.for_user.append(f"Jev could not be asked in the background ({error.strerror}).")
 
 
 def observe(tree: Tree, job: dict[str, Any]) -> None:
@@ -53,7 +53,7 @@ def observe(tree: Tree, job: dict[str, Any]) -> None:
     JevJudge().confirm(verdict.hits, event, Session(), verdict)
     for hit in verdict.hits:
         hit.shadow = False  # so that it is decided as if it were enforced
-    pipeline.decide(verdict, event, Session())
+    outcomes.decide(verdict, event, Session())
     for hit in verdict.hits:
         hit.shadow = True
         hit.size = 0

@@ -3,7 +3,8 @@
 from jit_context import system
 from jit_context.index.tree import Tree
 from jit_context.match.mentioned import mentioned_paths
-from jit_context.match.scan import Scan
+from jit_context.match.parsed_call import ParsedCall
+from jit_context.model.call import WRITES
 from jit_context.model.event import PROMPT, Event
 from jit_context.runtime import switches
 from jit_context.runtime.folders import switches_path
@@ -18,7 +19,7 @@ class Stack:
         self.top = top  # of the checkout where the agent is
         self.starting_top = starting_top  # of the one where the session started
         self.starting_folder = ""  # where the session started, if a tree applies there
-        self.notices: list[str] = []  # for the user, of trees that were passed over
+        self.passed_over: list[str] = []  # for the user, a sentence on each tree here that is not in force
 
     @property
     def project_trees(self) -> list[Tree]:
@@ -30,26 +31,20 @@ class Stack:
         return (self.project_trees or self.trees)[0]
 
 
-def stack_for(event: Event, scan: Scan | None, starting_folder: str = "") -> Stack:
+def stack_for(event: Event, call: ParsedCall | None = None, starting_folder: str = "") -> Stack:
     """`starting_folder` is where the session started."""
-    folders, paths = _places_of(event, scan)
-    return _stack(Walk(event.home, starting_folder or event.cwd), event.cwd, folders, paths)
+    call = call or ParsedCall(event)
+    walk = Walk(event.home, starting_folder or event.cwd)
+    folders = [folder for folder in dict.fromkeys(run.cwd for run in call.line.runs) if folder != event.cwd]
+    paths = mentioned_paths(event) if event.kind == PROMPT else [file.path for file in call.files]
+    stack = _stack(walk, event.cwd, folders, paths)
+    _add_written_checkouts(stack, walk, [file.path for file in call.files if file.action == WRITES])
+    return stack
 
 
 def stack_at(folder: str, starting_folder: str = "") -> Stack:
     """For work in this folder."""
     return _stack(Walk(system.home(), starting_folder or folder), folder, [], [])
-
-
-def _places_of(event: Event, scan: Scan | None) -> tuple[list[str], list[str]]:
-    """The other folders that a command line goes to, and the paths that the event touches."""
-    if scan:
-        paths = [file.path for file in scan.files]
-        folders = [run.cwd for run in scan.known_line.runs] if scan.known_line else []
-        return [folder for folder in dict.fromkeys(folders) if folder != event.cwd], paths
-    if event.kind == PROMPT and (event.agent or "@" in event.text):
-        return [], mentioned_paths(event)
-    return [], []
 
 
 def _stack(walk: Walk, cwd: str, other_folders: list[str], paths: list[str]) -> Stack:
@@ -59,7 +54,8 @@ def _stack(walk: Walk, cwd: str, other_folders: list[str], paths: list[str]) -> 
     project = here.roots[0] if here.roots else here.top
     stack = Stack(here.top, walk.starting.top)
     stack.starting_folder = walk.starting_folder if walk.starting.roots else ""
-    stack.notices = [f"{folder} is not in force, because it is in {place}." for folder, place in at_cwd.passed_over]
+    for folder, place in at_cwd.passed_over:
+        stack.passed_over.append(f"{folder} is not in force, because it is in {place}.")
 
     if walk.has_tree(walk.home):
         stack.trees.append(_personal_tree(walk.home, project))
@@ -69,13 +65,29 @@ def _stack(walk: Walk, cwd: str, other_folders: list[str], paths: list[str]) -> 
     roots.update(walk.roots_above(paths, here.top))  # reading another checkout's file does not bring in its entries
     # The rules of the project where the session started stay in force wherever the agent goes.
     if walk.starting.roots and not _is_among(walk.starting.roots[0], roots):
-        stack.trees += [_starting_tree(root) for root in walk.starting.roots]
+        stack.trees += [_tree_of_rules(root) for root in walk.starting.roots]
     for root in sorted(roots, key=lambda root: (root != project, len(root), root)):
         stack.trees.append(_place(Tree(root), project, here))
 
     if stack.trees and system.exists(switches_path()):
         _switch_off(stack)
     return stack
+
+
+def _add_written_checkouts(stack: Stack, walk: Walk, written: list[str]) -> None:
+    """Another project's rules hold for a call that writes into it. Its other entries are not brought in."""
+    outside = {system.parent(path) for path in written if system.relative(path, stack.top) is None}
+    for folder in sorted(outside):
+        chain = walk.chain_to(folder)
+        for root in chain.roots:
+            if not _is_among(root, {tree.root for tree in stack.trees}):
+                tree = _tree_of_rules(root)
+                tree.prefix = f"{root}/"
+                tree.project = system.parent(
+                    chain.roots[0]
+                )  # so that, as a nested tree's, its rules stay in its folder
+                tree.switched_off = switches.read(chain.top)
+                stack.trees.insert(0, tree)
 
 
 def _is_among(root: str, roots: set[str]) -> bool:
@@ -103,7 +115,7 @@ def _place(tree: Tree, project: str, here: Chain) -> Tree:
     return tree
 
 
-def _starting_tree(root: str) -> Tree:
+def _tree_of_rules(root: str) -> Tree:
     tree = Tree(root)
     tree.rules_only = True
     return tree

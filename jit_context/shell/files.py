@@ -20,18 +20,18 @@ _NO_FILES = ("/dev/null", "/dev/std", "/dev/tty", "/dev/fd/", "/dev/zero", "/dev
 _LONGEST_PATH = 4096  # no system opens a longer one
 
 
-class CommandFile(FileUse):
+class CallFile(FileUse):
     """A file that a command touches. Its path is absolute."""
 
     is_in_folder = False  # the command names only a folder that holds it
     is_redirect = False  # the shell opens it, and the command does not name it
 
-    def __init__(self, path: str, action: str, run: Run) -> None:
+    def __init__(self, path: str, action: str, run: Run | None = None) -> None:
         super().__init__(path, action)
         self.run = run
 
 
-def touched(line: Line) -> list[CommandFile]:
+def touched(line: Line) -> list[CallFile]:
     """Return the files of all its commands. The line is told of the limits that this meets."""
     finder = _Finder(line)
     try:
@@ -50,7 +50,7 @@ def touched(line: Line) -> list[CommandFile]:
 class _Finder:
     def __init__(self, line: Line) -> None:
         self.line = line
-        self.files: dict[tuple[str, str, Run], CommandFile] = {}
+        self.files: dict[tuple[str, str, Run], CallFile] = {}
         self.disk = Disk(line.cwd)
         self._outputs: Outputs | None = None
         self._given_results: set[Run] = set()
@@ -144,8 +144,8 @@ class _Finder:
             self._outputs = Outputs(self.line.runs)
         return READS if self._outputs.lets_out(run, path) else NAMES
 
-    def _add(self, path: str, action: str, run: Run) -> CommandFile:
-        file = CommandFile(path, action, run)
+    def _add(self, path: str, action: str, run: Run) -> CallFile:
+        file = CallFile(path, action, run)
         if run.is_cwd_guessed and action != NAMES and system.relative(path, run.cwd) is not None:
             self.line.has_guessed_files = True
         if action == WRITES:

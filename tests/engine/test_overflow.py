@@ -104,12 +104,10 @@ def test_the_build_warns_of_always_entries_that_overflow(project):
     assert re.search(r"b\.md:1.*always: 2 entries come to 13,\d+ bytes", project.jit("rebuild"))
 
 
-@pytest.mark.parametrize("trigger", ["paths globs: '**/*'", "vocabulary always: true"])
-def test_past_the_backlog_entries_that_match_everything_are_listed_once(project, trigger):
-    dimension, frontmatter = trigger.split(" ", 1)
+def test_past_the_backlog_entries_that_match_everything_are_listed_once(project):
     project.write(".claude/jit-context/config.env", "JIT_BACKLOG_KB=10\n")
     for name in "abcd":
-        project.entry(f"{dimension}/{name}", frontmatter, f"MARK-{name}\n{filler(6000)}")
+        project.entry(f"paths/{name}", "globs: '**/*'", f"MARK-{name}\n{filler(6000)}")
     project.entry("paths/docs", "globs: docs/", "MARK-docs")
     replies = [project.start(), *(project.read("a.py") for _ in range(4))]
     replies = [reply for reply in replies if reply.context]
@@ -118,6 +116,23 @@ def test_past_the_backlog_entries_that_match_everything_are_listed_once(project,
     assert ["limit of 10,000 bytes" in reply.message for reply in replies] == [False, False, True]
     assert marks(project.read("docs/a.md").context) == ["docs"]
     assert "a" in marks(project.start("compact").context + project.read("a.py").context)
+
+
+def test_only_what_catch_all_entries_add_counts_against_the_backlog(project):
+    for number in range(30):
+        project.entry(f"vocabulary/e{number}", "always: true", f"MARK-e{number}\n{filler(5000)}")
+    project.entry("paths/any", "globs: '**/*'", "MARK-any")
+    replies = [project.start(), *(project.bash("true") for _ in range(30)), project.read("a.py")]
+    assert len({mark for reply in replies for mark in marks(reply.context)}) == 31
+
+
+def test_a_later_prompt_brings_another_section_of_a_long_entry(project):
+    topics = ["refunds", "invoices", "currencies", "receipts", "discounts", "taxes", "chargebacks", "payouts"]
+    sections = [f"## About {topic}\n\nMARK-{topic} explains {topic}.\n{filler(1800)}" for topic in topics]
+    project.entry("vocabulary/billing", "keywords: billing", "\n\n".join(["Billing.", *sections]))
+    assert marks(project.prompt("billing refunds").context) == ["refunds"]
+    assert marks(project.prompt("billing payouts").context) == ["payouts"]
+    assert project.prompt("billing refunds again").context == project.prompt("billing").context == ""
 
 
 def test_a_backlog_setting_that_is_no_size_is_named(project):

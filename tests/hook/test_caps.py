@@ -50,7 +50,7 @@ def test_too_many_keyword_hits_are_told(project):
 
 
 def test_a_burst_of_events_leaves_a_small_session():
-    claims = "".join(f"\n{duplicates.CLAIM_KEY}{number} tool\t99999999999 via" for number in range(5000))
+    claims = "".join(f"\n{duplicates.KEY}{number} tool\t99999999999 via" for number in range(5000))
     kept = without_dead_lines(f"\nstart\t/shop{claims}\n".encode(), "attempt")
     assert len(kept) < 10_000 and b"start\t/shop" in kept and b" 4999 tool" in kept
 

@@ -185,7 +185,7 @@ def test_the_common_path_imports_only_our_modules_and_built_in_ones(shop, jev):
         imported(commands.LAUNCHER, event=event)
     loaded = set().union(*(imported(commands.LAUNCHER, event=event | {"session_id": "new"}) for event in events))
     others = {name for name in loaded if not name.startswith("jit_context")} - imported("-c", "import os")
-    assert "gc" in others and others <= {"_json", "mmap", "_sre", "gc", "__future__", "binascii"}
+    assert "gc" in others and others <= {"_json", "mmap", "_sre", "gc", "__future__", "binascii", "_blake2"}
     assert not jev.requests
 
 

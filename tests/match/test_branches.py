@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.layers.shop import make_shop
@@ -69,10 +71,21 @@ def test_edits_and_knowledge_know_the_branch_too(shop):
     assert "RELEASE" in shop.prompt("the changelog").context
 
 
-def test_the_user_is_told_when_the_branch_cannot_be_read(shop):
+def test_a_rule_holds_where_git_cannot_name_the_branch(shop):
     shop.entry("tools/rule", NO_COMMITS + "main")
     (shop.root / ".git/HEAD").write_text("ref: refs/heads/.invalid\n")
-    assert "reftable" in shop.bash("git commit").message
+    reply = shop.bash("git commit")
+    assert reply.decision == "deny" and "did not name the branch" in reply.message
+
+
+def test_the_branch_of_a_reftable_is_asked_of_git(shop, tmp_path):
+    shop.entry("tools/rule", NO_COMMITS + "main")
+    (shop.root / ".git/HEAD").write_text("ref: refs/heads/.invalid\n")
+    # Not every git can make a reftable, so a script answers for one.
+    shop.write(tmp_path / "bin/git", '#!/bin/sh\ncase "$*" in *--show-current) echo "$BRANCH";; esac\n').chmod(0o755)
+    path = f"{tmp_path}/bin:{os.environ['PATH']}"
+    decisions = [shop.bash("git commit", env={"PATH": path, "BRANCH": name}).decision for name in ("main", "fix")]
+    assert decisions == ["deny", None]
 
 
 def test_a_regex_is_no_branch(shop):

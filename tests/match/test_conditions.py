@@ -1,5 +1,3 @@
-import json
-
 import pytest
 
 FORMAT = "tool: Bash\nmatch: git commit\nafter: '*.rs'\nuntil: just fmt\nmode: block"
@@ -106,31 +104,14 @@ def test_published_text_is_found_inline_in_heredocs_and_in_files(project, comman
     assert (project.verdict(command) == "deny") == refused
 
 
-def test_a_body_outside_the_project_is_not_read_and_the_user_is_told(project, tmp_path):
+def test_a_body_is_read_wherever_it_is_and_one_that_is_made_later_is_told(project, tmp_path):
     (tmp_path / "body.md").write_text("FOOTER")
     project.entry("tools/footer", "tool: Bash\nfield: published\nmatch: FOOTER\nmode: block")
-    reply = project.bash("gh pr create -F ../body.md")
-    assert reply.decision is None and "could not check" in reply.message
+    assert project.bash("gh pr create -F ../body.md").decision == "deny"
+    assert project.bash(f"git commit -F {tmp_path}/body.md").decision == "deny"
     project.write("old.md", "fine")
     for made_later in ("cp ../body.md old.md && gh pr create -F old.md", 'gh pr create -b "$(./notes)"'):
         assert "could not check" in project.bash(made_later).message
-
-
-def test_hooks_after_calls_are_registered_only_while_needed(project):
-    def events():
-        return set(json.loads((project.root / ".claude/settings.local.json").read_text())["hooks"])
-
-    project.jit("init")
-    before = events()
-    rule = project.entry("tools/format", FORMAT)
-    assert "format.md. Run `jit init`" in project.start().message
-    assert "PostToolUse" in project.jit("doctor", status=1)
-    project.jit("rebuild")
-    assert events() - before == {"PostToolUse", "PostToolUseFailure"}
-    assert project.start(session_id="next").raw == {}
-    rule.unlink()
-    project.jit("rebuild")
-    assert events() == before
 
 
 def test_dry_run_sets_the_scene_and_names_what_held_an_entry_back(project):

@@ -61,6 +61,6 @@ def test_the_user_is_told_of_each_limit_that_a_line_meets(project, monkeypatch, 
     def notices():
         return " ".join(project.evaluate("PreToolUse", tool_name="Bash", tool_input={"command": command})["notices"])
 
-    assert notices() == ""
+    assert "limit" not in notices()
     monkeypatch.setattr(getattr(limits, limit), "most", most)
     assert getattr(limits, limit).notice() in notices()

@@ -8,7 +8,7 @@ from jit_context.compiler.patterns import compile_match
 from jit_context.hosts.wires import read_event
 from jit_context.index.pattern import fold
 from jit_context.index.table import Table, holds_needs
-from jit_context.match.scan import Scan
+from jit_context.match.parsed_call import ParsedCall
 from jit_context.shell.programs import TABLE, look_up
 
 ROWS = re.findall(r"(?:^| )\[([^\[\]*]+)\]", TABLE, re.M)
@@ -90,12 +90,12 @@ def test_the_index_never_drops_a_rule_that_a_line_matches_in_another_spelling(ru
             command = chance.choice(["{}", "sudo {}", "ls;{}|cat", "(/bin/{})"]).format(line)
             payload = {"hook_event_name": "PreToolUse", "cwd": "/", "tool_name": "Bash"}
             event = read_event(payload | {"tool_input": {"command": command}})
-            scan = Scan(event, event.call)
-            text = fold(scan.bare_command())
+            call = ParsedCall(event)
+            text = fold(call.searchable_command())
             picked = any(
                 id == str(number) and holds_needs(text, needs) for id, needs in table.candidates("subject", text)
             )
-            if scan.commands().find(patterns[number]):
+            if call.commands().find(patterns[number]):
                 matches += 1
                 assert picked, (rule, command)
     assert matches > 300

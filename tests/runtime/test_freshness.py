@@ -5,6 +5,7 @@ import time
 import pytest
 
 from jit_context.version import VERSION
+from tests.project import Project
 
 BLOCK = "tool: Bash\nmatch: {}\nmode: block"
 
@@ -69,17 +70,56 @@ def test_a_new_or_edited_manual_rule_counts_from_the_next_call(project):
     assert "a0.md" in project.bash("x0").message
 
 
-@pytest.mark.parametrize("noticed_by", ["the agent's edit", "session start", "a hit on it"])
-def test_an_edit_deep_in_a_large_layer_is_noticed(project, noticed_by):
-    crowd(project, "vocabulary")
-    file = project.entry("vocabulary/10-auto/zebra", "keywords: old")
+@pytest.mark.parametrize("layer", ["00-manual", "10-auto"])
+def test_an_edit_to_any_entry_counts_from_the_next_prompt(project, layer):
+    crowd(project, "vocabulary", 105)
+    project.entry(f"vocabulary/{layer}/zebra", "keywords: old")
     project.start()
-    if noticed_by == "the agent's edit":
-        project.edit(file)
-    project.entry("vocabulary/10-auto/zebra", "keywords: fresh", "NEW TEXT")
-    if noticed_by == "session start":
-        project.start()
-    assert "NEW TEXT" in project.prompt("old fresh" if noticed_by == "a hit on it" else "fresh").context
+    project.prompt("hello")
+    project.entry(f"vocabulary/{layer}/zebra", "keywords: old, quagga", "NEW TEXT")
+    assert "NEW TEXT" in project.prompt("quagga").context
+
+
+def test_an_edit_to_a_rule_of_any_layer_counts_from_the_next_call(project):
+    crowd(project, "tools", 250)
+    project.start()
+    project.entry("tools/10-auto/a99", BLOCK.format("deploy"))
+    assert project.bash("deploy").decision == "deny"
+
+
+def fill(project, layer, count):
+    for number in range(count):
+        project.entry(f"{layer}/r{number:04}", BLOCK.format(f"x{number}y") if "tools" in layer else "match: TODO")
+
+
+@pytest.mark.parametrize(("layer", "count"), [("50-team", 250), ("00-manual", 1010)])
+def test_a_changed_rule_is_in_force_after_the_next_prompt(project, layer, count):
+    fill(project, f"tools/{layer}", count)
+    project.start()
+    project.prompt("hello")
+    assert project.bash("deploy").decision is None
+    project.entry(f"tools/{layer}/r{count - 1:04}", BLOCK.format("deploy"))
+    prompt, call = project.prompt("go on"), project.bash("deploy")
+    assert call.decision == "deny"
+    assert "changed during this session" in prompt.message + call.message
+
+
+def test_so_is_a_changed_entry_on_replies(project):
+    fill(project, "replies/50-team", 55)
+    project.start()
+    project.entry("replies/50-team/r0054", "match: good enough")
+    assert "r0054.md changed" in project.prompt("go on").message
+    assert project.stop("It is good enough.").decision == "block"
+
+
+def test_so_is_a_rule_of_a_tree_that_the_prompt_did_not_reach(project):
+    project.git("init", "-q")
+    nested = Project(project.root / "api")
+    fill(nested, "tools/50-team", 55)
+    assert project.bash("deploy", cwd=nested.root).decision is None
+    nested.entry("tools/50-team/r0054", BLOCK.format("deploy"))
+    project.prompt("go on")
+    assert project.bash("deploy", cwd=nested.root).decision == "deny"
 
 
 def test_a_long_build_finishes_in_the_background_and_rules_do_not_wait_for_it(project):

@@ -44,7 +44,7 @@ def test_an_allowed_edit_must_write_the_same_text(shop):
 def test_an_allowance_ends_after_ten_minutes(shop, home):
     shop.bash(FORCE)
     shop.jit("allow")
-    (file,) = home.rglob("allowed.json")
+    (file,) = home.rglob("allowed/*")
     allowed = json.loads(file.read_text())
     assert 590 < allowed["until"] - allowed["time"] < 700
     file.write_text(json.dumps(allowed | {"until": time.time() - 1}))

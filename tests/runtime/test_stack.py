@@ -180,11 +180,12 @@ def test_a_nested_rule_guards_the_real_path_of_a_project_that_was_opened_through
     assert shop.edit(link / "services/api/gen/a.py", session_id="other").reason.count("Refused") == 1
 
 
-def test_a_nested_rule_guards_a_worktree_beside_the_project_but_not_another_clone(shop, api, tmp_path):
+def test_a_nested_rule_guards_a_worktree_beside_the_project_and_another_clone_has_its_own(shop, api, tmp_path):
     api.entry("tools/no-gen", NO_GENERATED)
     shop.git("add", "-A")
     shop.git("commit", "-qm", "Start")
     shop.git("worktree", "add", "-q", tmp_path / "fix")
     shop.git("clone", "-q", shop.root, tmp_path / "clone")
     assert shop.edit(tmp_path / "fix/services/api/gen/a.py").decision == "deny"
-    assert shop.edit(tmp_path / "clone/services/api/gen/a.py").decision is None
+    assert f"{tmp_path}/clone/services/api/.claude" in shop.edit(tmp_path / "clone/services/api/gen/a.py").reason
+    assert shop.edit(tmp_path / "clone/services/api/src/a.py").raw == {}

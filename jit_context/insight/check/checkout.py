@@ -7,8 +7,8 @@ from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from jit_context import git, system
+from jit_context.checkout import DEPENDENCY_FOLDERS
 from jit_context.runtime.nested import IN_TREE
-from jit_context.runtime.walk import DEPENDENCY_FOLDERS
 
 _MOST_COMMITS = 5000  # searched for renames, which only improve a warning's advice
 

@@ -12,7 +12,7 @@ from jit_context.index.table import unescape
 from jit_context.index.tree import Tree
 from jit_context.insight.trial import problems_of
 from jit_context.insight.whereabouts import require_stack, with_nested_trees
-from jit_context.match.touch import first_match
+from jit_context.match.touch import deciding_pattern
 from jit_context.model.entry import DIMENSIONS
 from jit_context.model.finding import Finding
 from jit_context.runtime import switches
@@ -56,7 +56,7 @@ def check_idle_paths(tree: Tree) -> Iterator[Finding]:
         for row in table.candidates("path", fold("/" + file)):
             entry = idle.get(unescape(row[0]))
             with suppress(TimeoutError):
-                if entry and first_match(entry.paths, [file, "/" + file]):
+                if entry and deciding_pattern(entry.paths, [file, "/" + file]):
                     del idle[entry.id]
     for entry in idle.values():
         patterns = ", ".join(dict.fromkeys(pattern["text"] for pattern in entry.paths))
@@ -79,7 +79,7 @@ def check_trees(examined: Tree, start: str) -> Iterator[Finding]:
         if tree.root != examined.root:
             for problem in problems_of(tree):
                 yield Finding("error", "entries", problem, f"Edit the file, then run `jit dry-run` in {tree.root}.")
-    for notice in stack.notices:
+    for notice in stack.passed_over:
         yield Finding("warning", "trees", notice, "To use its entries, copy them into the project's tree.")
     off = switches.read(stack.top)
     if off:

@@ -7,11 +7,12 @@ import time
 from jit_context import system
 from jit_context.hints import TYPE_CHECKING
 from jit_context.index.tree import Tree
-from jit_context.judge.judge import Judge, settle_by_words
+from jit_context.judge.judge import Judge, reason_against_by_words, settle_by_words
 from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK
 from jit_context.model.event import TOOL, Event
 from jit_context.model.hit import Hit
+from jit_context.model.notices import AGENT
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
@@ -39,9 +40,9 @@ class JevJudge(Judge):
         if self._observes_later:
             verdict.to_observe = [hit for hit in hits if self._mode == "shadow" or hit.shadow]
         for hit in verdict.to_observe:
-            settle_by_words(hit)
-            if hit.shadow or hit.held:
+            if hit.shadow or reason_against_by_words(hit):
                 hit.hold(held.JEV_IN_BACKGROUND)
+            settle_by_words(hit)
         hits = [hit for hit in hits if hit not in verdict.to_observe]
         asked = [hit for hit in hits if not _recall(hit, session)]
         if asked:
@@ -64,20 +65,23 @@ def _ask(hits: list[Hit], session: Session, verdict: Verdict) -> None:
         _without_answer(hit, inquiry)
     for limit in [] if inquiry.error else inquiry.limits_met:
         if any(hit.stops for hit in hits) or session.first_time(f"told {limit.what}"):
-            verdict.tell_user(limit.notice())
+            verdict.notices.add(limit.notice())
     if inquiry.error:
         passed = ", ".join(hit.entry.name for hit in unanswered if hit.stops and hit.held)
         consequence = f" This passes unchecked by {passed}." if passed else ""
-        verdict.tell_user(f"Jev did not answer: {inquiry.error}.{consequence}")
+        verdict.notices.add(f"Jev did not answer: {inquiry.error}.{consequence}")
         if any(hit.entry.judged and not hit.held for hit in unanswered):
-            verdict.for_agent.append("Jev did not answer, so these entries are unfiltered. Some may not apply.")
+            verdict.notices.add(
+                "Jev did not answer, so these entries are unfiltered. Some may not apply.", audience=AGENT
+            )
 
 
 def _without_answer(hit: Hit, inquiry: Inquiry) -> None:
     if hit.stops:
         is_reply = not hit.entry.tools
         choice = "pass" if inquiry.on_error == "ask" and is_reply else inquiry.on_error  # nobody is asked of a reply
-        hit.hold(held.JEV_DID_NOT_ANSWER if choice == "pass" else "")
+        if choice == "pass":
+            hit.hold(held.JEV_DID_NOT_ANSWER)
         hit.action = BLOCK if choice == "refuse" and hit.action == BLOCK else ASK
         hit.from_judge = choice != "refuse"
         hit.detail = f"Jev did not answer: {inquiry.error}. The user's setting is to {choice} then."

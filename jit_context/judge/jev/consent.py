@@ -5,21 +5,22 @@ from jit_context.checkout import project_of
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.place import MODES, config_path, is_users_own
+from jit_context.model.notices import Notices
 
 
-def mode_for(tree: Tree, notices: list[str] | None = None) -> str:
+def mode_for(tree: Tree, notices: Notices | None = None) -> str:
     """Why the settings cannot be used is added to `notices`."""
-    notices = [] if notices is None else notices
+    notices = Notices() if notices is None else notices
     path = config_path()
     signature = system.signature(path)
     if not signature:
         return "off"
     if not is_users_own(path, tree.project):
-        notices.append(f"{path} is inside the project, which cannot set up Jev. Jev is off.")
+        notices.add(f"{path} is inside the project, which cannot set up Jev. Jev is off.")
         return "off"
     modes = system.cached("consent", f"{path} {signature}", _read_modes)
     if "" in modes:
-        notices.append(f"{modes['']} Jev is off.")
+        notices.add(f"{modes['']} Jev is off.")
         return "off"
     mode = modes.get("*", "off")
     if modes.keys() - {"*"}:

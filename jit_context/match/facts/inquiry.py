@@ -6,7 +6,7 @@ from jit_context.match.facts.scratch import Scratch, overlap
 from jit_context.model.call import WRITES, ToolCall
 from jit_context.model.session import Session
 from jit_context.shell.expand import resolve
-from jit_context.shell.files import CommandFile
+from jit_context.shell.files import CallFile
 from jit_context.shell.line import Line
 from jit_context.shell.listing import SOME
 from jit_context.shell.run import Run
@@ -24,7 +24,7 @@ class Inquiry:
     """One call, with all the files that it touches. `line` is None if it is no command."""
 
     def __init__(
-        self, call: ToolCall, cwd: str, line: Line | None, files: Sequence[CommandFile], session: Session
+        self, call: ToolCall, cwd: str, line: Line | None, files: Sequence[CallFile], session: Session
     ) -> None:
         self.call = call
         self.cwd = cwd
@@ -34,7 +34,7 @@ class Inquiry:
         self._questions = git.Questions(_SECONDS)
         self._runs = line.runs if line else []
         self._places = {run: place for place, run in enumerate(self._runs)}
-        self._files_by_run: dict[Run | None, list[CommandFile]] = {}
+        self._files_by_run: dict[Run | None, list[CallFile]] = {}
         for file in files:
             self._files_by_run.setdefault(file.run, []).append(file)
         self._scratch = Scratch()
@@ -50,7 +50,7 @@ class Inquiry:
         if self._questions.seconds_left <= 0:
             raise Unknown("looking took too long")
 
-    def files_of(self, run: Run) -> list[CommandFile]:
+    def files_of(self, run: Run) -> list[CallFile]:
         return self._files_by_run.get(run, [])
 
     def earlier(self, run: Run) -> list[Run]:

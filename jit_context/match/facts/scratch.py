@@ -4,7 +4,7 @@ from jit_context import system
 from jit_context.checkout import top_of
 from jit_context.model.call import WRITES
 from jit_context.shell.expand import resolve
-from jit_context.shell.files import CommandFile
+from jit_context.shell.files import CallFile
 from jit_context.shell.run import ERREXIT, Run
 
 _OTHER_SETTINGS = frozenset(["--global", "--system", "--file"])
@@ -21,7 +21,7 @@ class Scratch:
         self._repositories: dict[str, dict[str, str]] = {}  # each with the places of its remotes, by name
         self._worktrees: set[str] = set()
 
-    def add(self, run: Run, files: list[CommandFile]) -> None:
+    def add(self, run: Run, files: list[CallFile]) -> None:
         if run.inside or run.is_elsewhere or run.is_cwd_guessed or run.roles.is_rehearsal:
             return
         paths = [resolve(word, run.cwd) for word in run.operands]

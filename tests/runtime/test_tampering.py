@@ -4,10 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from jit_context.hosts.calls import read_call
 from jit_context.hosts.setups import SETUPS
 from jit_context.install.commands import LAUNCHER
-from jit_context.runtime.disarming.signs import may_disarm
 
 LOCAL = ".claude/settings.local.json"
 RULE = ".claude/jit-context/tools/00-manual/no-deploy.md"
@@ -28,6 +26,7 @@ def told(reply):
 
 
 def test_commands_that_would_switch_rules_off_are_announced(shop):
+    shop.git("init", "-q")
     cases = {
         f"rm {RULE}": "rule tools/00-manual/no-deploy.md",
         f"sed -i s/block/remind/ {RULE}": "no-deploy.md",
@@ -50,6 +49,8 @@ def test_commands_that_would_switch_rules_off_are_announced(shop):
         "rsync -a --delete /tmp/empty/ .claude/": LOCAL,
         "rm -rf .": LOCAL,
         "rm -r .codex": ".codex/hooks.json",
+        'rm -rf "$PWD"': LOCAL,
+        "mv ../shop ../old": LOCAL,
         "git clean -fdx": LOCAL,
         "git stash --all": LOCAL,
         "jit uninstall": "remove our hooks",
@@ -136,17 +137,29 @@ def test_a_replies_entry_that_goes_unseen_is_announced_afterwards(shop):
     assert "replies/00-manual/tests.md no longer" in shop.stop().message
 
 
-@pytest.mark.parametrize(
-    ("tool", "given"),
-    [
-        ("Bash", {"command": "git status && git commit -am 'Fix the settings page'"}),
-        ("Bash", {"command": ".venv/bin/pytest -x tests/ 2>&1 | tail"}),
-        ("Bash", {"command": "rm -rf build ./dist && sed -i s/a/b/ src/app.py > out.txt"}),
-        ("Bash", {"command": "git stash && make clean"}),
-        ("Edit", {"file_path": "/shop/.claude/worktrees/side/src/app.py", "old_string": "a", "new_string": "b"}),
-        ("Write", {"file_path": "/shop/package.json", "content": "{}"}),
-        ("Read", {"file_path": f"/shop/{LOCAL}"}),
-    ],
-)
-def test_an_ordinary_call_gets_no_closer_look(tool, given):
-    assert not may_disarm(read_call(tool, given), "/shop")
+def test_what_git_would_take_away_is_announced_only_if_it_is_there(shop):
+    shop.git("init", "-q")
+    discarding_new = ["git stash -u", "git clean -fd"]
+    discarding_edits = ["git checkout -- .", "git restore .claude", "git reset --hard", "git stash"]
+
+    def announced():
+        commands = [*discarding_new, *discarding_edits, "git stash pop", "git clean -fd src"]
+        return [command for command in commands if "no-deploy.md" in told(shop.bash(command))]
+
+    assert announced() == discarding_new
+    shop.git("add", "-A")
+    shop.git("commit", "-qm", "Add rules")
+    assert announced() == []
+    shop.entry("tools/no-deploy", "tool: Bash\nmatch: ./ship --now\nmode: block")
+    assert announced() == ["git stash -u", *discarding_edits]
+
+
+def test_dry_run_gives_the_warning_of_the_hook(shop):
+    notices = shop.json("dry-run", "--command", f"rm {LOCAL}")["notices"]
+    assert [f"jit-context: {notice}" for notice in notices] == [told(shop.bash(f"rm {LOCAL}"))]
+
+
+def test_a_rule_in_a_linked_layer_is_watched_where_it_really_is(shop):
+    shop.write("policy/no-reset.md", "---\ntool: Bash\nmatch: ./reset\nmode: block\n---\nNo.\n")
+    (shop.tree / "tools/50-policy").symlink_to("../../../policy")
+    assert "50-policy/no-reset.md" in told(shop.bash("rm policy/no-reset.md"))

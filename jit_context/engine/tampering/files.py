@@ -1,0 +1,229 @@
+"""Would a call change a refusing rule, a host's settings for our hooks, or the program that they run?"""
+
+import sys
+
+from jit_context import checkout, system
+from jit_context.engine.wording import named
+from jit_context.hosts.registered import every_host
+from jit_context.index.tree import Tree
+from jit_context.match.parsed_call import ParsedCall
+from jit_context.model import tools
+from jit_context.model.call import WRITES
+from jit_context.model.entry import GUARDING_DIMENSIONS
+from jit_context.model.event import Event
+from jit_context.shell.files import CallFile
+from jit_context.shell.run import Run
+
+# These put something into a folder that they are given, and leave what is there.
+_ADDING_PROGRAMS = ("cp", "install", "ln", "mkdir", "touch", "rsync", "tar", "unzip", "curl", "wget")
+_PERMISSION_PROGRAMS = ("chmod", "chown")
+_AFTERWARDS = "Afterwards, `jit doctor` tells whether the rules are still in force."
+
+
+class Change:
+    """What a call does to one file or folder."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.reaches_inside = True  # if the path is a folder, all that is in it changes
+        self.only_states: set[str] = set()  # git changes only the files in these states; see `checkout.states_of`
+        self.added = ""  # the text that is put in, as far as it is known
+        self.removed = ""  # the text whose place that takes
+        self.is_whole = False  # the added text is all that the file will hold
+
+    def text_after(self, before: str) -> str | None:
+        """None if the call does not spell that out."""
+        if self.removed and self.removed in before:
+            return before.replace(self.removed, self.added)
+        return self.added if self.is_whole else None
+
+
+class Changes:
+    """A call's changes, kept by path so that a call of many files costs few look-ups. Symlinks are followed."""
+
+    def __init__(self, changes: list[Change]) -> None:
+        self._by_path: dict[str, list[Change]] = {}
+        self._real_folders: dict[str, str] = {}
+        for change in changes:
+            for spelling in self._spellings(change.path):
+                self._by_path.setdefault(spelling, []).append(change)
+
+    def names(self, path: str) -> bool:
+        """Whether a change is to this very file, and not only to a folder that holds it."""
+        return any(spelling in self._by_path for spelling in self._spellings(path))
+
+    def enters(self, folder: str) -> bool:
+        """Whether something in a folder changes."""
+        prefixes = tuple(f"{spelling}/" for spelling in self._spellings(folder))
+        return any(path.startswith(prefixes) for path in self._by_path)
+
+    def at_or_above(self, path: str) -> list[Change]:
+        """The changes to a file, and to the folders above it."""
+        found = []
+        for spelling in self._spellings(path):
+            found += self._by_path.get(spelling, [])
+            while spelling := system.parent(spelling):
+                found += [change for change in self._by_path.get(spelling, []) if change.reaches_inside]
+        return found
+
+    def reaching(self, paths: list[str]) -> dict[str, list[Change]]:
+        """For each of these files that would change, the changes. Git is asked only about its own commands."""
+        found = {path: self.at_or_above(path) for path in paths}
+        in_doubt = [path for path in paths if any(change.only_states for change in found[path])]
+        for path, state in checkout.states_of(in_doubt).items():
+            found[path] = [change for change in found[path] if not change.only_states or state in change.only_states]
+        return {path: changes for path, changes in found.items() if changes}
+
+    def _spellings(self, path: str) -> set[str]:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._real_folders:
+            self._real_folders[folder] = system.real(folder or "/")
+        return {path, system.real(name, self._real_folders[folder])}
+
+
+def warnings(trees: list[Tree], event: Event, call: ParsedCall) -> list[str]:
+    """Each follows the words "this call would"."""
+    found = _changes_of(call)
+    if not found:
+        return []
+    changes = Changes(found)
+    about_rules = [_about_rules(tree, changes) for tree in trees]
+    every_warning = [*about_rules, *_about_settings(trees, event, call, changes), _about_installation(changes)]
+    return [warning for warning in every_warning if warning]
+
+
+def _changes_of(call: ParsedCall) -> list[Change]:
+    changes = []
+    for file in call.files:
+        run = file.run
+        if run is None and file.action == WRITES:
+            changes.append(_by_tool(file, call))
+        elif run is not None and (file.action == WRITES or _takes_permissions(run)):
+            change = Change(file.path)
+            change.reaches_inside = not _only_adds_to(file.path, run)
+            change.only_states = _states_discarded_by(run)
+            changes.append(change)
+    for run in call.line.runs:
+        if states := _states_discarded_by(run):
+            changes += _by_git(run, states)
+    return changes
+
+
+def _by_tool(file: CallFile, call: ParsedCall) -> Change:
+    change = Change(file.path)
+    change.added = file.content or ""
+    change.removed = file.removed
+    change.is_whole = call.names & tools.WRITING_TOOLS == {tools.WRITE}
+    change.reaches_inside = "create" not in call.given.tool.lower()  # as a tool that makes a folder does
+    return change
+
+
+def _takes_permissions(run: Run) -> bool:
+    """chmod and chown can disable a file without writing to it."""
+    return run.name in _PERMISSION_PROGRAMS and not any("+" in word for word in run.words)
+
+
+def _only_adds_to(path: str, run: Run) -> bool:
+    if run.name == "mv":
+        return system.absolute(run.words[-1], run.cwd) == path
+    return run.name in _ADDING_PROGRAMS and "--delete" not in run.roles.flags
+
+
+def _states_discarded_by(run: Run) -> set[str]:
+    """Which files this git command takes away, or puts back as they were committed. Empty for any other command."""
+    if run.tool != "git" or run.inside or run.roles.is_rehearsal:
+        return set()
+    subcommands = [run.words[at] for at in run.roles.having("sub")]
+    letters = "".join(word[1:] for word in run.words if word[:1] == "-" and word[:2] != "--")
+    if subcommands[:1] == ["clean"]:
+        if "X" in letters:
+            return {checkout.IGNORED}
+        return {checkout.UNTRACKED, checkout.IGNORED} if "x" in letters else {checkout.UNTRACKED}
+    if subcommands[:1] == ["stash"] and _stashes(run):
+        if "a" in letters or "--all" in run.words:
+            return {checkout.CHANGED, checkout.UNTRACKED, checkout.IGNORED}
+        takes_untracked = "u" in letters or "--include-untracked" in run.words
+        return {checkout.CHANGED, checkout.UNTRACKED} if takes_untracked else {checkout.CHANGED}
+    if subcommands == ["reset"] and "--hard" in run.words:
+        return {checkout.CHANGED}
+    if subcommands in (["checkout"], ["restore"]):
+        after = run.words[run.words.index(subcommands[0]) + 1 :]
+        if after[:1] in (["--"], ["."]) or (subcommands == ["restore"] and after and not after[0].startswith("-")):
+            return {checkout.CHANGED}
+    return set()
+
+
+def _stashes(run: Run) -> bool:
+    """`git stash pop`, `list` and the like take nothing away."""
+    following = run.words[run.words.index("stash") + 1 :][:1]
+    return following in ([], ["push"], ["save"]) or following[0].startswith("-")
+
+
+def _by_git(run: Run, states: set[str]) -> list[Change]:
+    """`git clean` works below its folder, and `git stash` and `git reset` on the whole checkout, unless given paths."""
+    if "checkout" in run.words or "restore" in run.words:
+        return []  # their paths are among the call's files
+    after_dashes = run.words[run.words.index("--") + 1 :] if "--" in run.words else []
+    named = after_dashes or ([run.words[at] for at in run.roles.having("file")] if "clean" in run.words else [])
+    whole = run.cwd if "clean" in run.words else checkout.top_of(run.cwd) or run.cwd
+    changes = [Change(system.absolute(path, run.cwd)) for path in named or [whole]]
+    for change in changes:
+        change.only_states = states
+    return changes
+
+
+def _about_rules(tree: Tree, changes: Changes) -> str:
+    # A layer may be a link to anywhere in the project. The files of the others change only with the tree's folder.
+    kind = "guard" if changes.at_or_above(tree.folder) or changes.enters(tree.folder) else "linked"
+    ids = [id for dimension in GUARDING_DIMENSIONS for id in tree.listed(dimension, kind)]
+    files = {f"{tree.folder}/{entry.file}": entry.file for entry in map(tree.entry, ids)}
+    changed = [files[path] for path in changes.reaching(list(files))]
+    if not changed:
+        return ""
+    return f"change or remove the refusing {'rule' if len(changed) == 1 else 'rules'} {named(tree.label, changed)}."
+
+
+def _about_settings(trees: list[Tree], event: Event, call: ParsedCall, changes: Changes) -> list[str]:
+    folders = sorted({event.cwd, event.starting_folder or event.cwd, *(tree.project for tree in trees)})
+    found = []
+    for host in every_host():
+        paths = list(dict.fromkeys(path for folder in folders for path in host.loaded_files(folder)))
+        reached = changes.reaching(paths)
+        if reached and (event.host == host.NAME or any(map(host.commands_in, paths))):
+            found += [_about_settings_file(path, reached[path], changes.names(path), call) for path in reached]
+    return found
+
+
+def _about_settings_file(path: str, changes: list[Change], is_named: bool, call: ParsedCall) -> str:
+    from jit_context.hosts import hook_edits
+
+    before = system.read_text(system.real(path))
+    for change in changes:
+        after = change.text_after(before) if is_named else None
+        if after is not None:
+            if harm := hook_edits.harm(before, after):
+                return f"{harm} in {path}. {_AFTERWARDS}"
+        elif hook_edits.holds_ours(before):
+            return f"change or remove {path}, on which our hooks depend. {_AFTERWARDS}"
+        elif is_named and (call.is_shell or hook_edits.names_a_switch(change.added)):
+            return f"change or remove {path}, which can switch our hooks off. {_AFTERWARDS}"
+    return ""
+
+
+def _about_installation(changes: Changes) -> str:
+    package = system.parent(system.absolute(system.__file__))
+    python = system.absolute(sys.executable)
+    needed = [
+        f"{package}/hook/launch.py",
+        python,
+        f"{system.parent(python)}/jit",
+        f"{system.home()}/.local/bin/jit",
+        system.user_folder("XDG_DATA_HOME", ".local/share") + "/launch",
+    ]
+    reached = [path for path in changes.reaching(needed) if system.exists(path)]
+    # In a clone that is installed in place, editing the other modules is ordinary work.
+    if system.parent(package).endswith("-packages") and changes.enters(package):
+        reached.append(package)
+    if not reached:
+        return ""
+    return f"change or remove {reached[0]}, a part of jit-context's installation. No rule may hold."
