@@ -3,10 +3,8 @@
 from typing import Any
 
 from jit_context.compiler.problems import shorten
-from jit_context.index.ranking import Ranking
 from jit_context.index.tree import Tree
 from jit_context.insight.trial import problems_of
-from jit_context.judge.judge import Judge
 from jit_context.model.entry import DIMENSIONS, Entry, is_named
 from jit_context.runtime import trees
 from jit_context.runtime.nested import nested_trees
@@ -65,20 +63,4 @@ def _triggers(entry: Entry) -> list[str]:
         *(f"require {flag}" for flag in entry.require),
         *(f"forbid {flag}" for flag in entry.forbid),
         "if Jev confirms" if entry.confirm else "",
-    ]
-
-
-def search(trees: list[Tree], words: str, judge: Judge, most: int) -> list[dict[str, Any]]:
-    """The best first. The trees have been loaded."""
-    found = []
-    for tree in trees:
-        fits = judge.rank(tree, words, most, 0.0)
-        for dimension in DIMENSIONS:
-            if dimension != "vocabulary":
-                fits |= Ranking(tree.table(dimension), words).best(most)
-        found += [(fit, tree, id) for id, fit in fits.items()]
-    found.sort(key=lambda item: -item[0])
-    return [
-        describe(tree.entry(id)) | {"path": tree.prefix + tree.entry(id).path, "fit": round(fit, 3)}
-        for fit, tree, id in found[:most]
     ]

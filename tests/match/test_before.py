@@ -38,7 +38,7 @@ def test_commit_conventions_come_free_with_an_earlier_git_command(shop, command)
     ],
 )
 def test_a_prompt_that_names_the_command_brings_the_entry(shop, prompt, entry, command):
-    assert shop.prompt("test the committee page").context == ""
+    assert shop.prompt("test the login page").context == ""
     assert entry in shop.prompt(prompt).context
     assert shop.bash(command).raw == {}
 
