@@ -1,19 +1,22 @@
+"""`jit layers`: list, add, update and remove layers."""
+
 from dataclasses import asdict
 from typing import Annotated, Any
 
 import typer
 
+from jit_context import user_files
 from jit_context.cli import building
+from jit_context.cli.batches import print_changes
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, print_table, say
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.consent import mode_for
 from jit_context.runtime import trees
 from jit_context.sources.instructions import export
-from jit_context.sources.layers import copying, naming, record
-from jit_context.sources.layers.catalogue import catalogue, origin_of, pin_of
+from jit_context.sources.layers import copying, record
 from jit_context.sources.layers.copying import Outcome
-from jit_context.sources.layers.fetch import fetch
+from jit_context.sources.layers.source import describe, fetch
 
 command = typer.Typer()
 
@@ -34,7 +37,7 @@ def show(context: typer.Context, base: Base = None, json: Json = False) -> None:
     context.obj = base
     if context.invoked_subcommand:
         return
-    layers = catalogue(trees.nearest(str(base or ".")))
+    layers = copying.catalogue(trees.nearest(str(base or ".")))
     if json:
         print_json({"layers": layers})
     else:
@@ -58,10 +61,11 @@ def add(
     if len(sources) > 1 and (revision or subfolder or name):
         raise JitError("--rev, --subfolder and --name are about one source. Add each with a command of its own.")
     tree = find_tree(base or context.obj)
+    context.with_resource(user_files.locked(tree.root))
     added = record.read(tree)
     fetched = []
     for source in sources:
-        layer = naming.describe(source, tree.root, added, revision, subfolder, name)
+        layer = describe(source, tree, added, revision, subfolder, name)
         layer.shadow = shadow
         added[layer.name] = layer
         fetched.append(fetch(layer, tree.root))
@@ -81,6 +85,7 @@ def update(
 ) -> None:
     """Move each added layer to its source's newest text, and say what changed. Exits 1 if one cannot be fetched."""
     tree = find_tree(base or context.obj)
+    context.with_resource(user_files.locked(tree.root))
     added = record.read(tree)
     for name in names or []:
         if name not in added:
@@ -113,9 +118,16 @@ def remove(
 ) -> None:
     """Take a layer out again. Entries that you have edited stay, and stay in force."""
     tree = find_tree(base or context.obj)
+    context.with_resource(user_files.locked(tree.root))
+    failures = []
     for name in names:
-        building.print_changes(name, copying.remove(tree, name))
+        try:
+            print_changes(name, copying.remove(tree, name))
+        except JitError as error:
+            failures.append(str(error))
     building.print_problems(_rebuild(tree), ("error",))
+    if failures:
+        raise JitError(" ".join(failures))
 
 
 def _rebuild(tree: Tree) -> dict[str, Any]:
@@ -130,17 +142,19 @@ def _rebuild(tree: Tree) -> dict[str, Any]:
 
 def _print_outcome(outcome: Outcome) -> None:
     layer, previous = outcome.layer, outcome.previous
-    building.print_changes(layer.name, outcome.changes)
+    print_changes(layer.name, outcome.changes)
+    if layer.private:
+        say(f"  Git ignores {layer.source}, so it ignores this copy too. Your teammates do not get these entries.")
     for file, successors in outcome.held_back.items():
         say(f"  held back {_names(successors)}, which would overrule your edit of {file}.", "yellow")
         say(f"    To take the source's text, delete your copy and run: {_restore_command(layer)}", "yellow")
     for file, successors in outcome.overlaps.items():
         say(f"  The source has moved some or all of {file} to {_names(successors)}.", "yellow")
         say("    Your edited copy applies as well. Make your edit there too, or it may have no effect.", "yellow")
-    if previous and previous.commit and layer.commit and pin_of(previous) != pin_of(layer):
-        say(f"  moved from {pin_of(previous)} to {pin_of(layer)}")
+    if previous and previous.commit and layer.commit and previous.pin != layer.pin:
+        say(f"  moved from {previous.pin} to {layer.pin}")
     elif layer.commit:
-        say(f"  at {pin_of(layer)}")
+        say(f"  at {layer.pin}")
     if previous:
         _print_differences(outcome)
     for file in outcome.deleted:
@@ -156,7 +170,7 @@ def _restore_command(layer: record.Layer) -> str:
 
 
 def _print_differences(outcome: Outcome) -> None:
-    """Each file once, those that refuse less first."""
+    """Name each file once, and those that refuse less first."""
     refusals = outcome.refusals
     if refusals.gone:
         say(f"  {plural(len(refusals.gone), 'refusal')} went:", "red", bold=True)
@@ -183,8 +197,8 @@ def _names(files: list[str]) -> str:
 def _as_json(outcome: Outcome) -> dict[str, Any]:
     return {
         "name": outcome.layer.name,
-        **origin_of(outcome.layer),
-        "previous": origin_of(outcome.previous) if outcome.previous else None,
+        **outcome.layer.origin,
+        "previous": outcome.previous.origin if outcome.previous else None,
         **asdict(outcome.changes),
         "new": outcome.new,
         "deleted": outcome.deleted,

@@ -1,11 +1,9 @@
 """The entries that one generator or importer drafts, and what it has to say about them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from jit_context.compiler.problems import Broken
 from jit_context.compiler.survey import is_readme
@@ -14,7 +12,7 @@ from jit_context.sources import manual, owned
 from jit_context.sources.draft import Frontmatter, render, slug
 
 # The kinds of note that say that a rule, or a part of one, is not in force. The worst is first.
-_LOSSES = ("failed", "left out", "too long", "changed", "no original")
+_LOSSES = ("failed", "left out", "too long", "changed", "no original", "replaced")
 
 
 @dataclass
@@ -22,12 +20,13 @@ class Batch:
     tree: Tree
     owner: str  # the command, as in `generate modules`
     layer: str
+    private: bool = False  # git is to ignore the layer
     texts: dict[str, str] = field(default_factory=dict)  # by `dimension/name.md`
     notes: list[dict[str, str]] = field(default_factory=list)
     changes: owned.Changes = field(default_factory=owned.Changes)
 
     def add(self, dimension: str, name: str, fields: Frontmatter, body: str) -> str:
-        """Returns the entry's file. Raises Broken for an entry that could not work."""
+        """Return the entry's file. Raises Broken for an entry that could not work."""
         stem = file_stem(name)
         file, number = f"{dimension}/{stem}.md", 1
         while file in self.texts:
@@ -55,12 +54,17 @@ class Batch:
         except Broken as fault:
             self.note("left out", file, f"Line {fault.line}: {fault}" if fault.line > 1 else str(fault))
 
-    def write(self, dry_run: bool = False) -> Batch:
-        self.changes = owned.sync(self.tree, self.owner, self.layer, self.texts, dry_run)
+    def write(self, dry_run: bool = False) -> Self:
+        self.changes = owned.sync(self.tree, self.owner, self.layer, self.texts, dry_run, private=self.private)
         return self
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.texts or self.notes or self.changes.counts)
 
     def report(self) -> dict[str, Any]:
         about = {"name": self.owner.partition(" ")[2], "layer": self.layer, "entries": len(self.texts)}
+        about["private"] = self.private
         losses, routine = self.losses_and_routine_notes()
         return about | vars(self.changes) | {"notes": losses + routine}
 

@@ -1,9 +1,10 @@
 """Start a tree, and add an entry to its manual layer."""
 
+import os
 import re
 from pathlib import Path
 
-from jit_context import system
+from jit_context import system, user_files
 from jit_context.compiler import keywords
 from jit_context.compiler.entries import compile_entry
 from jit_context.compiler.form import Form
@@ -16,10 +17,11 @@ from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.model.entry import DIMENSIONS, MANUAL
+from jit_context.sources import min_version, owned
 
 
 def project_root(base: Path | None) -> str:
-    """Where a tree is, or belongs: in the folder given, or else at the top of the checkout."""
+    """Return where a tree is, or belongs: in the folder given, or else at the top of the checkout."""
     start = system.absolute(str(base or "."))
     if not system.is_folder(start):
         raise JitError(f"{start} is not a folder. Give the project's folder.")
@@ -33,19 +35,14 @@ def project_root(base: Path | None) -> str:
 
 def make_tree(root: str) -> Tree:
     tree = Tree(root)
-    for dimension in DIMENSIONS:
-        Path(tree.folder, dimension, MANUAL).mkdir(parents=True, exist_ok=True)
-    _ignore(Path(tree.folder, ".gitignore"), ["/*/00-index.tsv", ".discovery/"])
-    _ignore(Path(root, ".claude/.gitignore"), ["settings.local.json"])
+    with user_files.locked(root):
+        for dimension in DIMENSIONS:
+            Path(tree.folder, dimension, MANUAL).mkdir(parents=True, exist_ok=True)
+        user_files.write(
+            owned.ignoring_derived_files(tree)
+            | owned.ignoring(Path(root, ".claude/.gitignore"), ["settings.local.json"])
+        )
     return tree
-
-
-def _ignore(path: Path, patterns: list[str]) -> None:
-    present = path.read_bytes() if path.exists() else b""
-    if missing := [pattern.encode() for pattern in patterns if pattern.encode() not in present.split()]:
-        if present and not present.endswith(b"\n"):
-            present += b"\n"
-        path.write_bytes(present + b"\n".join(missing) + b"\n")
 
 
 def new_file(tree: Tree, dimension: str, name: str) -> str:
@@ -63,7 +60,7 @@ def check(tree: Tree, file: str, text: str) -> None:
 
 
 def fault(tree: Tree, file: str, text: str) -> str:
-    """Why this entry would be broken, or "" if it would not."""
+    """Return why this entry would be broken, or "" if it would not."""
     settings = read_settings(tree)
     try:
         fields, body = read_document(text.encode(errors="surrogateescape"))
@@ -74,6 +71,17 @@ def fault(tree: Tree, file: str, text: str) -> str:
     if entry.keywords:
         keywords.add_keywords(IndexWriter(), reading, settings)
     return "" if reading.entries else reading.problems[0].message
+
+
+def add_entry(tree: Tree, file: str, text: str) -> str:
+    """Write a new entry. Return a notice for the user if that raised the tree's least version, or else ""."""
+    path = Path(tree.folder, file)
+    with user_files.locked(tree.root):
+        if os.path.lexists(path):
+            raise JitError(f"{file} is there already. Edit it, or choose another name.")
+        needed = min_version.needed_for(tree, {file: text})
+        user_files.write(needed.files | {path: text})
+    return needed.notice
 
 
 def write(tree: Tree, file: str, text: str) -> Path:

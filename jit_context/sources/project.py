@@ -1,22 +1,23 @@
 """The project's files, as git would list them, and their text."""
 
 import os
+import re
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from jit_context import system
-from jit_context.compiler.frontmatter import decode
+from jit_context import git, system, user_files
 from jit_context.compiler.problems import Broken
 from jit_context.index.tree import Tree
+from jit_context.model.entry import MOST_BYTES
 
-_NOT_ITS_OWN = {".git", "node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}
+OTHER_PEOPLES_FOLDERS = {"node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}
 
 
 class Project:
-    """Paths are from the root, which is ""."""
+    """Each path is from the root, which is itself ""."""
 
     def __init__(self, tree: Tree) -> None:
         self.tree = tree
@@ -28,7 +29,7 @@ class Project:
         found = {}
         for place, inner, names in os.walk(self.tree.root):
             folder = system.relative(system.absolute(place), self.tree.root) or ""
-            found[folder] = sorted(name for name in names if not self._is_listed(join(folder, name)))
+            found[folder] = sorted(name for name in names if self._is_shared(join(folder, name)))
             inner[:] = sorted(name for name in inner if self._is_own(join(folder, name)))
         return found
 
@@ -37,17 +38,38 @@ class Project:
         return [join(folder, name) for folder, names in self.folders.items() for name in names]
 
     def _is_own(self, folder: str) -> bool:
-        foreign = folder.rpartition("/")[2] in _NOT_ITS_OWN or folder == ".claude/jit-context"
+        foreign = folder.rpartition("/")[2] in (".git", *OTHER_PEOPLES_FOLDERS) or folder == ".claude/jit-context"
         return not (foreign or self.has(f"{folder}/.git") or self._is_listed(folder + "/"))
+
+    def _is_shared(self, file: str) -> bool:
+        """The walk has checked the file's folders already, but a symlink may lead to any other."""
+        is_link = os.path.islink(f"{self.tree.root}/{file}")
+        return not (self.is_ignored(file) if is_link else self._is_listed(file))
 
     def has(self, path: str) -> bool:
         return system.exists(f"{self.tree.root}/{path}")
 
     def is_ignored(self, file: str) -> bool:
-        return any(map(self._is_listed, [file, *(f"{folder}/" for folder in PurePosixPath(file).parents[:-1])]))
+        """Return whether git ignores an existing file, or its link's target. A folder's name ends in a slash."""
+        target = system.relative(system.real(file, self.tree.real_root), self.tree.real_root)
+        paths = {file, target or file}
+        paths |= {f"{folder}/" for path in paths for folder in PurePosixPath(path).parents[:-1]}
+        return any(map(self._is_listed, paths))
+
+    @cached_property
+    def _ignored_by_git(self) -> set[str] | None:
+        """Git also knows the user's own excludes, and that a tracked file is never ignored. None without a checkout."""
+        listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+        try:
+            paths = set(git.run(self.tree.root, *listing).split("\0"))
+        except git.GitError:
+            return None
+        return None if "./" in paths else paths  # a checkout that ignores the whole project is not the project's
 
     def _is_listed(self, path: str) -> bool:
-        """The nearest .gitignore that has something to say decides."""
+        """Without a checkout, the nearest .gitignore that has something to say decides."""
+        if self._ignored_by_git is not None:
+            return path in self._ignored_by_git
         folder = path.rstrip("/")
         while folder:
             folder = system.parent(folder)
@@ -59,22 +81,23 @@ class Project:
     def _ignores_in(self, folder: str) -> GitIgnoreSpec:
         if folder not in self._ignores:
             patterns: list[Any] = []
-            for file in [f"{folder}/.gitignore"] if folder else [".git/info/exclude", ".gitignore"]:
-                for line in system.read_text(f"{self.tree.root}/{file}").lstrip("\ufeff").splitlines():
-                    try:
-                        patterns += GitIgnoreSpec.from_lines([line]).patterns
-                    except ValueError:
-                        continue  # as git does
+            for line in user_files.text_or_empty(f"{self.tree.root}/{folder}/.gitignore").split("\n"):
+                try:
+                    patterns += GitIgnoreSpec.from_lines([line]).patterns
+                except ValueError:
+                    continue  # as git does
             self._ignores[folder] = GitIgnoreSpec(patterns)
         return self._ignores[folder]
 
     def read(self, file: str) -> str:
-        """Raises Broken."""
+        """Return a file's text, unless a symlink leads out of the project. Raises Broken."""
+        path = system.real(file, self.tree.real_root)
+        if system.relative(path, self.tree.real_root) is None:
+            raise Broken("It is outside the project. Make it a readable file inside the project.")
         try:
-            text = decode(self.tree.read(f"{self.tree.root}/{file}"))
-        except OSError as error:
-            raise Broken(f"{error.strerror}. Make it a readable file inside the project.") from error
-        return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+            return user_files.read(path, MOST_BYTES).text
+        except user_files.Unreadable as error:
+            raise Broken(error.reason) from error
 
 
 def join(folder: str, name: str) -> str:
@@ -82,5 +105,10 @@ def join(folder: str, name: str) -> str:
 
 
 def as_glob(path: str) -> str:
-    """Matches just this text, even in a folder called `[id]` or `a,b`."""
+    """Return a glob that matches just this text, even in a folder called `[id]` or `a,b`."""
     return "".join("\\" + char if char in "\\*?[]{},'\"#" else char for char in path)
+
+
+def as_our_glob(pattern: str) -> str:
+    """Turn a pattern of `.gitignore` into a glob of an entry, where braces, commas, bars and spaces mean more."""
+    return re.sub(r"\\.|([{},'\"|; ])", lambda found: f"\\{found[1]}" if found[1] else found[0], pattern)

@@ -104,7 +104,7 @@ def test_files_that_cannot_be_read_are_named_and_the_rest_go_on(project, tmp_pat
     module(project, "billing")
     project.write("linked/code.py").with_name("README.md").symlink_to(tmp_path / "outside.md")
     project.write("broken/package.json", "{")
-    project.write("latin/code.py").with_name("README.md").write_bytes(b"caf\xe9 wombats")
+    project.write("latin/code.py").with_name("README.md").write_bytes(b"caf\xe9 \0 wombats")
     output = project.jit("generate")
     for part in (
         "linked/README.md: It is outside",

@@ -11,7 +11,12 @@ from threading import Thread
 
 import pytest
 
+from jit_context import system
+from jit_context.index.tree import Tree
 from jit_context.sources import owned
+from jit_context.sources.layers import copying, shipped
+from jit_context.sources.layers.record import Layer
+from jit_context.sources.layers.source import fetch
 from tests.project import JIT, Project
 
 
@@ -313,3 +318,58 @@ def test_a_layer_whose_folder_was_deleted_can_be_added_again(project):
 def test_the_indexes_of_another_projects_tree_are_passed_over_in_silence(project, source):
     source.write("tools/00-index.tsv", "derived")
     assert "left out" not in project.jit("layers", "add", source.root)
+
+
+def test_layers_that_are_added_at_once_are_all_recorded(project):
+    names = ["reply-check", "starter", "hazards"]
+    adding = [subprocess.Popen([JIT, "layers", "add", name], cwd=project.root) for name in names]
+    assert [process.wait() for process in adding] == [0, 0, 0] and sorted(record(project)) == sorted(names)
+
+
+def test_a_folder_that_git_ignores_gives_a_layer_that_git_ignores(project):
+    project.git("init")
+    project.write(".gitignore", "/mine/\nnode_modules/\n")
+    project.write("mine/tools/a.md", rule("acme private"))
+    project.write("node_modules/ours/tools/a.md", rule("acme shared"))
+    assert "teammates do not get" in project.jit("layers", "add", "./mine", "./node_modules/ours")
+    project.jit("layers", "update")
+    project.git("add", "-A")
+    assert "acme private" not in project.git("diff", "--cached") and list(record(project)) == ["ours"]
+    assert project.verdict("acme private") == "deny" and "acme shared" in project.git("diff", "--cached")
+    project.jit("layers", "remove", "mine", "ours")
+    assert list(files_in(project)) == [".gitignore"]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (None, b"JIT_MIN_VERSION=0.3.0\n"),
+        (b"# Ours\r\nJIT_BACKLOG_KB=5", b"# Ours\r\nJIT_BACKLOG_KB=5\r\nJIT_MIN_VERSION=0.3.0\r\n"),
+        (b'\n\nexport JIT_MIN_VERSION="0.2" # since 1.5\n', b'\n\nexport JIT_MIN_VERSION="0.3.0" # since 1.5\n'),
+        (b"JIT_MIN_VERSION=0.3\n", b"JIT_MIN_VERSION=0.3\n"),
+    ],
+)
+def test_entries_that_need_a_newer_release_raise_the_least_version(project, source, before, after):
+    config = project.tree / "config.env"
+    if before:
+        config.write_bytes(before)
+    assert "JIT_MIN_VERSION" not in project.jit("layers", "add", source.root)
+    source.write("tools/clean.md", rule("git clean\nonly_if: loses-work"))
+    assert ("JIT_MIN_VERSION=0.3.0" in project.jit("layers", "update")) == (before != after)
+    assert config.read_bytes() == after
+
+
+def test_a_release_that_is_too_old_does_not_replace_a_ready_made_layer(project):
+    project.jit("layers", "add", "starter")
+    project.write(".claude/jit-context/config.env", "JIT_MIN_VERSION=99\n")
+    assert "needs a later jit" in project.jit("layers", "add", "starter", status=2)
+
+
+def test_rules_that_the_release_without_records_removed_do_not_count_as_deleted(project, monkeypatch):
+    tree, layer = Tree(str(project.root)), Layer("secrets", "ready-made", "secrets")
+    copying.copy_in(tree, *fetch(layer, tree.root))
+    before = files_in(project)
+    owned.sync(tree, layer.owner, layer.folder, {"tools/secret-files.md": rule("old")})
+    monkeypatch.setattr(shipped, "DIGESTS_WITHOUT_RECORD", {system.digest(rule("old"))})
+    copying.copy_in(tree, *fetch(layer, tree.root))
+    assert files_in(project) == before

@@ -25,7 +25,7 @@ def skills(project, home):
 
 def test_skills_are_read_only_when_asked_for(project, home):
     skill(home / ".claude", "notes", "Writes release notes")
-    project.jit("generate")
+    project.jit("generate", status=1)
     project.start()
     assert names(project) == []
 

@@ -19,7 +19,7 @@ MANIFESTS = {"package.json", "composer.json", "pyproject.toml", "cargo.toml"}
 
 
 def _docstring(source: str) -> str:
-    """From the first tokens alone, so the rest may be for a newer Python than ours."""
+    """Only the first tokens are read, so the rest may be for a newer Python than ours."""
     try:
         tokens = tokenize.generate_tokens(io.StringIO(source).readline)
         first = next(token for token in tokens if token.type not in (tokenize.COMMENT, tokenize.NL))
@@ -85,7 +85,7 @@ _INSTALLS_IT = re.compile(
 
 
 def is_from_template(sections: list[Section]) -> bool:
-    """A project generator wrote it, and no one has described the folder since."""
+    """Return whether a project generator wrote the text, and no one has described the folder since."""
     blocks = [block for section in sections for block in section.blocks if not _is_decoration(block)]
     return any(_FROM_A_TEMPLATE.search(plain(block.node)) for block in blocks[:_OPENING_BLOCKS])
 
@@ -105,7 +105,7 @@ def telling_blocks(section: Section, folder: str) -> list[Block]:
 
 
 def _is_decoration(block: Block) -> bool:
-    """Rules, HTML, badges, a table of contents, and reStructuredText's directives."""
+    """Rules, HTML, badges, a table of contents and reStructuredText's directives say nothing of the code."""
     if block.node.type in ("fence", "code_block"):
         return False
     linked = sum(len(plain(node)) for node in block.node.walk() if node.type == "link")

@@ -8,7 +8,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
-from jit_context.sources.distinctive import is_distinctive, phrases, unshared, words_of
+from jit_context.sources.generators.distinctive import is_distinctive, phrases, unshared, words_of
 from jit_context.sources.project import Project
 
 _RECORD = re.compile(r"(^|/)((adrs?|([\w-]+[-_])?decisions?([-_](records|log))?)/[^/]+|adr[-_]?\d[^/]*)\.md$", re.I)

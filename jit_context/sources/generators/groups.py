@@ -5,7 +5,7 @@ from collections import defaultdict
 from jit_context import system
 from jit_context.compiler.problems import shorten
 from jit_context.sources.batch import Batch
-from jit_context.sources.distinctive import is_distinctive, unshared
+from jit_context.sources.generators.distinctive import is_distinctive, unshared
 from jit_context.sources.generators.modules import Module, find_modules, keywords_for, short_name
 from jit_context.sources.project import Project, as_glob
 

@@ -14,9 +14,8 @@ from jit_context.compiler.problems import Broken
 from jit_context.index.terms import terms
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
-from jit_context.sources.distinctive import is_distinctive, unshared, words_of
-from jit_context.sources.generators import blurbs as boilerplate
-from jit_context.sources.generators.blurbs import MANIFESTS, READERS
+from jit_context.sources.generators.blurbs import MANIFESTS, READERS, is_from_template, telling_blocks
+from jit_context.sources.generators.distinctive import is_distinctive, unshared, words_of
 from jit_context.sources.project import Project, as_glob, join
 
 _CODE = re.compile(
@@ -67,7 +66,7 @@ def short_name(folder: str) -> str:
 
 
 def keywords_for(folder: str) -> list[str]:
-    """Its name if that is distinctive. `core` is not, but "core module" and "sympy core" are."""
+    """Return the folder's name if that is distinctive. `core` is not, but "core module" and "sympy core" are."""
     parent, name = (" ".join(words_of(part)) for part in ["", *folder.split("/")][-2:])
     if not name:
         return []
@@ -91,7 +90,7 @@ def _without_prefix(folder: str, prefixes: Counter[str]) -> list[str]:
 
 @lru_cache(maxsize=1)
 def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
-    """The modules, and the files that gave none, each with the reason."""
+    """Return the modules, and the files that gave none, each with the reason."""
     with_code = {
         place.as_posix()
         for folder, names in project.folders.items()
@@ -139,7 +138,7 @@ def _is_shared(text: str, folder: str, uses: Counter[str]) -> bool:
 
 
 def _shape(text: str, folder: str) -> str:
-    """The text without the folder's name, so that a template looks the same wherever it was filled in."""
+    """Return the text without the folder's name, so that a template looks the same wherever it was filled in."""
     names = re.findall(r"[^\W_]{2,}", folder.rpartition("/")[2].lower())
     return re.sub("|".join([*names, r"\W"]), "", text.lower())
 
@@ -147,10 +146,10 @@ def _shape(text: str, folder: str) -> str:
 def _summarise(folder: str, file: str, sections: list[markdown.Section], uses: Counter[str]) -> Module | None:
     texts: list[str] = []
     prose: list[str] = []
-    if boilerplate.is_from_template(sections):
+    if is_from_template(sections):
         return None
     for section in sections:
-        telling = boilerplate.telling_blocks(section, folder)
+        telling = telling_blocks(section, folder)
         if blocks := [block for block in telling if not _is_shared(block.text, folder, uses)]:
             if texts:
                 texts.append(f"## {section.heading}")

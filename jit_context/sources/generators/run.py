@@ -23,7 +23,7 @@ _BUILT_IN: dict[str, tuple[str, Generator]] = {
 
 
 def generate(tree: Tree, names: list[str], remove: bool = False) -> list[Batch]:
-    """With no names, all but `skills`, which reads outside the project."""
+    """With no names, run all but `skills`, which reads outside the project. The caller holds the project's lock."""
     generators = dict(_BUILT_IN)
     for point in sorted(entry_points(group="jit_context.generators"), key=lambda point: point.name):
         generators.setdefault(slug(point.name), (f"35-{slug(point.name)}", partial(_installed, point)))

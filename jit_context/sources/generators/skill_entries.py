@@ -2,18 +2,18 @@
 
 import re
 
-from jit_context import system
+from jit_context import system, user_files
 from jit_context.compiler.form import Form
-from jit_context.compiler.frontmatter import read_document
+from jit_context.compiler.frontmatter import read_text
 from jit_context.compiler.problems import Broken
 from jit_context.index.terms import telling_words
 from jit_context.index.tree import Tree
 from jit_context.model.entry import MOST_BYTES
-from jit_context.runtime.folders import own_folder
 from jit_context.sources.batch import Batch
 from jit_context.sources.project import Project
 
 _MOST_RANKED_CHARACTERS = 30_000
+_MOST_SECONDS_WAITED = 2  # for another command's lock. The hook runs this too.
 _UNLESS = [
     "~^[[:space:]]*/[[:alnum:]:_-]+([[:space:]]|$)",  # a slash command
     "~^.{0,19}$",
@@ -23,7 +23,8 @@ _UNLESS = [
 
 def write_entries(tree: Tree, private_layer: str, of_project: list[str], of_user: list[str]) -> list[Batch]:
     project = Project(tree)
-    shared, private = Batch(tree, "generate skills", "40-skills"), Batch(tree, "generate skills", private_layer)
+    shared = Batch(tree, "generate skills", "40-skills")
+    private = Batch(tree, "generate skills", private_layer, private=True)
     names: set[str] = set()
     for path in of_project + of_user:
         inside = system.relative(path, tree.root) if path in of_project else None
@@ -31,20 +32,19 @@ def write_entries(tree: Tree, private_layer: str, of_project: list[str], of_user
         shown = inside or (f"~/{at_home}" if at_home else path)
         batch = shared if inside and not project.is_ignored(inside) else private
         with batch.reading(shown):
-            data = project.read(inside).encode() if inside else _read_own(path)
-            fields, body = read_document(data)
+            text = project.read(inside) if inside else _read_own(path)
+            fields, body = read_text(text)
             _add(batch, Form(shown, fields), body, path.split("/")[-2], names)
-    if private.texts:
-        system.replace(f"{own_folder(tree, f'vocabulary/{private_layer}')}/.gitignore", b"*\n")
-    return [shared.write(), private.write()]
+    with user_files.locked(tree.root, _MOST_SECONDS_WAITED):
+        return [shared.write(), private.write()]
 
 
-def _read_own(path: str) -> bytes:
+def _read_own(path: str) -> str:
     """The user's own skills are often links into a folder of dotfiles."""
     try:
-        return system.read(system.real(path), MOST_BYTES + 1)
-    except OSError as error:
-        raise Broken(f"{error.strerror}. Make it a readable file.") from error
+        return user_files.read(path, MOST_BYTES).text
+    except user_files.Unreadable as error:
+        raise Broken(error.reason) from error
 
 
 def _add(batch: Batch, form: Form, body: str, folder: str, names: set[str]) -> None:

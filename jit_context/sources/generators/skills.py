@@ -35,7 +35,7 @@ def _skill_files(folder: str, depth: int = 2) -> list[str]:
 
 
 def _find(tree: Tree) -> tuple[list[str], list[str]]:
-    """The project's skills, and the user's."""
+    """Return the project's skills, and the user's."""
     of_project = [file for folder in skill_folders.of_project(tree.root) for file in _skill_files(folder)]
     of_user = [file for folder in skill_folders.of_user() for file in _skill_files(folder)]
     return of_project, of_user
@@ -67,7 +67,7 @@ def generate(tree: Tree, remove: bool = False) -> list[Batch]:
 
 
 def keep_fresh(tree: Tree) -> list[str]:
-    """Returns notices for the user. Never raises: the session's other entries do not depend on this."""
+    """Return notices for the user. This never raises, since the session's other entries do not depend on it."""
     try:
         if system.read_text(cache_path(tree.root, "skills")) != _fingerprint(tree, _signatures(_find(tree))):
             notes = [note for batch in generate(tree) for note in batch.notes]

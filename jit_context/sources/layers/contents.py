@@ -5,9 +5,7 @@ import textwrap
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from jit_context import system
-from jit_context.compiler.frontmatter import decode
-from jit_context.compiler.problems import Broken
+from jit_context import user_files
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
 from jit_context.index.stamp import INDEX
@@ -55,13 +53,11 @@ def _add(contents: Contents, folder: Path, path: Path) -> None:
 
 
 def _text_of(path: Path, name: str) -> str:
-    """With the frontmatter at the very top, where the comment that marks our copy goes."""
+    """Return an entry's text with the frontmatter at the very top, where the comment that marks our copy goes."""
     try:
-        lines, _, body = split_frontmatter(decode(system.read(path.as_posix(), MOST_BYTES + 1)))
-    except OSError as error:
-        raise JitError(f"{name}: {error.strerror}.") from error
-    except Broken as fault:
-        raise JitError(f"{name}: {fault}") from fault
+        lines, _, body = split_frontmatter(user_files.read(path, MOST_BYTES).text)
+    except user_files.Unreadable as error:
+        raise JitError(f"{name}: {error.reason}") from error
     except ValueError as error:
         raise JitError(f"{name}: The frontmatter is never closed.") from error
     frontmatter = textwrap.dedent("".join(f"{line}\n" for line in lines or []))

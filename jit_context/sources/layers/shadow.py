@@ -1,12 +1,12 @@
 """Put an entry's text in shadow, where it only logs what it would do."""
 
-from jit_context.compiler.frontmatter import Field, as_list, read_document
+from jit_context.compiler.frontmatter import Field, as_list, read_text
 from jit_context.compiler.problems import Broken
 
 
-def is_in_shadow(data: bytes) -> bool:
+def is_in_shadow(text: str) -> bool:
     try:
-        return "shadow" in _modes(read_document(data)[0])
+        return "shadow" in _modes(read_text(text)[0])
     except Broken:
         return False
 
@@ -14,7 +14,7 @@ def is_in_shadow(data: bytes) -> bool:
 def in_shadow(text: str) -> str:
     """The text starts with a `---` line. A broken entry stays as it is, since it does nothing anyway."""
     try:
-        fields, _ = read_document(text.encode())
+        fields, _ = read_text(text)
     except Broken:
         return text
     lines = text.split("\n")

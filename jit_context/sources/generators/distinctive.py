@@ -16,7 +16,7 @@ def words_of(text: str) -> list[str]:
 
 
 def is_distinctive(name: str) -> bool:
-    """Some word of it is not part of everyday talk about code."""
+    """Return whether some word of it is not part of everyday talk about code."""
     words = words_of(name)
     return any(
         stem(word) not in code_talk()
@@ -28,7 +28,7 @@ def is_distinctive(name: str) -> bool:
 
 
 def phrases(title: str) -> list[str]:
-    """`PostgreSQL` and `event store`, out of "Use PostgreSQL for the event store"."""
+    """Pick `PostgreSQL` and `event store` out of "Use PostgreSQL for the event store"."""
     found = []
     for clause in re.split(r"[,:;()/&–—]|\s-\s", title):
         words = re.findall(r"\w+(?:[.-]\w+)*[+#]*", clause)
@@ -42,6 +42,6 @@ def phrases(title: str) -> list[str]:
 
 
 def unshared(lists: list[list[str]]) -> list[list[str]]:
-    """Each list, without the keywords that many of them have."""
+    """Return each list without the keywords that many of them have."""
     uses = Counter(keyword for keywords in lists for keyword in {keyword.lower() for keyword in keywords})
     return [[keyword for keyword in keywords if uses[keyword.lower()] <= _MOST_SHARING] for keywords in lists]

@@ -1,4 +1,4 @@
-"""Get a layer's contents from its source. Nothing of the source is run."""
+"""A layer's source: what the user's words for it mean, and how it is fetched. Nothing of a source is run."""
 
 import os
 import re
@@ -9,9 +9,11 @@ from pathlib import Path, PurePosixPath
 
 from jit_context import git, system
 from jit_context.errors import JitError
+from jit_context.index.tree import Tree
 from jit_context.sources.layers import contents, shipped
 from jit_context.sources.layers.contents import Contents
-from jit_context.sources.layers.record import FOLDER, GIT, Layer
+from jit_context.sources.layers.record import FOLDER, GIT, NAME, READY_MADE, Layer
+from jit_context.sources.project import OTHER_PEOPLES_FOLDERS, Project
 
 # A source's address comes from a committed file, and some of git's other transports run a command.
 _PROTOCOLS = "file:git:http:https:ssh"
@@ -19,14 +21,73 @@ _PROTOCOLS = "file:git:http:https:ssh"
 _PLAIN_FILES = "* -filter -ident -text -working-tree-encoding\n"
 _URL = re.compile(r"[A-Za-z][\w+.-]*://|[^/\\:]{2,}:")  # the second is ssh's short form, `git@host:path`
 _NUMBERED_TAG = re.compile(r"(\D*)\d.*")
+_PASSWORD = re.compile(r"\w+://[^/@]*:[^/@]*@|https?://[^/@]{20,}@")  # a long user name is a token
 
 
-def is_url(source: str) -> bool:
-    return bool(_URL.match(source))
+def describe(source: str, tree: Tree, added: dict[str, Layer], revision: str, subfolder: str, name: str) -> Layer:
+    """Return the layer that `jit layers add SOURCE` means. It may be one that is added already. Raises JitError."""
+    subfolder = PurePosixPath(subfolder.replace("\\", "/").strip("/")).as_posix()
+    subfolder = "" if subfolder == "." else subfolder
+    if source in added:
+        known = added[source]
+        layer = Layer(source, known.kind, known.source, subfolder or known.subfolder, revision or known.revision)
+    elif source in shipped.names():
+        layer = Layer(source, READY_MADE, source, subfolder, revision)
+    else:
+        kind, address, last_name = _locate(source, tree.root)
+        layer = Layer(_as_name(PurePosixPath(subfolder).name or last_name), kind, address, subfolder, revision)
+    if layer.kind == READY_MADE and (revision or subfolder):
+        raise JitError(f"{source} is a ready-made layer, with no revision or subfolder. For a folder, put ./ first.")
+    if revision:
+        layer.kind = GIT
+    layer.name = name or layer.name
+    if not NAME.fullmatch(layer.name):
+        raise JitError(f'"{layer.name}" cannot name a layer. Give --name one of letters, digits, dots and dashes.')
+    other = added.get(layer.name)
+    if other and not name and (other.source, other.subfolder) != (layer.source, layer.subfolder):
+        raise JitError(
+            f'The layer "{other.name}" is here already, from {other.source}. '
+            f"Give this one another --name, or replace it with --name {other.name}."
+        )
+    layer.private = other.private if other else _is_private(layer, tree)
+    if other and other.source != layer.source and _is_private(layer, tree) != other.private:
+        raise JitError(f"Git ignores only one of {other.source} and {layer.source}. Remove {other.name} first.")
+    return layer
+
+
+def _is_private(layer: Layer, tree: Tree) -> bool:
+    """A folder that git ignores is the user's own, unless it is an installed package."""
+    folder = PurePosixPath(layer.source, layer.subfolder)
+    is_inside = layer.kind == FOLDER and layer.source.startswith("./")
+    return is_inside and OTHER_PEOPLES_FOLDERS.isdisjoint(folder.parts) and Project(tree).is_ignored(f"{folder}/")
+
+
+def _locate(source: str, root: str) -> tuple[str, str, str]:
+    """Return a source's kind, the address to record, and the last name in that address."""
+    if _URL.match(source) and not os.path.isdir(source):
+        if _PASSWORD.match(source):
+            raise JitError("The URL holds a password or token, and would be committed. Use git's credential helper.")
+        return GIT, source, re.split(r"[/:]", source.rstrip("/").removesuffix("/.git"))[-1]
+    folder = Path(system.absolute(os.path.expanduser(source)))
+    if not (source and folder.is_dir()):
+        raise JitError(
+            f'"{source}" is not a folder, a git URL or a ready-made layer. The layers are {", ".join(shipped.names())}.'
+        )
+    is_bare = (folder / "HEAD").is_file() and (folder / "objects").is_dir()
+    kind = GIT if is_bare else FOLDER
+    if system.is_absolute(os.path.expanduser(source)) and not folder.is_relative_to(root):
+        return kind, folder.as_posix(), folder.name
+    # A path from the tree's root means the same in a teammate's clone.
+    from_root = Path(os.path.relpath(folder, root)).as_posix()
+    return kind, from_root if from_root.startswith("..") else f"./{from_root}", folder.name
+
+
+def _as_name(text: str) -> str:
+    return re.sub(r"[^\w.-]+", "-", text.removesuffix(".git")).strip(".-")
 
 
 def fetch(layer: Layer, root: str, move_pin: bool = False) -> tuple[Layer, Contents]:
-    """The layer with its revision and commit as they are now, and its contents. Raises JitError."""
+    """Return the layer with its revision and commit as they are now, and its contents. Raises JitError."""
     try:
         if PurePosixPath(layer.subfolder).is_absolute() or ".." in PurePosixPath(layer.subfolder).parts:
             raise JitError(f'The subfolder "{layer.subfolder}" is not inside it.')
@@ -94,7 +155,7 @@ class _Repository:
         return self._ask("rev-parse", "--verify", "--end-of-options", name)
 
     def successor(self, revision: str) -> str:
-        """Where an update takes a pin: a branch stays, a tag goes to the highest of its series, a commit lets go."""
+        """Return a pin's next revision. A branch stays, a tag goes to the highest of its series, and a commit to ""."""
         if self.resolve(f"refs/tags/{revision}"):
             numbered = _NUMBERED_TAG.fullmatch(revision)
             if not numbered:
