@@ -1,11 +1,15 @@
+"""`jit import`: convert other tools' rules, or split a Markdown file."""
+
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
+from jit_context import user_files
 from jit_context.cli import building
 from jit_context.cli.batches import print_batch
 from jit_context.cli.output import Base, Json, find_tree, print_json, say
+from jit_context.sources.batch import Batch
 from jit_context.sources.importers.run import import_documents, import_rules, remove_imports
 
 _FILES = "Split these files, such as AGENTS.md, into their duties and an entry for each other section."
@@ -23,28 +27,47 @@ def command(
 ) -> None:
     """Convert other tools' rules, or split a Markdown file into entries.
 
-    It reads the rules of Claude Code, Cursor, Copilot, Kiro, OpenHands and hookify. The originals stay.
+    It reads the rules of Claude Code, Cursor, Copilot, Kiro, OpenHands, Cline, Windsurf and hookify, Claude Code's
+    `permissions.deny` and `ask`, and ignore files such as `.cursorignore`. The originals stay.
+    Exits 1 if it could read nothing.
     """
     tree = find_tree(base)
     resident = None
-    if remove:
-        batches = remove_imports(tree, files or [], dry_run, force)
-    elif files:
-        batches, resident = import_documents(tree, files, dry_run, force)
-    else:
-        batches = import_rules(tree, dry_run, force)
-    report = None if dry_run else building.rebuild(tree)
+    with user_files.locked(tree.root):
+        if remove:
+            batches = remove_imports(tree, files or [], dry_run, force)
+        elif files:
+            batches, resident = import_documents(tree, files, dry_run, force)
+        else:
+            batches = import_rules(tree, dry_run, force)
+        report = None if dry_run else building.rebuild(tree)
     if json:
         sources = [batch.report() for batch in batches]
         print_json({"sources": sources, "resident": resident, "dry_run": dry_run, "rebuild": report})
-        return
+    else:
+        _print(batches, resident, report, remove, list_files=dry_run or bool(files))
+    raise typer.Exit(0 if remove or any(map(_has_read_something, batches)) else 1)
+
+
+def _has_read_something(batch: Batch) -> bool:
+    """An entry that only stays from an earlier import was not read now."""
+    staying = sum(note["kind"] == "no original" for note in batch.notes)
+    left_out = any(note["kind"] == "left out" for note in batch.notes)
+    if left_out:
+        return len(batch.texts) > staying
+    return bool(batch.texts or batch.notes or batch.changes.counts)
+
+
+def _print(
+    batches: list[Batch], resident: dict[str, int] | None, report: dict[str, Any] | None, remove: bool, list_files: bool
+) -> None:
     for batch in batches:
-        print_batch(batch, list_files=dry_run or bool(files))
+        print_batch(batch, list_files)
     if remove and not batches:
         say("Nothing has been imported, so there is nothing to remove.")
     elif not batches:
         say("Found no rules of other tools. For instruction files, run `jit adopt`, or `jit import AGENTS.md`.")
-    if resident:
+    if resident and resident["before"]:
         say(f"Always in context: {resident['before']:,} bytes before, {resident['after']:,} after.")
     if report:
         building.print_problems(report, ("error",))

@@ -36,12 +36,12 @@ def _exports(tree: Tree) -> list[Outdated]:
 
 
 def _imported_rules(tree: Tree) -> list[Outdated]:
-    """Rules of a tool that was never imported are no import that is out of date."""
+    """A tool whose rules were never imported has nothing that is out of date."""
     message = "The rule that it comes from has changed, or is new. Run `jit import`."
     return [
         Outdated(f".claude/jit-context/{file}", message)
         for batch in import_rules(tree, dry_run=True)
-        if any(owned.files_of(tree, batch.owner, batch.layer))
+        if owned.copies_of(tree, batch.owner, batch.layer)
         for file in _would_change(batch)
     ]
 

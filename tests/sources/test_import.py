@@ -5,9 +5,9 @@ def rule(project, file, frontmatter, body="BODY"):
     return project.write(file, f"---\n{frontmatter}\n---\n{body}\n")
 
 
-def imported(project, *options):
+def imported(project, *options, status=0):
     """The notes, by file. Whatever was written must build."""
-    report = project.json("import", *options)
+    report = project.json("import", *options, status=status)
     assert not report["rebuild"] or not report["rebuild"]["refused"]
     notes = {}
     for note in (note for source in report["sources"] for note in source["notes"]):
@@ -43,11 +43,15 @@ PATH_RULES = [
         "a",
     ),
     (".cursor/rules/flow.mdc", 'globs: ["*.{c,h}", "Makefile"]', "x/a.h", "a.cc"),
-    (".cursor/rules/readme.mdc", "globs: *.sql\nalwaysApply: true", "db/a.sql", "a.db"),
+    (".cursor/rules/readme.mdc", "globs: *.sql", "db/a.sql", "a.db"),
     ("web/.cursor/rules/bare.mdc", "globs: *.vue, src/*.js", "web/a/b.vue", "a/b.vue"),
     ("api/.cursor/rules/all.mdc", "alwaysApply: true", "api/x", "x"),
     (".github/instructions/ts.instructions.md", "applyTo: '**/*.{ts,tsx}, docs/**'", "a/b.tsx", "a/b.js"),
     (".kiro/steering/ui.md", 'inclusion: fileMatch\nfileMatchPattern: ["ui/**/*.css"]', "ui/a.css", "a.css"),
+    (".clinerules/api.md", "paths:\n  - api2/**", "api2/a.py", "a.py"),
+    (".clinerules/more/ui.txt", "paths: *.scss, *.less", "a/b.less", "a.sass"),
+    (".windsurf/rules/tests.md", "trigger: glob\nglobs: *.test.kt,*.spec.kt", "a/b.spec.kt", "a/b.kt"),
+    (".devin/rules/tf.md", "trigger: glob\nglobs: **/*.tf", "a/b.tf", "a/b.tfvars"),
     (".agents/skills/db/SKILL.md", "triggers:\n- db\npaths:\n- migrations/", "db/migrations/1.py", "db/1.py"),
 ]
 
@@ -67,15 +71,21 @@ def test_rules_without_globs_become_always_judged_or_keyword_entries(project):
     project.write(".github/copilot-instructions.md", "ALWAYS-3")
     project.write(".kiro/steering/product.md", "ALWAYS-4")
     rule(project, ".openhands/microagents/repo.md", "type: repo", "ALWAYS-5")
+    rule(project, ".cursor/rules/c.mdc", "globs: *.sql\nalwaysApply: true", "ALWAYS-6")
+    project.write(".clinerules", "ALWAYS-7")
+    project.write(".windsurfrules", "ALWAYS-8")
+    rule(project, ".windsurf/rules/a.md", "trigger: always_on\nglobs: *.py", "ALWAYS-9")
+    rule(project, ".windsurf/rules/b.md", "trigger: model_decision\ndescription: Warehouse pallets", "JUDGED-3")
     rule(project, ".cursor/rules/b.mdc", "description: Refunds and chargebacks\nglobs: []", "JUDGED-1")
     rule(project, ".kiro/steering/c.md", "inclusion: auto\nname: c\ndescription: Parcel couriers", "JUDGED-2")
     rule(project, ".openhands/skills/k.md", "triggers:\n- kubernetes\n- /design", "KEYWORD")
     assert "lacks /design" in imported(project)[".openhands/skills/k.md"]
     start = project.start().context
-    assert start.count("ALWAYS-") == 5 and "JUDGED" not in start
+    assert start.count("ALWAYS-") == 9 and "JUDGED" not in start
     for prompt, body in {
         "refund a chargeback": "JUDGED-1",
         "parcel courier": "JUDGED-2",
+        "warehouse pallets": "JUDGED-3",
         "kubernetes": "KEYWORD",
     }.items():
         assert body in project.prompt(prompt).context
@@ -91,6 +101,10 @@ SAID = [
     (".cursor/rules/twice.mdc", "globs: a\nglobs: b", "left out: Line 3"),
     (".github/instructions/a.instructions.md", "applyTo: a\nexcludeAgent: code-review", "`excludeAgent`"),
     (".kiro/steering/manual.md", "inclusion: manual", "left out"),
+    (".windsurf/rules/manual.md", "trigger: manual\nglobs: *.py", "left out: It applies only when"),
+    (".clinerules/never.md", "paths: []", "Cline never applies it"),
+    (".clinerules/workflows/release.md", "description: x", "left out: It is a workflow"),
+    (".clinerules/hooks/PreToolUse", "a: b", "left out: It is a hook"),
     (".kiro/steering/typo.md", "inclusion: sometimes", '"sometimes" is not known'),
     (".agents/skills/slash.md", "triggers: [/design]", "left out: Its only triggers are slash commands"),
     (".agents/skills/plain/SKILL.md", "description: x", "`jit generate skills`"),
@@ -114,7 +128,12 @@ def test_what_is_not_carried_over_as_it_was_is_said(project):
 
 @pytest.mark.parametrize(
     "data",
-    [b"\xef\xbb\xbf---\r\nglobs: *.py\r\n---\r\nBODY", b"\n\n--- \nGlobs:\t'*.py'  # all\n---\nBODY"],
+    [
+        b"\xef\xbb\xbf---\r\nglobs: *.py\r\n---\r\nBODY",
+        b"\n\n--- \nGlobs:\t'*.py'  # all\n---\nBODY",
+        "---\r\nglobs: *.py\r\n---\r\nBODY café".encode("utf-16"),
+        "---\nglobs: *.py\n---\nBODY “café”".encode("cp1252"),
+    ],
 )
 def test_rules_are_read_however_they_were_saved(project, data):
     project.write(".cursor/rules/a.mdc", data)
@@ -125,11 +144,11 @@ def test_rules_are_read_however_they_were_saved(project, data):
 def test_unreadable_rules_are_named_and_links_out_are_not_followed(project, tmp_path):
     (tmp_path / "rules").mkdir()
     (tmp_path / "rules/secret.md").write_text("SECRET")
-    project.write(".cursor/rules/wide.mdc", "---\nglobs: a\n---\nx".encode("utf-16"))
+    project.write(".cursor/rules/wide.mdc", "---\nglobs: a\n---\nx".encode("utf-16-le"))
     project.write(".cursor/rules/open.mdc", "---\nglobs: a\nx")
     (project.root / ".kiro").mkdir()
     (project.root / ".kiro/steering").symlink_to(tmp_path / "rules")
-    notes = imported(project)
+    notes = imported(project, status=1)
     assert "Save it as UTF-8" in notes[".cursor/rules/wide.mdc"]
     assert "never closed" in notes[".cursor/rules/open.mdc"]
     assert "outside the project" in notes[".kiro/steering/secret.md"]
@@ -155,7 +174,7 @@ def test_importing_again_follows_the_original_and_outlives_it(project):
 
 
 def test_nothing_to_import_points_to_splitting(project):
-    assert "jit import AGENTS.md" in project.jit("import")
+    assert "jit import AGENTS.md" in project.jit("import", status=1)
 
 
 def test_hookify_command_rules_keep_their_meaning(project):
@@ -165,7 +184,7 @@ def test_hookify_command_rules_keep_their_meaning(project):
     hookify(project, "chmod", "event: bash\npattern: chmod\\s+777")
     rows = ("command", "contains", "git push"), ("command", "regex_match", "main|master")
     hookify(project, "push", "event: bash\naction: block\n" + conditions(*rows, ("command", "not_contains", "--dry")))
-    assert "Git ignores it" in imported(project)[".claude/hookify.rm.local.md"]
+    imported(project)
     verdicts = {
         "RM  -rf build": "deny",
         "echo 'rm -rf'": "none",
@@ -206,6 +225,12 @@ def test_hookify_path_and_prompt_rules_fire(project):
     imported(project)
     assert project.edit(".env").decision == "deny" and not project.read(".env").decision
     assert "SHIP" in project.prompt("Deploy to staging").context
+
+
+def test_a_hookify_rule_on_any_prompt_comes_with_each(project):
+    hookify(project, "brief", "event: prompt\npattern: .*")
+    imported(project)
+    assert "BRIEF" in project.prompt("Hello").context and "BRIEF" in project.prompt("Again").context
 
 
 def test_hookify_stop_rules_send_the_agent_back(project):
@@ -269,3 +294,75 @@ def test_removing_takes_out_every_import_but_an_only_copy(project):
     assert [path.name for path in project.tree.glob("*/*/*.md")] == ["b.md"]
     imported(project, "--remove", "--force")
     assert not list(project.tree.glob("*/*/*.md"))
+
+
+def test_a_similar_rule_is_no_copy(project):
+    gone = rule(project, ".cursor/rules/a.mdc", "globs: *.py", "Never run migrations against production.")
+    rule(project, ".cursor/rules/b.mdc", "globs: *.py", "Never run migrations against staging.")
+    changed = rule(project, ".cursor/rules/c.mdc", "globs: *.py", "Always round up.")
+    rule(project, ".cursor/rules/d.mdc", "globs: *.py", "Always round up.")
+    imported(project)
+    gone.unlink()
+    changed.write_text(changed.read_text().replace("up", "down"))
+    imported(project, "--remove")
+    assert sorted(path.name for path in project.tree.glob("*/*/*.md")) == ["a.md", "c.md"]
+
+
+def test_following_an_edited_original_keeps_the_text_that_it_replaces(project):
+    rule(project, ".cursor/rules/a.mdc", "globs: *.py", "Never migrate production.")
+    imported(project)
+    rule(project, ".cursor/rules/a.mdc", "globs: *.py", "Never migrate staging.")
+    copy = imported(project)["paths/40-cursor/a.md"].split()[-1].rstrip(".")
+    assert "staging" in read(project, "a.py") and "production" in (project.root / copy).read_text()
+
+
+def test_an_entry_outlives_an_original_that_no_longer_gives_one(project):
+    rule(project, ".claude/rules/a.md", "paths: src/**", "Money is integer cents.")
+    imported(project)
+    project.write(".claude/rules/a.md", "Moved.")
+    imported(project)
+    assert "integer cents" in read(project, "src/a.py")
+
+
+def test_a_manual_rule_that_is_imported_by_name_comes_by_its_name(project):
+    rule(project, ".cursor/rules/release-steps.mdc", "alwaysApply: false", "You must tag first.")
+    imported(project, ".cursor/rules/release-steps.mdc")
+    assert not project.start().context and "tag first" in project.prompt("Follow @release-steps").context
+    imported(project, "--remove")
+    assert not list(project.tree.glob("*/*/*.md"))
+
+
+def committed_text(project):
+    project.git("add", "-A")
+    return project.git("diff", "--cached")
+
+
+def test_what_git_ignores_stays_ignored(project, home):
+    project.git("init")
+    (home / ".config/git").mkdir(parents=True)
+    (home / ".config/git/ignore").write_text("mine.mdc\n")
+    project.write(".gitignore", "*.local.md\n/notes/\n")
+    hookify(project, "private", "event: bash\naction: block\npattern: shred")
+    rule(project, ".cursor/rules/mine.mdc", "globs: *.py", "PRIVATE-1")
+    rule(project, ".cursor/rules/ours.mdc", "globs: *.py", "SHARED")
+    (project.root / ".cursor/rules/link.mdc").symlink_to(rule(project, "notes/a.md", "globs: *.py", "PRIVATE-2"))
+    project.write("CLAUDE.local.md", "Never share PRIVATE-3.\n")
+    imported(project)
+    imported(project, "CLAUDE.local.md")
+    assert project.verdict("shred a") == "deny" and read(project, "a.py").count("PRIVATE") == 2
+    assert "PRIVATE" not in committed_text(project) and committed_text(project).count("SHARED") == 2
+    imported(project, "--remove")
+    assert not list(project.tree.glob("*/4*"))
+
+
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_an_entry_follows_its_original_into_privacy_unless_it_was_committed(project, is_committed):
+    project.git("init")
+    hookify(project, "a", "event: bash\naction: block\npattern: shred")
+    imported(project)
+    project.write(".gitignore", "*.local.md\n")
+    if is_committed:
+        committed_text(project)
+    imported(project)
+    layers = [path.parent.name for path in project.tree.glob("*/*/*.md")]
+    assert layers == ["40-hookify" if is_committed else "40-hookify-private"]

@@ -11,16 +11,17 @@ from jit_context.sources.draft import Frontmatter
 from jit_context.sources.importers.rules import Rule
 from jit_context.sources.project import as_glob
 
+# In the texts that a regex matches, these stand for any text, the start, the end, and any one character.
 _GAP, _START, _END, _ONE = "\0", "\1", "\2", "\3"
-_MOST = 32
+_MOST_SPELLINGS = 32
 
 
 class _TooRich(Exception):
-    pass
+    """The regex cannot be written out as a short list of texts."""
 
 
 def _spell(node: Node) -> list[str]:
-    """Every text that it matches, with marks for what is no text."""
+    """Return every text that a part of a regex matches, with marks for what is no text."""
     if node.kind == "group":
         found = [text for branch in node.branches for text in _join([_spell(part) for part in branch])]
     elif node.kind == "repeat" and node.most == 1:
@@ -38,7 +39,7 @@ def _spell(node: Node) -> list[str]:
         found = [""]
     else:
         raise _TooRich
-    if len(found) > _MOST or (node.kind == "group" and node.text not in ("", "?:", "?i:")):
+    if len(found) > _MOST_SPELLINGS or (node.kind == "group" and node.text not in ("", "?:", "?i:")):
         raise _TooRich
     return found
 
@@ -47,7 +48,7 @@ def _join(parts: list[list[str]]) -> list[str]:
     texts = [""]
     for choices in parts:
         texts = [text + choice for text, choice in product(texts, choices)]
-        if len(texts) > _MOST:
+        if len(texts) > _MOST_SPELLINGS:
             raise _TooRich
     return texts
 
@@ -59,15 +60,15 @@ def _spellings(regex: str, wanted: str) -> list[str]:
         raise Broken(f'"{shorten(regex)}" cannot be said as {wanted}. Write this entry by hand.') from None
 
 
-def as_texts(regex: str) -> list[str]:
+def _as_texts(regex: str) -> list[str]:
     texts = [text.strip(f"{_GAP}{_START}{_END} ") for text in _spellings(regex, "plain words")]
     if not all(text and text.isprintable() for text in texts):
         raise Broken(f'"{shorten(regex)}" cannot be said as plain words. Write this entry by hand.')
     return texts
 
 
-def as_globs(regex: str) -> list[str]:
-    """For a regex that is searched for in a whole path."""
+def _as_globs(regex: str) -> list[str]:
+    """Return the globs for a regex that is searched for in a whole path."""
     globs = []
     for text in _spellings(regex, "globs"):
         path = as_glob(text.strip(_START + _END).strip(_GAP)).replace(_ONE, "?")
@@ -87,6 +88,7 @@ _SAME_FIELD = {"new_text": _TEXT, "new_string": _TEXT}
 _LITERAL = {"contains": "{}", "not_contains": "{}", "equals": "^{}$", "starts_with": "^{}", "ends_with": "{}$"}
 _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<\w+>|\(\?i\)|\.", re.S)
 _STARTS_WITH_PROGRAM = re.compile(r"(\^|\\b|\(\?:|\(|\(\?i\))*[a-z][a-z0-9.-]*(\\[sb]| |\||\)|$)")
+_ANY_TEXT = re.compile(r"\^?\(?(\.|\[\\s\\S\])[*+]\)?\$?|\^|\.|\\S")
 _NO_TEXT = "The hookify rule {} applies here."
 _BY_HAND = "Write this entry by hand."
 
@@ -114,11 +116,6 @@ def requote(text: str) -> str:
     head, close, body = text.lstrip().partition("\n---")
     head = re.sub(quoted, lambda line: line[1] + "'" + line[3].replace("'", "''") + "'", head, flags=re.M)
     return head + close + body
-
-
-def has_no_text(entry: str) -> bool:
-    """Whether the entry's body is only what stands in for a rule that had none."""
-    return bool(re.search(rf"\n---\n{_NO_TEXT.format('.*')}\n\Z", entry))
 
 
 def convert(rule: Rule) -> None:
@@ -180,7 +177,7 @@ def _allow_only(conditions: list[_Condition], *fields: str) -> None:
 
 
 def _matching(conditions: list[_Condition], many_lines: bool) -> Frontmatter:
-    """`match` and `unless`, for conditions on one subject. Only regexes ignore case."""
+    """Return `match` and `unless` for conditions on one subject. Only regexes ignore case."""
     wanted = [condition for condition in conditions if not condition.is_negative]
     regexes = [condition.regex(many_lines) for condition in wanted]
     whole = "^" + "".join(f"(?=.*({regex}))" for regex in regexes) if len(regexes) > 1 else "".join(regexes)
@@ -206,7 +203,7 @@ def _on_call(conditions: list[_Condition]) -> Frontmatter:
     wanted = sum(not condition.is_negative for condition in on_path)
     if wanted > 1:
         raise Broken(f"It has several conditions on `file_path` beside one on the text. {_BY_HAND}")
-    globs = [f"!{glob}" if one.is_negative else glob for one in on_path for glob in as_globs(one.regex())]
+    globs = [f"!{glob}" if one.is_negative else glob for one in on_path for glob in _as_globs(one.regex())]
     if globs and not wanted:
         globs.insert(0, "**")  # exclusions need something to exclude from
     return {"field": _TEXT, **_matching(on_text, many_lines=True), "globs": globs}
@@ -230,8 +227,13 @@ def _on_stop(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:
 def _on_prompt(rule: Rule, conditions: list[_Condition], blocks: bool) -> None:
     _allow_only(conditions, "user_prompt")
     wanted = [condition for condition in conditions if not condition.is_negative]
-    if len(wanted) != 1:
+    if len(wanted) > 1:
         raise Broken(f"Keywords can say one condition on the prompt, and it has {len(wanted)}. {_BY_HAND}")
-    keywords = ", ".join(as_texts(wanted[0].regex()))
-    rule.write("vocabulary", {"keywords": keywords, "mode": "repeat", "unless": _matching(conditions, True)["unless"]})
-    rule.note("changed", f"It fires on whole words, anywhere in the prompt{', and only reminds' * blocks}.")
+    fields = {"mode": "repeat", "unless": _matching(conditions, many_lines=True)["unless"]}
+    if not wanted or _ANY_TEXT.fullmatch(wanted[0].regex()):
+        rule.write("vocabulary", {"always": "true", **fields})
+    else:
+        rule.write("vocabulary", {"keywords": ", ".join(_as_texts(wanted[0].regex())), **fields})
+        rule.note("changed", "It fires on whole words, anywhere in the prompt.")
+    if blocks:
+        rule.note("changed", "A prompt cannot be refused, so the entry only reminds.")

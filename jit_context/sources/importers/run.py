@@ -1,106 +1,163 @@
-"""Find what there is to import, and write a layer for each source. Or take those layers out again."""
+"""Find what there is to import, and write a layer for each source. Or take those layers out again.
 
-import re
+The caller holds the project's lock.
+"""
+
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from jit_context import system
+from jit_context import git, system
 from jit_context.compiler.form import Form
-from jit_context.compiler.frontmatter import read_document
+from jit_context.compiler.frontmatter import read_text
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
-from jit_context.model.entry import DIMENSIONS
 from jit_context.sources import owned
 from jit_context.sources.batch import Batch, file_stem
-from jit_context.sources.importers import document, earlier, hookify, rules
-from jit_context.sources.importers.locations import CONVERTERS, RuleFile, as_rule_file
-from jit_context.sources.instructions.drafts import body_of
+from jit_context.sources.importers import document, earlier, hookify, ignore_files, permissions, rules
+from jit_context.sources.importers.locations import SOURCES, RuleFile, as_rule_file, find_rule_files
 from jit_context.sources.project import Project
 
-# Looked in even where git ignores them, as it does hookify's files, or where they are links.
-_RULE_FOLDERS = (".claude/rules", ".cursor/rules", ".github/instructions", ".kiro/steering", ".openhands")
-_SPLIT_FROM = re.compile(r"^# Written by `jit import ([^`\n]+)` ", re.M)
+_NOT_MARKDOWN = {"claude-permissions": permissions.convert, "ignore-files": ignore_files.convert}
+_PERSONAL_SETTINGS = "/settings.local.json"  # Claude Code has git ignore it, though perhaps not on this machine
+
+
+@dataclass
+class Conversion:
+    """What one source's files give today. What comes from a file that git ignores is in the private batch."""
+
+    shared: Batch
+    private: Batch
+    originals: dict[str, str] = field(default_factory=dict)  # the texts of the files that were read, by their stems
+
+    @property
+    def batches(self) -> list[Batch]:
+        """The private one is first, since an entry may be moving there."""
+        return [self.private, self.shared]
+
+    def successors(self) -> dict[str, tuple[Batch, str]]:
+        """Return the batch and the name of each of today's entries, by its stem."""
+        return {Path(name).stem: (batch, name) for batch in self.batches for name in batch.texts}
 
 
 def import_rules(tree: Tree, dry_run: bool, force: bool = False) -> list[Batch]:
-    project = Project(tree)
-    rule_files = _rule_files(project)
     batches = []
-    for source in CONVERTERS:
-        batch = _batch_for(tree, source)
-        converted = set()
-        for rule_file in (one for one in rule_files if one.source == source):
-            with batch.reading(rule_file.file):
-                _convert(project, batch, rule_file)
-                converted.add(file_stem(rule_file.name))
+    for conversion in _convert_all(Project(tree)):
         if not force:
-            _keep_only_copies(batch, converted)
-        batch.write(dry_run)
-        if batch.texts or batch.notes or any(vars(batch.changes).values()):
-            batches.append(batch)
+            _keep_only_copies(conversion, dry_run)
+        batches += [batch for batch in conversion.batches if batch.write(dry_run).has_news]
     return batches
 
 
-def _batch_for(tree: Tree, source: str) -> Batch:
-    return Batch(tree, f"import {source}", f"40-{source}")
+def _convert_all(project: Project) -> list[Conversion]:
+    conversions = {source: _conversion_for(project.tree, source) for source in SOURCES}
+    for rule_file in find_rule_files(project):
+        conversion, file = conversions[rule_file.source], rule_file.file
+        batch = (
+            conversion.private if project.is_ignored(file) or file.endswith(_PERSONAL_SETTINGS) else conversion.shared
+        )
+        with batch.reading(file):
+            text = project.read(file)
+            _convert(batch, rule_file, text)
+            conversion.originals[file_stem(rule_file.name)] = text
+    return list(conversions.values())
 
 
-def _rule_files(project: Project) -> list[RuleFile]:
-    root = Path(project.tree.root)
-    paths = [*root.glob(".claude/hookify.*"), *root.glob(".cursorrules")]
-    paths += [path for folder in _RULE_FOLDERS for path in (root / folder).rglob("*.md*")]
-    files = sorted({*project.files, *(path.relative_to(root).as_posix() for path in paths)})
-    return list(filter(None, map(as_rule_file, files)))
+def _conversion_for(tree: Tree, source: str) -> Conversion:
+    owner = f"import {source}"
+    return Conversion(Batch(tree, owner, f"40-{source}"), Batch(tree, owner, f"40-{source}-private", private=True))
 
 
-def _convert(project: Project, batch: Batch, rule_file: RuleFile) -> None:
-    source, file, folder, name = rule_file
-    text = project.read(file)
-    fields, body = read_document((hookify.requote(text) if source == "hookify" else text).encode())
-    if document.was_split(project.tree, file):
-        batch.note("left alone", file, "It has been split into entries already.")
-        return
-    entries_before = len(batch.texts)
-    CONVERTERS[source](rules.Rule(batch, Form(file, fields), name, folder, body))
-    if project.is_ignored(file) and len(batch.texts) > entries_before:
-        batch.note("shared", file, "Git ignores it, but not its entry. Commit that only to share it.")
+def _convert(batch: Batch, rule_file: RuleFile, text: str) -> None:
+    if rule_file.source in _NOT_MARKDOWN:
+        _NOT_MARKDOWN[rule_file.source](batch, rule_file, text)
+    elif rule_file.source == "hookify":
+        hookify.convert(_as_rule(batch, rule_file, hookify.requote(text)))
+    elif document.was_split(batch.tree, rule_file.file):
+        batch.note("left alone", rule_file.file, "It has been split into entries already.")
+    else:
+        rules.convert(rule_file.source, _as_rule(batch, rule_file, text))
 
 
-def _keep_only_copies(batch: Batch, converted: set[str]) -> None:
-    """An entry outlives an original that was deleted, or cut down to a stub."""
-    new_names = {Path(name).stem: name for name in batch.texts}
-    for name, text in earlier.entries_of(batch).items():
-        file, stem = owned.in_layer(name, batch.layer), Path(name).stem
-        if stem in new_names and _is_stub(body_of(batch.texts[new_names[stem]]), text):
-            del batch.texts[new_names[stem]]
-            batch.texts[name] = text
-            batch.note("no original", file, "Its original has been trimmed, so it stays. --force follows the original.")
-        elif stem not in new_names and stem not in converted:
-            batch.texts[name] = text
-            batch.note("no original", file, "Nothing replaces it, so it stays. Delete it if it no longer applies.")
+def _as_rule(batch: Batch, rule_file: RuleFile, text: str) -> rules.Rule:
+    fields, body = read_text(text)
+    return rules.Rule(batch, Form(rule_file.file, fields), rule_file.name, rule_file.folder, body)
 
 
-def _is_stub(original: str, entry: str) -> bool:
-    is_much_shorter = 2 * len(original) < len(body_of(entry))
-    return (is_much_shorter or bool(re.search(r"\bjit\b", original))) and earlier.is_lost(entry, original)
+def _keep_only_copies(conversion: Conversion, dry_run: bool) -> None:
+    """An entry outlives an original that was deleted, or cut down to a stub. An edited original is followed."""
+    successors = conversion.successors()
+    for batch in conversion.batches:
+        own_names = {Path(name).stem: name for name in batch.texts}
+        for name, text in earlier.entries_of(batch).items():
+            stem = Path(name).stem
+            home, new_name = (batch, own_names[stem]) if stem in own_names else successors.get(stem, (batch, ""))
+            successor = home.texts.get(new_name)
+            if successor is None:
+                if stem not in conversion.originals or earlier.is_lost(text, conversion.originals[stem]):
+                    _keep(batch, name, text, "Nothing replaces it, so it stays. Delete it if it no longer applies.")
+            elif home.private and not batch.private and _is_committed(batch, name):
+                _keep(
+                    batch, name, text, "Git tracks it, but ignores its original. Delete it, unless it is to be shared."
+                )
+                if successor == text:
+                    del home.texts[new_name]
+            elif earlier.is_trimmed(text, successor):
+                del home.texts[new_name]
+                _keep(batch, name, text, "Its original has been trimmed, so it stays. --force follows the original.")
+            elif not earlier.is_spare(text, successor):
+                earlier.set_aside(batch, name, text, dry_run)
+
+
+def _keep(batch: Batch, name: str, text: str, why: str) -> None:
+    batch.texts[name] = text
+    batch.note("no original", owned.in_layer(name, batch.layer), why)
+
+
+def _is_committed(batch: Batch, name: str) -> bool:
+    return git.is_tracked(Path(batch.tree.folder, owned.in_layer(name, batch.layer)))
 
 
 def import_documents(tree: Tree, given: list[Path], dry_run: bool, force: bool) -> tuple[list[Batch], dict[str, int]]:
-    """Also returns the bytes that are in every session's context, before and after. One bad file stops them all."""
+    """Also return the bytes that are in every session's context, before and after. One bad file stops them all."""
     project = Project(tree)
     resident = {"before": 0, "after": 0}
     batches = {}
     for file in dict.fromkeys(_file_to_split(tree, path) for path in given):
         try:
+            if whole := _as_one_entry(project, file, dry_run, force):
+                batches[file] = whole
+                continue
             batches[file] = document.draft_document(project, file, force)
         except Broken as fault:
             raise JitError(f"{file}: {fault}") from fault
         resident["before"] += len(project.read(file).encode())
         resident["after"] += document.resident_bytes(batches[file])
     for file, batch in batches.items():
+        batch.private = project.is_ignored(file)
         batch.write(dry_run)
         _drop_whole_entry(project, file, batch, dry_run)
     return list(batches.values()), resident
+
+
+def _as_one_entry(project: Project, file: str, dry_run: bool, force: bool) -> Batch | None:
+    """A rule that waits to be asked for is not split, since some of its parts would then apply always."""
+    rule_file = as_rule_file(file)
+    if rule_file is None:
+        return None
+    batch = document.batch_for(project.tree, file)
+    rule = _as_rule(batch, rule_file, project.read(file))
+    applies = rules.when(rule_file.source, rule.form)
+    if applies.kind not in (rules.BY_NAME, rules.JUDGED, rules.ON_KEYWORDS):
+        return None
+    rules.write_entry(rule, applies)
+    for name, text in earlier.entries_of(batch).items():
+        if not force and earlier.is_lost(text, rule.body):
+            if name in batch.texts and not earlier.is_trimmed(text, batch.texts[name]):
+                earlier.set_aside(batch, name, text, dry_run)
+            else:
+                _keep(batch, name, text, f"It has text that {file} no longer has, so it stays. --force drops that.")
+    return batch
 
 
 def _in_project(tree: Tree, given: Path) -> str:
@@ -115,8 +172,8 @@ def _file_to_split(tree: Tree, given: Path) -> str:
     file = _in_project(tree, given)
     if not Path(tree.root, file).is_file():
         raise JitError(f"{given} is not a file. Give a Markdown file, or nothing to import other tools' rules.")
-    if (rule_file := as_rule_file(file)) and rule_file.source == "hookify":
-        raise JitError(f"{given} is a hookify rule, which has no sections. Run `jit import` with no file.")
+    if (rule_file := as_rule_file(file)) and rule_file.source not in rules.SOURCES:
+        raise JitError(f"{given} holds rules, and has no sections to split. Run `jit import` with no file.")
     return file
 
 
@@ -125,42 +182,53 @@ def _drop_whole_entry(project: Project, file: str, split: Batch, dry_run: bool) 
     rule_file = as_rule_file(file)
     if rule_file is None:
         return
-    whole = _batch_for(project.tree, rule_file.source)
     original = project.read(file)
-    for name, text in earlier.entries_of(whole).items():
-        if Path(name).stem != file_stem(rule_file.name) or earlier.is_lost(text, original):
-            whole.texts[name] = text
-    split.changes.removed += whole.write(dry_run).changes.removed
+    for whole in _conversion_for(project.tree, rule_file.source).batches:
+        for name, text in earlier.entries_of(whole).items():
+            if Path(name).stem != file_stem(rule_file.name) or earlier.is_lost(text, original):
+                whole.texts[name] = text
+        split.changes.removed += whole.write(dry_run).changes.removed
 
 
 def split_files(tree: Tree) -> list[str]:
-    """The files that have been split, as their entries' stamps name them."""
-    paths = [path for dimension in DIMENSIONS for path in Path(tree.folder, dimension).glob("45-*/*.md")]
-    stamps = (_SPLIT_FROM.search(system.read_text(str(path), 2000)) for path in paths)
-    return sorted({stamp[1] for stamp in stamps if stamp})
+    """Return the files that have been split, as the comments in their entries name them."""
+    owners = {copy.owner for copy in owned.copies_in(tree, "45-*")}
+    return sorted(owner.removeprefix("import ") for owner in owners if owner.startswith("import "))
 
 
 def remove_imports(tree: Tree, given: list[Path], dry_run: bool, force: bool) -> list[Batch]:
-    """With no files, every import. An entry stays if it is the only copy of its text."""
+    """With no files, remove every import. An entry stays if it is the only copy of its text."""
     project = Project(tree)
     files = [_in_project(tree, path) for path in given] or split_files(tree)
     for path, file in zip(given, files, strict=False):
         if not document.was_split(tree, file):
             raise JitError(f"{path} has not been split into entries. To remove every import, name no file.")
-    imports = [(document.batch_for(tree, file), [file]) for file in dict.fromkeys(files)]
-    if not given:
-        rule_files = _rule_files(project)
-        for source in CONVERTERS:
-            imports.append((_batch_for(tree, source), [one.file for one in rule_files if one.source == source]))
-    for batch, sources in imports:
-        originals = "\n".join(_read_if_there(project, file) for file in sources)
-        for name, text in earlier.entries_of(batch).items():
-            if not force and not hookify.has_no_text(text) and earlier.is_lost(text, originals):
-                batch.texts[name] = text
-                message = "It is the only copy of its text, so it stays. --force removes it."
-                batch.note("no original", owned.in_layer(name, batch.layer), message)
+    only_copies: list[tuple[Batch, dict[str, str]]] = []
+    for file in dict.fromkeys(files):
+        batch, original = document.batch_for(tree, file), _read_if_there(project, file)
+        entries = earlier.entries_of(batch)
+        only_copies.append((batch, {name: text for name, text in entries.items() if earlier.is_lost(text, original)}))
+    for conversion in [] if given else _convert_all(project):
+        for batch in conversion.batches:
+            emptied = Batch(tree, batch.owner, batch.layer, batch.private)
+            entries = earlier.entries_of(batch)
+            lost = {name: text for name, text in entries.items() if not _has_original(conversion, name, text)}
+            only_copies.append((emptied, lost))
+    for batch, entries in only_copies:
+        if not force:
+            for name, text in entries.items():
+                _keep(batch, name, text, "It is the only copy of its text, so it stays. --force removes it.")
         batch.write(dry_run)
-    return [batch for batch, _ in imports if any(vars(batch.changes).values())]
+    return [batch for batch, _ in only_copies if batch.changes.counts]
+
+
+def _has_original(conversion: Conversion, name: str, text: str) -> bool:
+    """Only the entry's own original counts. The same words in another rule may be about other files."""
+    stem = Path(name).stem
+    successors = [batch.texts[name] for batch in conversion.batches if name in batch.texts]
+    if successors:
+        return any(earlier.is_spare(text, successor) for successor in successors)
+    return stem in conversion.originals and not earlier.is_lost(text, conversion.originals[stem])
 
 
 def _read_if_there(project: Project, file: str) -> str:
