@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from jit_context.compiler import globs, pasted
+from jit_context.compiler import globs, pasted, slips
 from jit_context.compiler.form import Form
-from jit_context.model.entry import Entry
+from jit_context.model.entry import Entry, Pattern
 from jit_context.model.tools import FILE_TOOLS
 from jit_context.shell.programs import look_up
 
@@ -58,6 +58,7 @@ _IN_COMMAND = (
     Doubt(r"^\{.*\}$", f"has braces around it, which are matched as typed. Drop them. {_IF_MEANT}"),
     Doubt(r" \$\{?(?:BRANCH|REMOTE|NAME|FILE|ARGS?|[1-9@])\}?(?: |$)", f"{_PLACEHOLDER} {_IF_MEANT}"),
     Doubt(r"&(?:amp|lt|gt|quot);|\\[-_]|`.*`", f"holds Markdown or HTML, which is matched as typed. {_IF_MEANT}"),
+    Doubt(r"\w; +\w|^(git|npm|docker|kubectl|terraform) \w+ .*(?<= )\1 [a-z]", f"{_SEVERAL} {_IF_MEANT}"),
 )
 _IN_PATH = (
     Doubt(r"\*|^\./|^\$\{?HOME|\w\\\w", "is a substring of the path from the project's root. For a glob, use `globs`."),
@@ -103,12 +104,38 @@ _NOT_TOOLS = {"sh", "zsh", "cmd", "cli", "terminal", "command", "file", "files",
 def check(form: Form, entry: Entry, body: str) -> None:
     """Leaves warnings on the form. The hook announces those of a rule that can refuse or send a reply back."""
     _check_body(form, entry, body)
+    if "fires" not in form:
+        _check_slips(form, entry)
     if entry.dimension == "vocabulary":
         return
     is_rule = entry.can_refuse or entry.dimension == "replies"
     for key, messages in _doubts(form, entry).items():
         if message := next(filter(None, messages), ""):
             form.say("warning", key, message, announced=is_rule)
+
+
+def _check_slips(form: Form, entry: Entry) -> None:
+    """A slip keeps a reminder from firing as surely as a rule, so it is announced for every entry."""
+    found = {key: _slips(patterns) for key, patterns in _commands_of(form, entry).items()}
+    if pasted.reads_commands(form, entry.dimension):
+        command = next(iter(form.texts("match") + form.texts("command")), "")
+        found["require"] = [slips.in_flags(text, command) for text in entry.require]
+        found["forbid"] = [slips.in_flags(text, command) for text in entry.forbid]
+    for key, of_key in found.items():
+        for typed, meant in dict.fromkeys(filter(None, of_key)):
+            form.say("warning", key, f'"{typed}" is not known. Did you mean "{meant}"? {_IF_MEANT}', announced=True)
+
+
+def _commands_of(form: Form, entry: Entry) -> dict[str, list[Pattern]]:
+    commands = {"command": entry.command, "until": entry.until, "before": entry.before}
+    if pasted.reads_commands(form, entry.dimension):
+        commands["unless"] = entry.unless
+        commands["match"] = entry.match.get("any", [entry.match]) if entry.match else []
+    return commands
+
+
+def _slips(patterns: list[Pattern]) -> list[slips.Slip | None]:
+    return [slips.in_command(pattern["text"]) for pattern in patterns if "regex" not in pattern]
 
 
 def _has_conflict_markers(text: str) -> bool:

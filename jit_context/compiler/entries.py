@@ -33,6 +33,7 @@ from jit_context.shell.programs import look_up
 MOST_CHOICES = limits.GLOB_CHOICES.most
 _CHOICE = re.compile(r"""(?<!\$)\{([^\s"'{}]*,[^\s"'{}]*)\}""")
 _CHOICE_IN_COMMAND = re.compile(r"""(?<!\$)\{([^"'{}]*,[^"'{}]*)\}""")  # `git {stash drop, reset --hard}`
+_BETWEEN_KEYWORDS = re.compile(r"[,，、;；|•·\n\t]| / ")
 _QUOTED = re.compile(r"""(["'])(.*)\1""")
 
 
@@ -84,7 +85,7 @@ def _split_at_choices(text: str) -> list[str]:
 
 
 def branch_globs(form: Form) -> list[str]:
-    words = [word for item in form.commas("branch") for word in re.split(r"[|\s]+", item.strip("`")) if word]
+    words = [word for item in form.commas("branch") for word in re.split(r"[|;\s]+", item.strip("`")) if word]
     for word in words:
         if re.search(r"[~^:\\]", word):
             raise form.broken("branch", f'"{shorten(word)}" cannot be a branch. Write globs, such as main, release/*.')
@@ -122,7 +123,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         "shadow": "shadow" in modes,
         "unless": _matches(form, "unless"),
         "branch": branch_globs(form),
-        "agents": _names(form, "agent"),
+        "agents": form.names("agent"),
         "hosts": _hosts(form),
     }
     fields |= _question(form, action)
@@ -131,7 +132,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     elif dimension == "paths":
         fields |= _paths(form)
     else:
-        fields |= _sleep(form) | (_tools(form) if dimension == "tools" else _replies(form))
+        fields |= _sleep(form) | (_tools(form, action) if dimension == "tools" else _replies(form))
     if (size := len(body.encode())) > CONTEXT_BYTES - _ROOM_FOR_HEADING and action == "remind":
         too_long = (
             f"{size:,} bytes is too long for one event, so the agent gets its opening, the sections that fit best, "
@@ -148,9 +149,10 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
 
 
 def _action(form: Form, modes: set[str]) -> str:
+    action = next((action for action in (BLOCK, ASK, MASK) if action in modes), REMIND)
     if MASK not in modes:
-        return next((action for action in (BLOCK, ASK) if action in modes), REMIND)
-    if form.text("field").lower() != "output":
+        return action
+    if form.choice("field", _FIELDS) != "output":
         raise form.broken("mode", "only a call's output can be masked. Add `field: output`.")
     if "confirm" in form:
         raise form.broken("confirm", "would send Jev the text that is to be masked. Drop it.")
@@ -158,20 +160,15 @@ def _action(form: Form, modes: set[str]) -> str:
         raise form.broken("mode", "a mask that held only once would show the text the next time. Drop `once`.")
     if "match" not in form and _fact(form) != SHOWS_SECRET:
         raise form.broken("mode", f"a mask needs `match`, which says what to mask, or `only_if: {SHOWS_SECRET}`.")
-    return MASK
+    return action
 
 
 def _fact(form: Form) -> str:
     return form.choice("only_if", FACTS)
 
 
-def _names(form: Form, key: str) -> list[str]:
-    names = [name.strip().lower() for item in form.commas(key) for name in re.split(r"[|;]", item)]
-    return [name for name in dict.fromkeys(names) if name]
-
-
 def _hosts(form: Form) -> list[str]:
-    names = _names(form, "host")
+    names = form.names("host")
     if names:
         from jit_context.hosts.setups import SETUPS  # which loads every host's adapter
 
@@ -182,7 +179,9 @@ def _hosts(form: Form) -> list[str]:
 
 def _before(form: Form, paths: list[Pattern]) -> Fields:
     items = [
-        part for item in form.alternatives("before") for part in ([item] if item[0] == "~" else split_commas(item))
+        part
+        for item in form.alternatives("before")
+        for part in ([item] if item[0] == "~" else split_commas(item.replace(";", ",")))
     ]
     commands = [item for item in items if item.lower() != "edit"]
     before_edit = len(commands) < len(items)
@@ -214,8 +213,8 @@ def _regexes(form: Form) -> list[Pattern]:
 
 
 def _vocabulary(form: Form, body: str, settings: Settings) -> Fields:
-    keywords = [word for item in form.texts("keywords") for word in re.split(r"[,，、\n]", item)]
-    fields: Fields = {"keywords": [word.strip(" \"'") for word in keywords if word.strip()]}
+    keywords = [word for item in form.texts("keywords") for word in _BETWEEN_KEYWORDS.split(item)]
+    fields: Fields = {"keywords": [word.strip(" \"'“”‘’`") for word in keywords if word.strip()]}
     fields["always"] = form.switch("always")
     if form.file.startswith(f"{JEV_RULES}/"):
         fields["always"] |= not ("description" in form or fields["keywords"])
@@ -272,7 +271,7 @@ def _replies(form: Form) -> Fields:
     return {"match": any_of(_regexes(form))}
 
 
-def _tools(form: Form) -> Fields:
+def _tools(form: Form, action: str) -> Fields:
     if not any(key in form for key in ("match", "globs", "after", "command", "branch", "contains", "only_if")):
         raise _no_trigger(form, "add `tool` and `match` (`match: ~.*` is every call)")
     field = form.choice("field", _FIELDS)
@@ -282,7 +281,7 @@ def _tools(form: Form) -> Fields:
         if any(text.startswith("~") and text[1:2] != "/" for text in form.alternatives(key)):
             raise form.broken(key, "takes flags and substrings, not a regex. Put the regex in `match` or `unless`.")
     refusing = next((key for key in ("require", "forbid") if key in form), None)
-    if field == "output" and (refusing or {"block", "ask"} & {mode.lower() for mode in form.commas("mode")}):
+    if field == "output" and (refusing or action in (BLOCK, ASK)):
         raise form.broken(refusing or "mode", "`field: output` comes after the call has run, so it cannot refuse it.")
     return {
         "tools": _tool_names(form),
@@ -301,7 +300,7 @@ def _tools(form: Form) -> Fields:
 
 
 def _tool_names(form: Form) -> list[str]:
-    names = [name.strip().lower() for item in form.commas("tool") for name in item.split("|") if name.strip()]
+    names = form.names("tool")
     if not names:
         raise Broken("It names no tool. Add one, such as `tool: Bash`, or `tool: *` for all.", form.line("match"))
     names = [tools.usual_name(name.replace(".*", "*")) for name in names]

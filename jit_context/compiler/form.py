@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_BETWEEN_NAMES = re.compile(r"\s+(?:and|or)\s+|[|;&+，；]")
+
+
+def _bare(word: str) -> str:
+    """Take off the quotes, emphasis and punctuation around a word of ours, and put it in lower case."""
+    word = word.strip(" \t\xa0\u200b`\"'“”‘’,;").lower()
+    return word[2:-2] if re.fullmatch(r"\*\*\w+\*\*", word) else word.removesuffix(".")
 
 
 def closest(word: str, known: Iterable[str]) -> str | None:
@@ -68,14 +75,19 @@ class Form:
         parted = [[text] if keep else re.split(r"\||,\s+(?=-)", text) for text, keep in zip(texts, whole, strict=True)]
         return [item.strip() for items in parted for item in items if item.strip()]
 
+    def names(self, key: str) -> list[str]:
+        """Read a list of single words in lower case, with any separator between them."""
+        names = [_bare(name) for item in self.commas(key) for name in _BETWEEN_NAMES.split(item)]
+        return [name for name in dict.fromkeys(names) if name]
+
     def choice(self, key: str, options: Iterable[str]) -> str:
-        value = self.text(key).lower()
+        value = re.sub(r"[_ ]", "-", _bare(self.text(key)))
         if value and value not in options:
             raise self.broken(key, f'"{shorten(value)}" is not known. Use {" or ".join(options)}.')
         return value
 
     def switch(self, key: str) -> bool:
-        value = self.text(key).lower() or "false"
+        value = _bare(self.text(key)) or "false"
         if value not in _TRUTH:
             raise self.broken(key, f'"{shorten(value)}" is neither true nor false.')
         return _TRUTH[value]
@@ -86,14 +98,14 @@ class Form:
             version = self.text("enabled_from")
             return is_newer_than_this(self._under("enabled_from", lambda: read_version(version)))
         value = self.fields["enabled"].value if "enabled" in self else "true"
-        enabled = _TRUTH.get(value.lower()) if isinstance(value, str) else None
+        enabled = _TRUTH.get(_bare(value)) if isinstance(value, str) else None
         if enabled is None:
             self.say("warning", "enabled", "is neither true nor false, so the entry stays on.", announced=True)
         return enabled is False
 
     def number(self, key: str, default: float, top: int) -> float:
         try:
-            value = float(self.text(key) or default)
+            value = float(self.text(key).replace(",", ".") or default)
         except ValueError:
             value = -1
         if not 0 <= value <= top:

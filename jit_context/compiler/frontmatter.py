@@ -6,7 +6,7 @@ typed, and so is each item of a list. PyYAML sees only quoted and block scalars,
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from jit_context import user_files
@@ -30,8 +30,18 @@ _KEEPS_BACKSLASHES = {
     "before",
     "source",
 }
+# The keys that take several items, ours and other tools'. Their items may stand one to a line, with any bullet or none.
+_LISTS_OF_PATHS = {"globs", "glob", "after", "within", "paths", "applyto", "branch"}
+_LISTS_OF_COMMANDS = {"match", "command", "unless", "until", "before", "contains", "fires", "quiet"}
+_LISTS_OF_WORDS = {"keywords", "keyword", "triggers", "tool", "tools", "mode", "require", "forbid", "agent", "host"}
+_LISTS = _LISTS_OF_PATHS | _LISTS_OF_COMMANDS | _LISTS_OF_WORDS
+_HOLD_MAPPINGS = ("fires", "quiet", "conditions")
+_BULLET = re.compile(r"(?:[-*+–—]|\d+[.)])(?:\s+|$)|[•◦▪‣·●○■]\s*")
+_INDENTED_KEY = re.compile(r"\s+(mode|match|require|forbid):\s")
+_FULL_LINE = 68  # a line this long may have been wrapped by a formatter
+_IN_SMART_QUOTES = re.compile(r"[“„”«]([^“”„«»]*)[”“»]|‘([^‘’]*)’")
 _STARTS_MAPPING = re.compile(r"(command|file|prompt|reply|tool|edited|content|output|field|operator|pattern):(\s|$)")
-_KEY = re.compile(r"""["']?([A-Za-z_][\w -]{0,40}?)["']?\s*:(.*)""", re.S)
+_KEY = re.compile(r"""["']?([A-Za-z_][\w -]{0,40}?)["']?\s*[:：](.*)""", re.S)
 _BLOCK_SCALAR = re.compile(r"[|>][-+\d]{0,2}\s*(#.*)?")
 _QUOTED = re.compile(r"""("(?:\\.|[^"\\])*+"|'(?:[^']|'')*+')(\s+#.*)?""", re.S)
 _TOKEN = re.compile(r"""\\.|"(?:\\.|[^"\\])*+"|(?<!\w)'[^']*+'|(?<!\S)#[^\n]*|[,\[\]{}]""", re.S)
@@ -73,7 +83,7 @@ def read_fields(lines: list[str], first: int = 1, depth: int = 0) -> dict[str, F
     if lines and lines[0][:1].isspace():
         lines = _dedent(lines)
     fields: dict[str, Field] = {}
-    for number, head, more in _blocks(lines, first, (" ", "\t", "-", "]")):
+    for number, head, more in _blocks(lines, first, _goes_on_with_value):
         found = _KEY.fullmatch(head)
         if head.startswith(("<<<<<<< ", "=======", ">>>>>>> ")):
             raise Broken("It holds git's conflict markers. Finish the merge.", number)
@@ -87,11 +97,19 @@ def read_fields(lines: list[str], first: int = 1, depth: int = 0) -> dict[str, F
     return fields
 
 
-def _blocks(lines: list[str], first: int, goes_on: tuple[str, ...]) -> list[tuple[int, str, list[str]]]:
+def _goes_on_with_value(line: str) -> bool:
+    return _is_indented(line) or line.startswith(("-", "]")) or bool(_BULLET.match(line))
+
+
+def _is_indented(line: str) -> bool:
+    return line[0].isspace()
+
+
+def _blocks(lines: list[str], first: int, goes_on: Callable[[str], bool]) -> list[tuple[int, str, list[str]]]:
     """Each line that starts something, with its number and the lines that continue it."""
     blocks: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(lines, first):
-        if blocks and (not line or line.startswith(goes_on)):
+        if blocks and (not line or goes_on(line)):
             blocks[-1][2].append(line)
         elif line.strip() and not line.lstrip().startswith("#"):
             blocks.append((number, line, []))
@@ -109,13 +127,24 @@ def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Val
         return _yaml(key, f"{inline}\n{textwrap.indent(chr(10).join(_dedent(more)), ' ')}", line).strip("\n")
     rest = [text.strip() for text in more if text.strip() and not text.lstrip().startswith("#")]
     if rest and (not inline or inline.startswith("#")):
-        if rest[0] == "-" or rest[0].startswith(("- ", "-\t")):
-            return list(_block_list(key, more, line, depth))
         inline = ""
-    for offset, text in enumerate(more, 1):
-        if inline[:1] not in ("", "[", "{", "'", '"') and re.match(r"\s+(mode|match|require|forbid):\s", text):
-            raise Broken(f'"{shorten(text.strip())}" is indented, so it is part of {key}. Unindent it.', line + offset)
+        if key in _HOLD_MAPPINGS and _STARTS_MAPPING.match(rest[0]):
+            return _mapping(_dedent(more), line + 1, depth)
+        if rest[0].split()[0] == "-" and (depth or key in _HOLD_MAPPINGS or key not in _LISTS):
+            return list(_block_list(key, more, line, depth))
     text = "\n".join([inline, *rest]).strip()
+    is_enclosed = bool(_QUOTED.fullmatch(text)) or _is_in_brackets(text)
+    for offset, following in enumerate(more, 1):
+        if (inline or key in _LISTS) and not is_enclosed and _INDENTED_KEY.match(following):
+            message = f'"{shorten(following.strip())}" is indented, so it is part of {key}. Unindent it.'
+            raise Broken(message, line + offset)
+    if key in _LISTS and rest and not is_enclosed and not depth:
+        if not inline and all(map(_is_dashed_or_nested, _dedent(_without_comment_lines(more)))):
+            return list(_block_list(key, more, line, depth))
+        items = _items_by_line(key, text.split("\n"))
+        if len(items) > 1 or _BULLET.match(text):
+            return [_value(key, item, [], line, depth + 1) for item in items]
+        text = " ".join(items)
     if key not in _PROSE and text.startswith(("[", "{")):
         bare = _without_comments(text)
         if bare[0] + bare[-1] == "[]" and _closes_last(bare):
@@ -125,11 +154,51 @@ def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Val
     return _scalar(key, text, line)
 
 
+def _is_in_brackets(text: str) -> bool:
+    bare = _without_comments(text)
+    return bare[:1] + bare[-1:] in ("[]", "{}") and _closes_last(bare)
+
+
+def _is_dashed_or_nested(line: str) -> bool:
+    """It is a line of a list as YAML has it."""
+    return not line or _is_indented(line) or line.split()[0] == "-"
+
+
+def _without_comment_lines(lines: list[str]) -> list[str]:
+    """A deeply indented `#` may be part of a block of text."""
+    return [text if not text.lstrip().startswith("#") or text[:4].isspace() else "" for text in lines]
+
+
+def _items_by_line(key: str, lines: list[str]) -> list[str]:
+    """Read one item from each line, without its bullet. A line that plainly goes on with the last is joined to it."""
+    has_tight_dashes = key not in ("require", "forbid", "unless") and all(re.match(r"-[^\s-]", text) for text in lines)
+    items: list[str] = []
+    for before, text in zip(["", *lines], lines, strict=False):
+        if bullet := _BULLET.match(text):
+            items.append(text[bullet.end() :])
+        elif has_tight_dashes:
+            items.append(text[1:])
+        elif before and _goes_on(key, before, text):
+            items[-1] = items[-1].removesuffix(" \\") + " " + text
+        else:
+            items.append(text)
+    items = [item if item.startswith("~") else item.removesuffix(",") for item in items]
+    return [item for item in items if item]
+
+
+def _goes_on(key: str, before: str, text: str) -> bool:
+    if key in _LISTS_OF_PATHS or text.startswith("~"):
+        return False
+    if key in _LISTS_OF_COMMANDS and (text.startswith(("-", "|", "&")) or before.endswith((" \\", "|", "&"))):
+        return True
+    start_alike = before.split()[0] == text.split()[0]
+    return len(before) >= _FULL_LINE and not before.endswith(",") and not start_alike
+
+
 def _block_list(key: str, lines: list[str], line: int, depth: int) -> Iterator[Value]:
-    items = _dedent([text if not text.lstrip().startswith("#") or text[:4].isspace() else "" for text in lines])
-    for number, head, more in _blocks(items, line + 1, (" ", "\t")):
+    for number, head, more in _blocks(_dedent(_without_comment_lines(lines)), line + 1, _is_indented):
         item = head.removeprefix("-").strip()
-        if key in ("fires", "quiet", "conditions") and _STARTS_MAPPING.match(item):
+        if key in _HOLD_MAPPINGS and _STARTS_MAPPING.match(item):
             starts_block = _BLOCK_SCALAR.fullmatch(item.partition(":")[2].strip())
             rest = [text.removeprefix("  ") for text in more] if starts_block else _dedent(more)
             yield _mapping([item, *rest], number, depth)
@@ -144,7 +213,9 @@ def _mapping(lines: list[str], line: int, depth: int) -> Value:
 def _scalar(key: str, text: str, line: int) -> str:
     quoted = _QUOTED.fullmatch(text)
     if not quoted:
-        return (text if key in _KEEPS_COMMENT else _without_comments(text)).replace("\n", " ")
+        bare = (text if key in _KEEPS_COMMENT else _without_comments(text)).replace("\n", " ")
+        # In a pattern, typographic quotes may be just what is looked for.
+        return bare if key in ("match", "pattern", "contains", "unless") else without_smart_quotes(bare)
     inner = quoted[1][1:-1].replace("\n", " ")
     if text[0] == "'":
         return inner.replace("''", "'")
@@ -154,6 +225,12 @@ def _scalar(key: str, text: str, line: int) -> str:
         except Broken:
             pass  # `"C:\shop"` is not YAML, and plainly means what it says
     return re.sub(r'\\([\\"])', r"\1", inner)
+
+
+def without_smart_quotes(text: str) -> str:
+    """Take off the typographic quotes that stand around the whole text."""
+    quoted = _IN_SMART_QUOTES.fullmatch(text)
+    return quoted[quoted.lastindex or 0].strip() if quoted else text
 
 
 def _yaml(key: str, text: str, line: int) -> str:
@@ -193,4 +270,4 @@ def as_list(value: Value) -> list[str]:
     """The texts in a value that is a list, or commas between items, or both: `["*.ts, *.js", "*.{c,h}"]`."""
     items = value if isinstance(value, list) else [value]
     pieces = [piece for item in items if isinstance(item, str) for piece in split_commas(item.replace("\n", ","))]
-    return [piece[1:-1] if _QUOTED.fullmatch(piece) else piece for piece in pieces]
+    return [piece[1:-1] if _QUOTED.fullmatch(piece) else without_smart_quotes(piece) for piece in pieces]

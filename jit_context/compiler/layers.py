@@ -1,16 +1,19 @@
 """Read one layer's files into entries, with the help of the layer's own index if it brings one."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 
 from jit_context import system, user_files
+from jit_context.compiler import pasted
 from jit_context.compiler.documents import Documents, names_a_document, split_source
 from jit_context.compiler.entries import compile_entry
 from jit_context.compiler.examples import Example, read_examples
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import Field, read_file, read_text
 from jit_context.compiler.keys import TRIGGERS
+from jit_context.compiler.patterns import as_substring_too
 from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.compiler.survey import Survey, is_readme
@@ -19,6 +22,7 @@ from jit_context.index.stamp import INDEX
 from jit_context.index.tree import Tree
 from jit_context.model import limits
 from jit_context.model.entry import (
+    BLOCK,
     GUARDING_DIMENSIONS,
     JEV_MAP_INDEX,
     MOST_BYTES,
@@ -99,6 +103,8 @@ def _read_file(
             cause = Broken(f"From its layer's {INDEX}: {fault}") if row else fault
             reading.problems.append(Problem.not_in_force(file, cause))
         else:
+            if rows and pasted.reads_commands(form, entry.dimension):
+                _match_as_substrings(form, entry)
             if saved.encoding != Entry.encoding:
                 entry.encoding = saved.encoding
             if source:
@@ -110,6 +116,20 @@ def _read_file(
             reading.keyword_lines[file] = form.line("keywords")
             reading.trigger_lines[file] = form.line("match" if "match" in form else "globs")
         reading.problems += form.problems
+
+
+def _match_as_substrings(form: Form, entry: Entry) -> None:
+    """A rule that its layer's own index lists was written for claude-jit-context, where each text is a substring."""
+    if entry.match:
+        patterns = [one for pattern in entry.match.get("any", [entry.match]) for one in as_substring_too(pattern)]
+        if len(patterns) > 1:
+            entry.match = {"text": entry.match["text"], "any": patterns}
+    for key in ("require", "forbid"):
+        if flags := getattr(entry, key):
+            setattr(entry, key, [f"{flag}*" if re.fullmatch(r"--[\w-]+", flag) else flag for flag in flags])
+    if entry.action == BLOCK and (entry.require or entry.forbid):
+        differs = "beside `require` or `forbid`, `block` refuses only a call that does not satisfy them."
+        form.say("warning", "mode", f"{differs} To refuse every match, as claude-jit-context does, drop those keys.")
 
 
 def _read_source(form: Form, documents: Documents, has_body: bool) -> tuple[Source | None, str]:

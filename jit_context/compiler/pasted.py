@@ -7,8 +7,10 @@ could mean two things is left as it is, for `doubts` to announce.
 import re
 from collections.abc import Callable
 
+from jit_context.compiler import slips
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import Value
+from jit_context.shell.programs import Program, look_up
 
 _COMMENT_OR_QUOTE = re.compile(
     r"""\\.|"[^"]*"|(?<!\w)'[^']*'|\[[^\[\]]*\]|(?P<comment>(?<=\S)(?:\s++#(?:\s|$)|\s{2,}+#).*)"""
@@ -19,31 +21,44 @@ _QUOTED = re.compile(r"""(["'])(-[^"']*)\1""")
 _SHELL_PROMPT = re.compile(r"^(?:[$%❯➜]|PS>|\S+@\S+[$%#]|PS [A-Z]:\S*>) +(?=[\w./])|^> +(?=[a-z]+ [a-z-])")
 _BETWEEN_FLAGS = re.compile(r"""(?:,\s*|/|;\s*|\s+or\s+)(?=["'`]?--?[A-Za-z])""")
 _LONE_FLAG = re.compile(r"""["'`]?(?:--[A-Za-z][\w*-]*|-[a-z]+|-[A-Z])["'`]?""")
+_BETWEEN_COMMANDS = re.compile(r",\s*(?:(?:or|and)\s+)?|\s+or\s+")
+_INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_SMART_PAIR = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘’]*)’")
+_FLAG_AFTER_DASH = re.compile(r"(?<![^\s|,/])(?P<dashes>[-‐‑−–—]{1,2})(?P<name>[A-Za-z][\w-]*)")
 _OWN_SUBJECT = {"bash", "shell", "read", "edit", "write", "notebookedit", "glob", "grep", "webfetch", "skill"}
 
 
 def mend(form: Form, dimension: str) -> None:
     if "tool" in form:
         _change(form, "tool", _mend_tool)
-    if dimension == "vocabulary":
-        return
+    command_keys = ["until", "command", "before"]
     if not reads_free_text(form, dimension):
         if "match" in form and not form.fields["match"].quoted:
             _change(form, "match", without_comment)
         for key in ("match", "unless"):
-            _change(form, key, _mend_command)
-    for key in ("until", "command"):
+            _change(form, key, _without_wrapping)
+    if reads_commands(form, dimension):
+        command_keys += ["match", "unless"]
+        program = slips.program_of(next(iter(form.texts("match")), ""))
+        for key in ("require", "forbid"):
+            _change(form, key, lambda text: _retyped(unwrap(text), program, flags_only=True))
+    for key in command_keys:
         _change(form, key, _mend_command)
+        if key != "until":  # where a list of commands could mean all of them, or any
+            _split(form, key)
     for key in ("require", "forbid"):
         _change(form, key, _mend_flags)
+
+
+def reads_commands(form: Form, dimension: str) -> bool:
+    return not reads_free_text(form, dimension) and not {"bash", "shell"}.isdisjoint(form.names("tool"))
 
 
 def reads_free_text(form: Form, dimension: str) -> bool:
     """Its subject is prose or code, in which a `#` or a backtick may be just what is looked for."""
     if dimension != "tools":
         return dimension != "paths"
-    names = {name.strip().lower() for item in form.commas("tool") for name in item.split("|")}
-    return "field" in form or form.text("scope").lower() == "text" or not names <= _OWN_SUBJECT
+    return "field" in form or form.text("scope").lower() == "text" or not _OWN_SUBJECT.issuperset(form.names("tool"))
 
 
 def _change(form: Form, key: str, change: Callable[[str], str]) -> None:
@@ -56,6 +71,26 @@ def _change(form: Form, key: str, change: Callable[[str], str]) -> None:
     elif isinstance(value, list):
         value = [change(item) if isinstance(item, str) else item for item in value]
     form.fields[key] = field._replace(value=value)
+
+
+def _split(form: Form, key: str) -> None:
+    """Make a list of a text that holds several commands."""
+    texts = form.texts(key)
+    commands: list[Value] = [command for text in texts for command in _commands_in(text)]
+    if len(commands) > len(texts):
+        form.fields[key] = form.fields[key]._replace(value=commands)
+
+
+def _commands_in(text: str) -> list[str]:
+    """They stand one to a line, or with commas between and each starting with a program that we know."""
+    if text.startswith("~") or "\\\n" in text:
+        return [text]
+    if "\n" in text:
+        return [line.strip() for line in text.split("\n") if line.strip()]
+    parts = [unwrap(part) for part in _BETWEEN_COMMANDS.split(text)]
+    if len(parts) == 1 or any(sign in text for sign in "{\"'"):
+        return [text]
+    return parts if all(" " in part and look_up(part.split()[0]) for part in parts) else [text]
 
 
 def find_comment(text: str) -> str:
@@ -78,6 +113,33 @@ def unwrap(text: str) -> str:
 
 
 def _mend_command(text: str) -> str:
+    text = _without_wrapping(text)
+    return text if text.startswith("~") or text.isascii() else _retyped(text, slips.program_of(text))
+
+
+def _retyped(text: str, program: Program | None, flags_only: bool = False) -> str:
+    """Undo what a word processor does to a command. With `flags_only`, other text may be meant as it is."""
+    if text.isascii():
+        return text
+    if not flags_only:
+        text = _SMART_PAIR.sub(lambda pair: f"'{pair[2]}'" if pair[1] is None else f'"{pair[1]}"', text)
+        text = re.sub(r"(?<=\w)[‐‑](?=\w)", "-", text)
+    text = _INVISIBLE.sub("", text).replace("\xa0", " ")
+    return _FLAG_AFTER_DASH.sub(lambda flag: _dashes(flag["dashes"], flag["name"], program) + flag["name"], text)
+
+
+def _dashes(typed: str, name: str, program: Program | None) -> str:
+    """A long dash stands for one hyphen or for two, which the flag's name tells."""
+    if len(typed) == 2 or typed in "-‐‑":
+        return "-" * len(typed)
+    known = slips.flags_of(program)
+    if f"--{name}" in known:
+        return "--"
+    takes_one = f"-{name}" in known or (program is not None and "one-dash" in program.traits)
+    return "-" if takes_one or len(name) <= 3 else "--"
+
+
+def _without_wrapping(text: str) -> str:
     if text.startswith("~`"):
         return "~" + unwrap(text[1:])
     return _SHELL_PROMPT.sub("", unwrap(text))
@@ -93,5 +155,5 @@ def _mend_flags(text: str) -> str:
 
 
 def _mend_tool(text: str) -> str:
-    names = text.replace("`", "").split("/")
+    names = re.split(r"\s*/\s*|\s+", text.replace("`", ""))
     return "|".join(names) if all(name.strip().lower() in _OWN_SUBJECT for name in names) else text.replace("`", "")

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from jit_context.compiler import commands, ere, literals
 from jit_context.compiler.problems import Broken, shorten
+from jit_context.index.pattern import APOSTROPHES
 from jit_context.model import limits
 
 if TYPE_CHECKING:
     from jit_context.index.pattern import Pattern
+
+_APOSTROPHE_IN_WORD = re.compile(rf"[\w()|][{APOSTROPHES}]\??\(?[^\W\d]")
 
 
 def _check_length(text: str) -> None:
@@ -32,6 +36,7 @@ def compile_regex(text: str) -> tuple[Pattern, list[str]]:
         pattern["simple"] = pieces
     if parsed.anchored:
         pattern["anchored"] = True
+    _note_apostrophe(pattern)
     return pattern, [
         f"{construct} works, but is not POSIX. POSIX has {fix}." for construct, fix in parsed.notes.items()
     ]
@@ -47,7 +52,24 @@ def compile_match(text: str) -> tuple[Pattern, list[str]]:
     except ValueError:
         words = text.split()
     words = [word for word in words if word] or [text]
-    return {**commands.as_command(words), "text": text, "words": words}, []
+    pattern: Pattern = {**commands.as_command(words), "text": text, "words": words}
+    _note_apostrophe(pattern)
+    return pattern, []
+
+
+def _note_apostrophe(pattern: Pattern) -> None:
+    """In a word such as `don't`, either apostrophe will do. A pattern of the sign alone is about that very sign."""
+    text = pattern["text"]
+    kinds = [sign for sign in APOSTROPHES if sign in text]
+    if len(kinds) == 1 and _APOSTROPHE_IN_WORD.search(re.sub(r"\\\w|\[[^\]]*\]", " ", text)):
+        pattern["apostrophe"] = kinds[0]
+
+
+def as_substring_too(pattern: Pattern) -> list[Pattern]:
+    """A plain match on commands holds from the start of a word. With a regex beside it, it holds inside one too."""
+    if "regex" in pattern:
+        return [pattern]
+    return [pattern, compile_regex(re.sub(r"[\\^$.|?*+()\[\]{}]", r"\\\g<0>", pattern["text"]))[0]]
 
 
 def any_of(patterns: list[Pattern]) -> Pattern | None:

@@ -59,6 +59,7 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     shared = {}
     if dimension == "vocabulary":
         shared = keywords.add_keywords(writer, reading, settings)
+        add_weights(writer, reading.entries, reading.ranked_texts, reading.examples)
         reading.problems += warn_of_overflow(tree, reading.entries, settings)
     if dimension == "tools":
         announce_dead_rules(tree, reading)
@@ -68,7 +69,6 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
         writer.meta["within"] = any(entry.within for entry in reading.entries)
     if dimension in ("vocabulary", "paths"):
         writer.meta["backlog"] = settings.backlog_bytes
-    add_weights(writer, reading.entries, reading.ranked_texts)
     for entry in reading.entries:
         add_entry(writer, entry)
     add_places(writer, reading.entries)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from jit_context import system, user_files
+from jit_context.compiler.frontmatter import without_smart_quotes
 from jit_context.compiler.patterns import compile_regex
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
 from jit_context.compiler.releases import is_newer_than_this, read_version
@@ -65,7 +66,7 @@ def read_settings(tree: Tree) -> Settings:
             if binding.error or (binding.key and binding.value is None):
                 raise Broken("This line is not NAME=value. Fix it.")
             if binding.key:
-                _apply(settings, binding.key, binding.value or "", line)
+                _apply(settings, binding.key.upper(), without_smart_quotes(binding.value or ""), line)
         except Broken as fault:
             settings.complain("error", line, f"{fault} This setting is not in force.")
     if is_newer_than_this(settings.least_version):
@@ -73,6 +74,12 @@ def read_settings(tree: Tree) -> Settings:
         upgrade = f"Upgrade it: {settings.install_command}" if settings.install_command else "Upgrade jit-context."
         settings.complain("error", settings.least_version_line, f"{needs}, so some may not be in force. {upgrade}")
     return settings
+
+
+def _as_prefix(value: str) -> str:
+    """`lib`, `./lib/` and `lib\\` are one folder. `src/mod_` is the start of a folder's name."""
+    path = "/".join(name for name in re.split(r"[/\\]", value.strip()) if name not in ("", "."))
+    return path if not path or value.endswith(("_", "-")) else f"{path}/"
 
 
 def _apply(settings: Settings, name: str, value: str, line: int) -> None:
@@ -86,7 +93,7 @@ def _apply(settings: Settings, name: str, value: str, line: int) -> None:
             raise Broken(f'{name}: "{shorten(value)}" is neither 0 nor 1.')
         settings.vocabulary_on_paths = _SWITCH.get(value.lower(), False)
     elif name == "DYNAMIC_RULES_MODULE_PREFIX":
-        settings.module_prefix = value
+        settings.module_prefix = _as_prefix(value)
     elif name == BACKLOG:
         size = re.fullmatch(r"([0-9]{1,9})\s*(?:kb?)?", value.strip(), re.IGNORECASE)
         if value and not size:

@@ -3,10 +3,20 @@
 from jit_context.index.regex_search import search_in_time
 from jit_context.model.entry import Pattern as Pattern
 
+APOSTROPHES = "'’ʼ"
+
 
 def fold(text: str) -> str:
-    """Lose every difference that a case-blind pattern ignores, Turkish dotted and dotless i included."""
-    return text.lower() if text.isascii() else text.casefold().replace("ı", "i").replace("\u0307", "")
+    """Lose every difference that a case-blind pattern ignores, Turkish i's and the kinds of apostrophe included."""
+    if text.isascii():
+        return text.lower()
+    return _with_apostrophe("'", text.casefold().replace("ı", "i").replace("\u0307", ""))
+
+
+def _with_apostrophe(wanted: str, text: str) -> str:
+    for apostrophe in APOSTROPHES:
+        text = text.replace(apostrophe, wanted)
+    return text
 
 
 def could_match(pattern: Pattern, text: str, by_words: bool = False) -> bool:
@@ -21,6 +31,8 @@ def search(pattern: Pattern, text: str, any_case: bool = False) -> bool:
     """Raises TimeoutError for a pattern that backtracks badly."""
     if "any" in pattern:
         return any(search(one, text, any_case) for one in pattern["any"])
+    if "apostrophe" in pattern:
+        text = _with_apostrophe(pattern["apostrophe"], text)
     if "regex" not in pattern:
         return fold(pattern["text"]) in fold(text) if any_case else pattern["text"] in text
     if "simple" in pattern and any_case:

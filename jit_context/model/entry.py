@@ -20,6 +20,7 @@ class Pattern(TypedDict, total=False):
     needs: list[list[str]]  # every match contains one literal of each list, folded
     simple: list[list[str]]  # alternatives, each of literals with gaps between; "" leaves that end unanchored
     anchored: bool
+    apostrophe: str  # the one that it has in a word, which stands for the others too
     glob: bool
     exclude: bool
 

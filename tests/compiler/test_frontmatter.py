@@ -135,7 +135,7 @@ RULE = "tool: Bash\nmatch: x\n"
         ("paths", "globs: *.py\nmode: block", "only a tool rule can block"),
         ("vocabulary", "keywords: a1\nmode: block", "only a tool rule can block"),
         ("vocabulary", "title: Nothing", "no trigger"),
-        ("vocabulary", "keywords: C++", "none can fire"),
+        ("vocabulary", "keywords: file", "none can fire"),
     ],
 )
 def test_a_refusal_names_file_line_and_mend_and_silences_no_other_entry(project, name, text, said):
@@ -182,7 +182,7 @@ def test_a_refusing_rule_that_hardly_means_what_it_says_is_announced(project, ru
 
 
 def test_lesser_slips_are_reported_and_the_entry_stays_in_force(project):
-    project.entry("vocabulary/a", "keywords: billing, file, C#\ntitel: A", "x" * 12_000)
+    project.entry("vocabulary/a", "keywords: billing, file\ntitel: A", "x" * 12_000)
     project.entry("tools/b", "tool: Bash\nmatch: ^git\\s+push")
     project.entry("paths/c", r"match: \d+\.sql")
     project.write(".claude/jit-context/tools/00-manual/00-README.md", "---\ntitle: About\n---\nA note.")
@@ -190,7 +190,6 @@ def test_lesser_slips_are_reported_and_the_entry_stays_in_force(project):
     for said in (
         'Did you mean "title"',
         "blacklisted",
-        'only "c"',
         "too long",
         "Put ~ before",
         "[[:digit:]]",

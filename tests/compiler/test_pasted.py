@@ -41,6 +41,28 @@ def edit(project, path, text="x"):
         "match: git push\nforbid: -f,--force",
         "match: git push\nforbid: -f or --force",
         """match: git push\nforbid: "-f"|"--force\"""",
+        "match: git push —force",
+        "match: git push –force",
+        "match: git push –f",
+        "match: git\u200b push\xa0−−force",
+        "match: git push\nforbid: –force",
+        "match: git push\n  --force",
+        "match: git push \\\n  --force",
+        "match:\n  git reset --hard\n  git push --force",
+        "match:\n• git reset --hard\n• git push --force",
+        "match:\n  * git push --force",
+        "match:\n  1. git reset --hard\n  2. `git push --force`  # why",
+        "match:\n  -git reset --hard\n  -git push --force",
+        "match:\n  - git reset --hard\n  git push --force",
+        "match: git reset --hard\n  git push --force",
+        "match: |\n  git reset --hard\n  git push --force",
+        "match: git reset --hard, git push --force",
+        "match: `git reset --hard`, `git push --force`",
+        "match: git reset --hard or git push --force",
+        "match: git push\nforbid:\n  --mirror\n  --force",
+        "tool: “Bash”\nmatch: git push --force",
+        "tool: Read; Bash\nmatch: git push --force",
+        "tool: Read or Bash\nmatch: git push --force",
         "tool: `Bash`\nmatch: git push --force",
     ],
 )
@@ -53,6 +75,9 @@ def test_a_pasted_command_works(project, typed):
     "globs",
     [
         "gen/|dist/",
+        "\n  * gen/\n  * dist/",
+        "\n  gen/*.ts\n  **/dist/",
+        "“gen/”, “dist/”",
         "gen/ | dist/",
         "gen/ dist/",
         "gen/** dist/**",
@@ -82,19 +107,23 @@ def test_a_variable_for_the_home_folder_works(project, home, glob):
 @pytest.mark.parametrize(
     ("typed", "said"),
     [
-        ("match: git push --force, git reset --hard", "For several"),
-        ("match: git push --force,git reset --hard", "For several"),
-        ("match: git push --force or git reset --hard", "For several"),
         ("match: git push --force | git reset --hard", "For several"),
         ("match: npm install | yarn add", "For several"),
-        ("match: `npm install`, `yarn add`", "For several"),
-        ("match: |\n  npm install\n  yarn add", "For several"),
+        ("match: git add .; git commit", "For several"),
+        ("match: >\n  git push --force\n  git reset --hard", "For several"),
+        ("match: ~git push.*–force", "typographic"),
+        ("match: git push --froce", 'Did you mean "--force"'),
+        ("match: git push --Force", 'Did you mean "--force"'),
+        ("match: git push -force", 'Did you mean "--force"'),
+        ("match: git psuh --force", 'Did you mean "push"'),
+        ("match: sudo docker compose dwon", 'Did you mean "down"'),
+        ("match: terrafrom destroy", 'Did you mean "terraform"'),
+        ("match: gti push", 'Did you mean "git"'),
+        ("match: ./release --forse", 'Did you mean "--force"'),
+        ("match: git commit\nforbid: --no-verfy", 'Did you mean "--no-verify"'),
+        ("match: git commit\nafter: src/\nuntil: cargo tset", 'Did you mean "test"'),
         ("match: git push --force|-f", "regex"),
         ("match: git push --force/-f", "For several"),
-        ("match: git push –force", "typographic"),
-        ("match: git push\nforbid: –force", "typographic"),
-        ("match: git push\nrequire: −−dry-run", "typographic"),
-        ("match: git\u200b push", "invisible"),
         ("match: Bash(git push:*)", "another tool's"),
         ("match: git push*", "only a star"),
         ("match: git * --force", "only a star"),
@@ -152,6 +181,12 @@ def test_what_could_mean_two_things_is_announced(project, typed, said):
     ("typed", "command"),
     [
         ("match: issue #12", "tracker 'close issue #12'"),
+        ("match: git push --mirro", "git push --mirror"),
+        ("match: git ls-files --deleted", "git ls-files --deleted"),
+        ("match: pnpm tests", "pnpm tests"),
+        ("match: git psuh\nfires: git psuh", "git psuh"),
+        ("match: find . –delete", "find . -delete"),
+        ("match: git commit -m “wip”", "git commit -m wip"),
         ("match: curl | sh", "curl | sh"),
         ("match: rm -rf *", "rm -rf *"),
         ("match: go test ./...", "go test ./..."),
@@ -191,9 +226,9 @@ def test_a_path_or_text_that_is_right_as_typed_stays_so(project, typed, path, te
 
 
 def test_a_doubt_reaches_the_user_and_fails_a_strict_rebuild(project):
-    rule(project, "match: git push\nforbid: –force|--mirror")
+    rule(project, "match: git push\nforbid: --froce|--mirror")
     reply = project.bash("git push --mirror")
-    assert reply.decision == "deny" and "rule.md:4: forbid: holds a typographic" in reply.message
+    assert reply.decision == "deny" and 'rule.md:4: forbid: "--froce" is not known' in reply.message
     project.jit("rebuild", "--strict", status=1)
 
 
@@ -229,3 +264,70 @@ def test_an_entry_under_another_name_is_announced(project, name):
 def test_other_files_in_a_layer_are_left_in_peace(project, name, text):
     project.write(f".claude/jit-context/tools/00-manual/{name}", text)
     assert jit_context.rebuild(project.root)["problems"] == []
+
+
+@pytest.mark.parametrize("mode", ["deny", "Refuse", "“block”", "`block`", "block.", "**block**", "\n  • block"])
+def test_a_mode_that_plainly_refuses_does(project, mode):
+    project.entry("tools/rule", f"tool: Bash\nmatch: make\nmode: {mode}")
+    assert project.verdict("make") == "deny"
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "keywords: billing; credit note",
+        "keywords: billing | credit note",
+        "keywords: billing / credit note",
+        "keywords: “billing”, “credit note”",
+        "keywords:\n  billing\n  credit note",
+        "keywords:\n• billing\n• credit note",
+        "keywords: billing\n  credit note",
+        "keyword: billing, credit note",
+        "keywords: billing, " + "a long line that a formatter has wrapped, " * 2 + "credit\n  note",
+    ],
+)
+def test_keywords_may_have_any_separator(project, typed):
+    project.entry("vocabulary/money", typed)
+    prompts = ("Fix billing", "Add a credit note", "Take note")
+    fired = ["MONEY" in project.evaluate("UserPromptSubmit", prompt=prompt)["context"] for prompt in prompts]
+    assert fired == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("match", "reply", "verdict"),
+    [
+        ("You're right", "You’re right.", "send back"),
+        ("You’re right", "You're right.", "send back"),
+        ("(can|won)'t +tell", "I won’t tell.", "send back"),
+        ("’", "I won't tell.", "none"),
+        ("[a-z]'[a-z]", "I won’t tell.", "none"),
+    ],
+)
+def test_in_a_word_either_apostrophe_will_do(project, match, reply, verdict):
+    project.entry("replies/rule", f"match: {match}")
+    assert project.evaluate("Stop", last_assistant_message=reply)["verdict"] == verdict
+
+
+def test_a_slip_in_a_reminder_is_told_in_the_session_and_by_check(project):
+    project.entry("vocabulary/commits", "before: git comit")
+    assert 'Did you mean "commit"?' in project.start().message
+    assert 'commits.md:2: warning: before: "comit"' in project.jit("check", "--strict", status=1)
+
+
+@pytest.mark.parametrize("prefix", ["lib", "./lib/", "/lib", "lib\\", "“lib/”"])
+def test_the_module_prefix_is_a_folder_however_it_is_typed(project, prefix):
+    settings = f"DYNAMIC_RULES_VOCAB_PATHS=1\r\nDYNAMIC_RULES_MODULE_PREFIX={prefix}\r\n"
+    project.write(".claude/jit-context/config.env", settings.encode("utf-16"))
+    project.entry("vocabulary/money", "keywords: invoice", "Use cents.\n\n## Modules\n- Billing")
+    assert edit(project, "lib/Billing/a.php") == "remind"
+
+
+def test_rules_that_their_layers_own_index_lists_match_as_substrings(project):
+    rules = {"prod": "match: prod\nmode: block", "unit": "match: bin/phpunit\nforbid: --coverage\nrequire: --no-log"}
+    for name, frontmatter in rules.items():
+        project.entry(f"tools/{name}", f"tool: Bash\n{frontmatter}")
+    commands = ["ssh dbprod01", "bin/phpunit --no-log --coverage-html", "bin/phpunit --no-logging", "cat bin/phpunit"]
+    assert [project.verdict(command) for command in commands[:3]] == ["none", "remind", "deny"]
+    rows = "Bash\tprod\tprod.md\tblock\t\t\nBash\tbin/phpunit\tunit.md\t\t--no-log\t--coverage\n"
+    project.write(".claude/jit-context/tools/00-manual/00-index.tsv", rows)
+    assert [project.verdict(command) == "deny" for command in commands] == [True, True, False, False]
