@@ -43,7 +43,7 @@ def flags_of(program: Program | None) -> set[str]:
 
 def _in_program(words: list[str]) -> Slip | None:
     """A subcommand must bear the guess out, since a project's own program may have any name."""
-    if len(words) < 2 or look_up(words[0]):
+    if len(words) < 2 or len(words[0]) < 3 or look_up(words[0]):
         return None
     names = [name for name in _names_under("") if _is_one_slip(words[0], name)]
     programs = [name for name in names if (program := look_up(name)) and program.subcommand(words[1])]
