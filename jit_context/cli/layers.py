@@ -11,7 +11,9 @@ from jit_context.cli.batches import print_changes
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, print_table, say
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
+from jit_context.insight.past_stops import DAYS, PastStops, RuleStops, past_stops
 from jit_context.judge.jev.consent import mode_for
+from jit_context.model.entry import ASK, LOSES_WORK, NOT_SCRATCH, SHOWS_SECRET
 from jit_context.runtime import trees
 from jit_context.sources.instructions import export
 from jit_context.sources.layers import copying, record
@@ -19,6 +21,12 @@ from jit_context.sources.layers.copying import Outcome
 from jit_context.sources.layers.source import describe, fetch
 
 command = typer.Typer()
+
+_FACTS_IN_WORDS = {
+    LOSES_WORK: "work would have been lost",
+    SHOWS_SECRET: "a secret would have been shown",
+    NOT_SCRATCH: "it was not in a scratch place",
+}
 
 Sources = Annotated[
     list[str], typer.Argument(metavar="SOURCE...", help="A ready-made layer's name, a folder, or a git URL.")
@@ -57,23 +65,28 @@ def add(
     restore: Annotated[bool, typer.Option("--restore", help="Bring back the entries that were deleted.")] = False,
     base: Base = None,
 ) -> None:
-    """Copy a layer in, as ordinary entries. Those that you have edited are kept."""
+    """Copy a layer in, as ordinary entries. Those that you have edited are kept.
+
+    It ends with what the layer's rules would have stopped in your sessions of the last 30 days.
+    """
     if len(sources) > 1 and (revision or subfolder or name):
         raise JitError("--rev, --subfolder and --name are about one source. Add each with a command of its own.")
     tree = find_tree(base or context.obj)
-    context.with_resource(user_files.locked(tree.root))
-    added = record.read(tree)
-    fetched = []
-    for source in sources:
-        layer = describe(source, tree, added, revision, subfolder, name)
-        layer.shadow = shadow
-        added[layer.name] = layer
-        fetched.append(fetch(layer, tree.root))
-    for layer, contents in fetched:
-        from_scratch = restore or copying.is_wholly_deleted(tree, layer.name)
-        _print_outcome(copying.copy_in(tree, layer, contents, from_scratch))
-    building.print_problems(_rebuild(tree), ("error",))
-    _warn_if_jev_is_needed(tree, [layer for layer, _ in fetched])
+    with user_files.locked(tree.root):
+        added = record.read(tree)
+        fetched = []
+        for source in sources:
+            layer = describe(source, tree, added, revision, subfolder, name)
+            layer.shadow = shadow
+            added[layer.name] = layer
+            fetched.append(fetch(layer, tree.root))
+        for layer, contents in fetched:
+            from_scratch = restore or copying.is_wholly_deleted(tree, layer.name)
+            _print_outcome(copying.copy_in(tree, layer, contents, from_scratch))
+        building.print_problems(_rebuild(tree), ("error",))
+    layers = [layer for layer, _ in fetched]
+    _warn_if_jev_is_needed(tree, layers)
+    _print_past_stops(past_stops(tree, [layer.folder for layer in layers]))
 
 
 @command.command()
@@ -216,3 +229,44 @@ def _warn_if_jev_is_needed(tree: Tree, layers: list[record.Layer]) -> None:
             "Some of these rules need Jev, which is off. They are not in force until you run `jit jev enforce`.",
             "yellow",
         )
+
+
+def _print_past_stops(found: PastStops) -> None:
+    if not found.sessions:
+        return
+    tried = f"{plural(found.calls, 'call')} in {plural(found.sessions, 'session')}"
+    say()
+    if found.is_complete:
+        say(f"Tried on your last {DAYS} days in this project: {tried}.", bold=True)
+    else:
+        say(f"Tried on the latest part of your last {DAYS} days in this project: {tried}.", bold=True)
+    if not found.rules:
+        say("  These rules would have stopped none.")
+    # The certain stops come first, and in each group the most frequent.
+    for stops in sorted(found.rules.values(), key=lambda one: (bool(_doubt(one)), -one.by_session.total())):
+        say(f"  {stops.entry.file}: {_stops_in_words(stops)}", None if _doubt(stops) else "yellow")
+        say(f"    such as: {stops.sample}")
+    if any(stops.entry.only_if for stops in found.rules.values()):
+        say('"At most" counts each call that met a rule\'s trigger. What was on the disk then cannot be known now.')
+    if found.rules:
+        say("If a rule is in your way, edit or delete its file. Updates leave that as it is.")
+    if not found.is_complete:
+        say(f"`jit replay --since {DAYS}d` goes through all of them.")
+
+
+def _stops_in_words(stops: RuleStops) -> str:
+    count, sessions = stops.by_session.total(), plural(len(stops.by_session), "session")
+    if stops.entry.dimension == "replies":
+        verb, noun = "sent back", "reply"
+    else:
+        verb, noun = "asked about" if stops.action == ASK else "refused", "call"
+    if doubt := _doubt(stops):
+        return f"would have {verb} at most {plural(count, noun)} in {sessions}, and only if {doubt}"
+    return f"would have {verb} {plural(count, noun)} in {sessions}"
+
+
+def _doubt(stops: RuleStops) -> str:
+    """Return the condition that could not be tried, or "" if all were."""
+    if stops.entry.only_if:
+        return _FACTS_IN_WORDS[stops.entry.only_if]
+    return "Jev had agreed" if stops.entry.confirm else ""

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from jit_context import system, user_files
+from jit_context import checkout, system, user_files
 from jit_context.compiler import keywords
 from jit_context.compiler.entries import compile_entry
 from jit_context.compiler.form import Form
@@ -27,8 +27,9 @@ def project_root(base: Path | None) -> str:
         raise JitError(f"{start} is not a folder. Give the project's folder.")
     if base:
         return start.removesuffix("/.claude/jit-context")
+    top = checkout.top_of(start)
     for folder in (Path(start), *Path(start).parents):
-        if (folder / ".git").exists() or ((folder / ".claude/jit-context").is_dir() and folder != Path.home()):
+        if folder.as_posix() == top or ((folder / ".claude/jit-context").is_dir() and folder != Path.home()):
             return folder.as_posix()
     return start
 

@@ -2,18 +2,19 @@
 
 import os
 import re
+from collections import defaultdict
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
 from pathspec import GitIgnoreSpec
 
-from jit_context import git, system, user_files
+from jit_context import checkout, git, system, user_files
 from jit_context.compiler.problems import Broken
 from jit_context.index.tree import Tree
 from jit_context.model.entry import MOST_BYTES
 
-OTHER_PEOPLES_FOLDERS = {"node_modules", "bower_components", "site-packages", "vendor", "_vendor", "third_party"}
+_TREE = ".claude/jit-context/"
 
 
 class Project:
@@ -24,30 +25,27 @@ class Project:
         self._ignores: dict[str, GitIgnoreSpec] = {}
 
     @cached_property
-    def folders(self) -> dict[str, list[str]]:
-        """Each folder's file names, without ignored files, other people's code and other checkouts."""
-        found = {}
-        for place, inner, names in os.walk(self.tree.root):
-            folder = system.relative(system.absolute(place), self.tree.root) or ""
-            found[folder] = sorted(name for name in names if self._is_shared(join(folder, name)))
-            inner[:] = sorted(name for name in inner if self._is_own(join(folder, name)))
-        return found
-
-    @property
     def files(self) -> list[str]:
-        return [join(folder, name) for folder, names in self.folders.items() for name in names]
+        """These are the project's own, without ignored files, other people's code and the tree."""
+        return [file for file in checkout.list_files(self.tree.root) if self._is_own(file)]
 
-    def _is_own(self, folder: str) -> bool:
-        foreign = folder.rpartition("/")[2] in (".git", *OTHER_PEOPLES_FOLDERS) or folder == ".claude/jit-context"
-        return not (foreign or self.has(f"{folder}/.git") or self._is_listed(folder + "/"))
+    @cached_property
+    def folders(self) -> dict[str, list[str]]:
+        """These are the names of those files, by folder."""
+        names: dict[str, list[str]] = defaultdict(list)
+        for file in self.files:
+            folder, _, name = file.rpartition("/")
+            names[folder].append(name)
+        return dict(names)
 
-    def _is_shared(self, file: str) -> bool:
-        """The walk has checked the file's folders already, but a symlink may lead to any other."""
-        is_link = os.path.islink(f"{self.tree.root}/{file}")
-        return not (self.is_ignored(file) if is_link else self._is_listed(file))
-
-    def has(self, path: str) -> bool:
-        return system.exists(f"{self.tree.root}/{path}")
+    def _is_own(self, file: str) -> bool:
+        path = f"{self.tree.root}/{file}"
+        if file.startswith(_TREE) or not checkout.DEPENDENCY_FOLDERS.isdisjoint(file.split("/")[:-1]):
+            return False
+        if os.path.isdir(path) or not os.path.lexists(path):  # git lists submodules, and deleted files
+            return False
+        is_judged_by_git = self._ignored_by_git is not None and not os.path.islink(path)
+        return is_judged_by_git or not self.is_ignored(file)
 
     def is_ignored(self, file: str) -> bool:
         """Return whether git ignores an existing file, or its link's target. A folder's name ends in a slash."""

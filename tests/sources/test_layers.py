@@ -1,6 +1,9 @@
 import pytest
 
+from jit_context.index.tree import Tree
+from jit_context.insight import past_stops
 from jit_context.sources.layers import shipped
+from tests.history import call, write_session
 
 NAMES = shipped.names()
 
@@ -126,3 +129,36 @@ def test_reply_check_asks_only_about_replies_that_name_a_duration(project, jev):
         project.stop("Two days.", again=True),
     ]
     assert [reply.decision for reply in replies] == [None, "block", None] and len(jev.requests) == 1
+
+
+def test_adding_ends_with_what_the_layer_would_have_stopped(project):
+    rules = {
+        "wipe": "mode: block",
+        "drop": "mode: ask",
+        "clean": "mode: block\nonly_if: loses-work",
+        "idle": "mode: block",
+    }
+    for name, more in rules.items():
+        project.write(f"acme/tools/{name}.md", f"---\ntool: Bash\nmatch: acme {name}\n{more}\n---\nNo.\n")
+    project.entry("tools/ours", "tool: Bash\nmatch: ls\nmode: block")
+    commands = ["acme wipe --password=hunter2hunter2", "acme wipe", "acme drop", "acme clean", "ls"]
+    write_session(project.root, *(call("Bash", command=command) for command in commands))
+    write_session(project.root, call("Bash", command="acme wipe a"), days_ago=29)
+    write_session(project.root, call("Bash", command="acme idle"), days_ago=31)
+    write_session(project.root.with_name("other"), call("Bash", command="acme idle"))
+    shown = project.jit("layers", "add", "./acme", "--shadow")
+    assert "last 30 days in this project: 6 calls in 2 sessions" in shown and "hunter2" not in shown
+    assert [line.strip() for line in shown.splitlines() if "would have" in line] == [
+        "tools/50-acme/wipe.md: would have refused 3 calls in 2 sessions",
+        "tools/50-acme/drop.md: would have asked about 1 call in 1 session",
+        "tools/50-acme/clean.md: would have refused at most 1 call in 1 session, and only if work would have been lost",
+    ]
+
+
+def test_past_the_time_limit_only_the_latest_calls_are_tried(project, monkeypatch):
+    project.jit("layers", "add", "starter")
+    write_session(project.root, call("Bash", command="git push --force old"), days_ago=2)
+    write_session(project.root, call("Bash", command="git push --force new"))
+    monkeypatch.setattr(past_stops, "MOST_SECONDS", 0)
+    found = past_stops.past_stops(Tree(str(project.root)), ["50-starter"])
+    assert not found.is_complete and [stops.sample for stops in found.rules.values()] == ["git push --force new"]

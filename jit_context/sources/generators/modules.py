@@ -99,7 +99,7 @@ def find_modules(project: Project) -> tuple[list[Module], dict[str, str]]:
     }
     blurbs, unusable = {}, {}
     for folder in sorted(with_code):
-        names = {name.lower(): name for name in project.folders[folder]}
+        names = {name.lower(): name for name in project.folders.get(folder, [])}
         for name in [name for name in READERS if name in names]:
             file = join(folder, names[name])
             try:

@@ -7,13 +7,13 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from jit_context import git, system
+from jit_context import checkout, git, system
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.sources.layers import contents, shipped
 from jit_context.sources.layers.contents import Contents
 from jit_context.sources.layers.record import FOLDER, GIT, NAME, READY_MADE, Layer
-from jit_context.sources.project import OTHER_PEOPLES_FOLDERS, Project
+from jit_context.sources.project import Project
 
 # A source's address comes from a committed file, and some of git's other transports run a command.
 _PROTOCOLS = "file:git:http:https:ssh"
@@ -59,7 +59,7 @@ def _is_private(layer: Layer, tree: Tree) -> bool:
     """A folder that git ignores is the user's own, unless it is an installed package."""
     folder = PurePosixPath(layer.source, layer.subfolder)
     is_inside = layer.kind == FOLDER and layer.source.startswith("./")
-    return is_inside and OTHER_PEOPLES_FOLDERS.isdisjoint(folder.parts) and Project(tree).is_ignored(f"{folder}/")
+    return is_inside and checkout.DEPENDENCY_FOLDERS.isdisjoint(folder.parts) and Project(tree).is_ignored(f"{folder}/")
 
 
 def _locate(source: str, root: str) -> tuple[str, str, str]:
@@ -113,13 +113,9 @@ def _from_folder(layer: Layer, root: str) -> tuple[Layer, Contents]:
     if not folder.is_dir():
         raise JitError(f"There is no folder {folder}.")
     # The project's own commit would say nothing of the layer, and change with every update.
-    is_elsewhere = _top_of_checkout(str(folder)) != _top_of_checkout(root)
+    is_elsewhere = checkout.top_of(folder.as_posix()) != checkout.top_of(system.real(root))
     commit = git.ask(str(folder), "rev-parse", "--verify", "HEAD") if is_elsewhere else ""
     return replace(layer, commit=commit), contents.read(folder)
-
-
-def _top_of_checkout(folder: str) -> str:
-    return git.ask(folder, "rev-parse", "--show-toplevel")
 
 
 def _from_git(layer: Layer, root: str, scratch: Path, move_pin: bool) -> tuple[Layer, Contents]:
