@@ -1,3 +1,5 @@
+"""`jit init`."""
+
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,7 +13,7 @@ from jit_context.hosts.common_files import LOCAL, USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import DEFAULT, SETUPS
 from jit_context.install.registration import is_lost_in_subfolders, register
-from jit_context.runtime import warm_folder
+from jit_context.install.warm import is_users_choice, remember, why_ordinary
 from jit_context.sources.manual import make_tree, project_root
 
 if TYPE_CHECKING:
@@ -20,7 +22,10 @@ else:
     Host = StrEnum("Host", list(SETUPS))
 
 _HOST_HELP = f"The coding agent to register with. It may be repeated. The default is {DEFAULT.name}."
-_WARM_HELP = "Keep a helper running beside the coding agent, which answers sooner. It stays so until --no-warm."
+_WARM_HELP = (
+    "Keep a helper running beside the coding agent, which answers sooner. That is the default where it works. "
+    "--no-warm holds for all your projects, until --warm."
+)
 
 
 def command(
@@ -37,25 +42,20 @@ def command(
     root = project_root(base)
     setups = [SETUPS[name] for name in dict.fromkeys(host or [DEFAULT.name])]
     has_project = not (user and root == system.home())
-    if warm and system.WINDOWS:
-        say("Windows has no warm helper, so the hooks are the ordinary ones.", "yellow")
-        warm = False
-    changed = register(root, setups, USER if user else LOCAL, team and has_project, warm)
+    scope = USER if user else LOCAL
+    reason = why_ordinary(root, setups, scope, warm)
+    changed = register(root, setups, scope, team and has_project, is_warm=not reason)
+    remember(reason)
     for path in changed:
         say(f"Updated {path}")
     if not changed:
         say("The hooks are registered already.")
-    if warm is False:
-        warm_folder.stop_all()
-    elif warm:
-        say("The hooks are warm: a helper starts with a session's second call, and ends with the coding agent.")
+    _say_how_warm(reason)
     has_entries = False
     if has_project:
         tree = make_tree(root)
         report = building.rebuild(tree)
         has_entries = any(report["entries"].values())
-        for setup in setups:  # this advice comes below
-            report["hooks"] = [message.removesuffix(setup.after_registering).rstrip() for message in report["hooks"]]
         building.print_problems(report, ("error",))
         say(f"Entries go in {tree.folder}")
         if rule := rule_that_ignores_entries(tree.folder):
@@ -65,6 +65,15 @@ def command(
     if not host:
         _name_other_hosts(root)
     _say_what_is_next(setups, has_entries)
+
+
+def _say_how_warm(reason: str) -> None:
+    if not reason:
+        say("The hooks are warm: a helper starts with each session, and ends with the coding agent.")
+    elif is_users_choice(reason):
+        say(f"The hooks are the ordinary ones. {reason} `jit init --warm` undoes that.")
+    else:
+        say(f"The hooks are the ordinary ones, which give the same answers more slowly. {reason}", "yellow")
 
 
 def _warn_of_limits(root: str, setup: Setup, user: bool) -> None:
@@ -78,9 +87,8 @@ def _warn_of_limits(root: str, setup: Setup, user: bool) -> None:
 
 def _name_other_hosts(root: str) -> None:
     for setup in SETUPS.values():
-        is_registered = any(map(setup.files.commands_in, setup.files.hook_files(root).values()))
-        if setup.is_in_use(root) and not is_registered:
-            say(f"There are signs of {setup.title} too. Register with it by `jit init --host {setup.name}`.")
+        if setup.is_in_project(root) and not setup.registration(root, root).exists:
+            say(f"This project has files of {setup.title} too. Register with it by `{setup.files.init_command}`.")
 
 
 def _say_what_is_next(setups: list[Setup], has_entries: bool) -> None:

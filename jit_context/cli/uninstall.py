@@ -1,14 +1,20 @@
+"""`jit uninstall`."""
+
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from jit_context import system
+from jit_context.checkout import project_of
 from jit_context.cli.init import Host
 from jit_context.cli.output import Base, say
+from jit_context.errors import JitError
 from jit_context.hosts.common_files import USER
 from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.setups import SETUPS
-from jit_context.install.removal import Removal, unregister
+from jit_context.index.places import cache_path
+from jit_context.install.registration import Removal, unregister
 from jit_context.runtime import warm_folder
 from jit_context.sources.manual import project_root
 
@@ -17,17 +23,20 @@ def command(
     base: Base = None,
     host: Annotated[list[Host] | None, typer.Option(help="Only from this coding agent. It may be repeated.")] = None,
     user: Annotated[bool, typer.Option("--user", help="Remove the hooks that `jit init --user` added.")] = False,
-    mine: Annotated[bool, typer.Option("--mine", help="Leave the files that the team shares as they are.")] = False,
+    team: Annotated[bool, typer.Option("--team", help="Also remove the hooks that your team has committed.")] = False,
+    mine: Annotated[bool, typer.Option("--mine", help="Remove only your own hooks. This is the default.")] = False,
 ) -> None:
-    """Remove jit's hooks. Entries and other hooks stay."""
+    """Remove your hooks. Entries, other hooks and the hooks that your team has committed stay."""
+    if team and (mine or user):
+        raise JitError(f"--team cannot go with {'--mine' if mine else '--user'}. Give one of them.")
     root = project_root(base)
     setups = [SETUPS[name] for name in dict.fromkeys(host or SETUPS)]
-    removals = unregister(root, setups, user, keep_shared=mine)
+    removals = unregister(root, setups, user, team)
+    _forget_refused_calls(root, user)
     for removal in removals:
         _report(removal)
-    if any(removal.is_committed and not removal.is_kept for removal in removals):
-        say("Once you commit that, it holds for the whole team. To remove only your own hooks,", "yellow")
-        say("restore those files with git. `jit uninstall --mine` leaves them alone.", "yellow")
+    if any(removal.is_kept for removal in removals):
+        say("`jit uninstall --team` removes those hooks too, for everyone once you commit it.")
     if stopped := warm_folder.stop_all():
         say("Stopped the warm helper." if stopped == 1 else f"Stopped {stopped} warm helpers.")
     say("The entries are untouched." if removals else "There were no hooks of ours to remove.")
@@ -35,9 +44,17 @@ def command(
         _say_what_still_runs(root, setup)
 
 
+def _forget_refused_calls(root: str, in_every_project: bool) -> None:
+    """`jit allow` keeps the last call that was refused, and the last that was allowed."""
+    for name in ("refused.json", "allowed.json"):
+        own = Path(cache_path(project_of(root), name))
+        for path in Path(system.state_folder()).glob(f"trees/*/{name}") if in_every_project else [own]:
+            path.unlink(missing_ok=True)
+
+
 def _report(removal: Removal) -> None:
     if removal.is_kept:
-        say(f"Left {removal.path}, which the team shares.")
+        say(f"Left {removal.path}, which your team has committed.")
         return
     done = f"Removed our hooks from {removal.path}"
     if not Path(removal.path).exists():

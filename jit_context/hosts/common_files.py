@@ -1,7 +1,7 @@
-"""Finding our commands in a file of hooks. The hook may load this."""
+"""Find our hooks in a host's settings. The hook may load this."""
 
 from jit_context import system
-from jit_context.hints import Any, Protocol
+from jit_context.hints import Any
 
 MARK = ": jit-context-hook;"  # starts each command of ours, and does nothing
 TEAM_MARK = ": jit-context-team;"  # starts the committed command that tells teammates to get the hooks
@@ -17,72 +17,58 @@ def is_ours(command: str) -> bool:
     return TEAM_MARK not in command and (MARK in command or "jit hook" in command)
 
 
-def commands_in(path: str) -> dict[str, list[str]]:
-    """By event, the commands that run our hook.
+class OurHook:
+    """A hook that runs our program, or the team's line."""
 
-    An event lists either groups of hooks, or the hooks themselves.
-    """
-    found: dict[str, list[str]] = {}
-    try:
-        for event, groups in read_leniently(path)["hooks"].items():
-            for group in groups:
-                for hook in group.get("hooks", [group]):
-                    command = str(hook.get("command"))
-                    if is_ours(command):
-                        found.setdefault(event, []).append(command)
-    except (ValueError, KeyError, TypeError, AttributeError):
-        return {}
-    return found
+    def __init__(
+        self, event: str, definition: dict[str, Any], matcher: object = None, keys: tuple[str | int, ...] = ()
+    ) -> None:
+        self.event = event
+        self.definition = definition
+        self.matcher = matcher
+        self.keys = keys  # those that lead to it from the top of the file
+        self.command = str(definition.get("command"))
+        self.is_team_line = TEAM_MARK in self.command
+
+
+def hooks_in(settings: object) -> list[OurHook]:
+    """An event lists either groups of hooks, or the hooks themselves."""
+    events = settings.get("hooks") if isinstance(settings, dict) else None
+    hooks = []
+    for event, groups in events.items() if isinstance(events, dict) else ():
+        for place, group in _objects_in(groups):
+            keys = ("hooks", event, place)
+            if "hooks" not in group:
+                hooks.append(OurHook(event, group, group.get("matcher"), keys))
+            for number, hook in _objects_in(group.get("hooks")):
+                hooks.append(OurHook(event, hook, group.get("matcher"), (*keys, "hooks", number)))
+    return [hook for hook in hooks if hook.is_team_line or is_ours(hook.command)]
+
+
+def _objects_in(items: object) -> list[tuple[int, dict[str, Any]]]:
+    """Return each object of a list, after its place there."""
+    if not isinstance(items, list):
+        return []
+    return [(place, item) for place, item in enumerate(items) if isinstance(item, dict)]
 
 
 def read_leniently(path: str) -> dict[str, Any]:
-    """The object in a JSON file that may have comments. It is empty if there is none to be had."""
-    text = system.read_text(system.real(path))
-    for clean in (str, _without_comments):
-        try:
-            settings = system.from_json(clean(text))
-        except ValueError:
-            continue
-        return settings if isinstance(settings, dict) else {}
-    return {}
+    """Return the object in a JSON file, which may have comments. It is empty if there is none to be had."""
+    text = "" if path.endswith(".toml") else system.read_text(system.real(path))
+    try:
+        settings = system.from_json(text or "{}")
+    except ValueError:
+        settings = _read_unusual(path)
+    return settings if isinstance(settings, dict) else {}
 
 
-def _without_comments(text: str) -> str:
-    kept = []
-    at = 0
-    is_in_string = False
-    while at < len(text):
-        if not is_in_string and text.startswith(("//", "/*"), at):
-            closer = "\n" if text[at + 1] == "/" else "*/"
-            end = text.find(closer, at + 2)
-            at = len(text) if end < 0 else end + len(closer)
-            continue
-        length = 2 if text[at] == "\\" else 1
-        if text[at] == '"':
-            is_in_string = not is_in_string
-        kept.append(text[at : at + length])
-        at += length
-    return "".join(kept)
+def _read_unusual(path: str) -> object:
+    """Comments and other encodings than UTF-8 need modules that the hook does not otherwise load."""
+    system.load_libraries()
+    from jit_context import user_files
+    from jit_context.hosts.json_text import without_comments
 
-
-class Files(Protocol):
-    """Where a host keeps its settings. Each `files.py` is a module that fits this."""
-
-    NAME: str
-    FOLDER: str  # of its settings in a project, such as ".claude"
-    RESULT_EVENT: str  # its name for the event after a call
-
-    def user_folder(self) -> str:
-        """Of its settings for every project."""
-
-    def hook_files(self, root: str) -> dict[str, str]:
-        """By scope, the files that `jit init` writes for this project."""
-
-    def loaded_files(self, start: str) -> list[str]:
-        """Every file that can hold its hooks or switch them off, for a session that starts in this folder."""
-
-    def borrowed_files(self, start: str) -> list[str]:
-        """The files of other hosts whose hooks it runs too."""
-
-    def commands_in(self, path: str) -> dict[str, list[str]]:
-        """By event, the commands in one such file that run our hook."""
+    try:
+        return system.from_json(without_comments(user_files.text_or_empty(path)))
+    except ValueError:
+        return None

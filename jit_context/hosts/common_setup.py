@@ -1,13 +1,17 @@
-"""What `jit init`, `uninstall` and `doctor` need of a host. Each adapter overrides where its host differs."""
+"""What `jit init`, `uninstall` and `doctor` need of a host. Each `HOST_setup.py` overrides where its host differs."""
 
 import shutil
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
+from jit_context import system, user_files
 from jit_context.hosts import commands
-from jit_context.hosts.common_files import Files
-from jit_context.hosts.hook_file import GroupedHooks, HookFile, Json
+from jit_context.hosts.adapter import Adapter, Json
+from jit_context.hosts.common_files import OurHook
+from jit_context.hosts.hook_file import GroupedHooks, HookFile, is_unusually_encoded
+from jit_context.hosts.json_text import without_comments
 from jit_context.hosts.transcript import TranscriptFormat
 from jit_context.model.event import Abilities
 from jit_context.model.finding import Finding
@@ -30,14 +34,63 @@ class Registration:
 HostCheck = Callable[[Registration], Iterable[Finding]]
 
 
+class Gap(NamedTuple):
+    """Something that a host may be unable to do, in the words of `jit doctor` and the manual."""
+
+    ability: str  # its name in `Abilities`
+    what: str
+    instead: str
+
+
+GAPS = (
+    Gap("can_ask", "ask the user", "`mode: ask` refuses, and points to `jit allow`. An ask from Jev only warns."),
+    Gap("takes_context_before_call", "take context before a call", "Entries for a call are given after it."),
+    Gap("can_tell_user", "show a notice", "The agent is asked to tell you."),
+    Gap(
+        "starts_after_compaction",
+        "take context after compaction",
+        "`always` entries come again with the next prompt or call.",
+    ),
+    Gap("keeps_context_on_resume", "keep all context on resuming", "What did not come with a prompt comes again."),
+    Gap(
+        "names_subagents",
+        "say which subagent made a call",
+        "Calls made while a subagent runs count as its own. Subagents that run side by side count as one.",
+    ),
+    Gap(
+        "names_agent_kinds",
+        "say which kind of agent is calling",
+        "`agent:` cannot limit an entry there, so a refusing rule holds for every agent.",
+    ),
+    Gap(
+        "gives_reply",
+        "give the reply when the agent stops",
+        "It is taken from the transcript or an earlier event. If it cannot be had, you are told.",
+    ),
+    Gap("marks_second_reply", "mark a reply that follows a send-back", "The hook counts, and sends back once a turn."),
+    Gap("can_mask", "replace a call's output", "`mode: mask` hides nothing. You are told when a secret was shown."),
+    Gap(
+        "can_mask_failures",
+        "replace the output of a command that failed",
+        "A secret in that output reaches the agent, and you are told. Rules that refuse beforehand still hold.",
+    ),
+)
+
+
+def gaps_of(abilities: Abilities) -> list[Gap]:
+    return [gap for gap in GAPS if not getattr(abilities, gap.ability)]
+
+
 class Setup:
-    files: Files
+    """Each host's module has a subclass, and its one instance as `SETUP`."""
+
+    files: Adapter
     title: str  # as its makers write it
     program: str  # what the user types to start it
-    signs: tuple[str, ...] = ()  # paths in a project, beside its folder, that show it to be in use
+    signs: tuple[str, ...] = ()  # paths in a project that show it to be in use there
     transcripts: TranscriptFormat | None = None
 
-    # What it can do. `declarations` puts this into words.
+    # What it can do.
     abilities: dict[str, Abilities]  # by the title of each program that runs these hooks
     never_run: tuple[str, ...] = ()  # of those titles: the ones that we know only from documents
     caveats: tuple[str, ...] = ()  # what else a user should know
@@ -46,38 +99,51 @@ class Setup:
     # Its names for the events.
     events: tuple[str, ...] = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "Stop")
     call_event = "PreToolUse"
-    result_events: tuple[str, ...] = ("PostToolUse",)  # registered only while an entry needs them
-    denial_events: tuple[str, ...] = ()  # likewise; the host itself stopped a call
-    added_events: dict[str, str] = {}  # of `events`: those that older registrations lack, and what goes unchecked then
+    result_events: tuple[str, ...] = ("PostToolUse",)  # only some entries depend on these
+    extra_events: tuple[str, ...] = ()  # no rule depends on these
 
-    may_hold_paths = False  # its files of hooks are one person's, so their command may name this machine's Python
+    # Its files of hooks.
+    file_shape: type[GroupedHooks] = GroupedHooks
+    allows_comments = False
+    one_second = 1  # as a hook's `timeout`
+    may_hold_paths = False  # they are one person's, so their command may name this machine's Python
     after_registering = ""  # what the user has yet to do before the hooks run
 
     @property
     def name(self) -> str:
         return self.files.NAME
 
-    def is_in_use(self, root: str) -> bool:
-        """Whether the project or this machine shows a sign of the host."""
-        paths = [Path(root, name) for name in (self.files.FOLDER, *self.signs)] + [Path(self.files.user_folder())]
-        return any(path.exists() for path in paths) or bool(shutil.which(self.program))
+    @property
+    def all_events(self) -> tuple[str, ...]:
+        """Those that `jit init` registers."""
+        return self.events + self.result_events + self.extra_events
 
-    def events_for(self, scope: str) -> tuple[str, ...]:
-        """Those that `jit init` registers, whatever the entries are."""
-        return self.events
+    def is_in_project(self, root: str) -> bool:
+        return any(Path(root, name).exists() for name in self.signs)
+
+    def is_on_machine(self) -> bool:
+        return Path(self.files.user_folder()).exists() or bool(shutil.which(self.program))
 
     def open(self, path: str) -> HookFile:
-        return GroupedHooks(path)
+        return self.file_shape(path, self.allows_comments)
 
     def team_command(self, install_command: str = "") -> str:
-        """For the start of a session, in the file of the team's scope, if it has one. It ends in `tell_teammate`."""
+        """The command for a session's start in the team's file, if the host has one. It ends in `tell_teammate`."""
         return ""
 
     def portable_command(self, scope: str) -> str:
         """The hook's command, with no path of one machine in it."""
         return commands.portable("settings")
 
-    # The rest is for `jit doctor`.
+    def definition(self, command: str, scope: str) -> Json:
+        """The hook that runs this command, as the host's file has it."""
+        return {"type": "command", "command": command}
+
+    def known_commands(self, scope: str) -> list[str]:
+        """The portable commands that `jit doctor` may run, because they are exactly ours."""
+        definition = self.definition(self.portable_command(scope), scope)
+        known = [definition[key] for key in ("command", self.files.WINDOWS_KEY) if key in definition]
+        return [*known, commands.posix_part(definition["command"])]
 
     def registration(self, root: str, start: str) -> Registration:
         found = {path: self.files.commands_in(path) for path in self.files.loaded_files(start)}
@@ -88,11 +154,14 @@ class Setup:
         return False
 
     def shell(self) -> list[str]:
-        """The words that the host puts before a hook's command to run it."""
+        """The words that the host puts before a hook's command to run it, on this system."""
         return ["sh", "-c"]
 
+    def words_to_run(self, command: str) -> list[str]:
+        return [*self.shell(), command]
+
     def shell_advice(self) -> str:
-        """What to do if that shell cannot run the project's hooks. "" if it can."""
+        """What to do if that shell cannot run the project's hooks. It is empty if the shell can."""
         return ""
 
     def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
@@ -100,29 +169,43 @@ class Setup:
         call = {"tool_name": "Bash", "tool_input": {"command": command}}
         return {"hook_event_name": self.call_event, "cwd": folder, **call}, {}
 
-    def is_refusal(self, output: str) -> bool:
-        return '"deny"' in output
-
     def checks(self) -> dict[str, HostCheck]:
         """By name, its own checks, such as of trust. They run only if something of ours is registered."""
         return {}
 
+    def check_files(self, registration: Registration) -> Iterator[Finding]:
+        """Someone may have saved a file so that the host skips it, or edited a hook so that it misses some calls."""
+        for path in registration.commands:
+            file = user_files.read(path)
+            if is_unusually_encoded(file):
+                cause = "starts with a byte order mark" if file.encoding == "utf-8" else f"is in {file.encoding}"
+                message = f"{path} {cause}, so {self.title} may skip its hooks."
+                yield Finding("error", "settings", message, "Save it as plain UTF-8.")
+            if path.endswith(".json") and not self.allows_comments and without_comments(file.text) != file.text:
+                message = f"{path} has comments, so {self.title} skips its hooks."
+                yield Finding("error", "settings", message, "Take them out.")
+            for hook in self.files.our_hooks(path):
+                if hook.event in self.events + self.result_events and (narrowing := self._narrowing(hook)):
+                    message = f"In {path}, our hook for {hook.event} has {narrowing}, so rules do not always hold."
+                    yield Finding("error", "hooks", message, "Remove that from it.")
 
-def check_not_narrowed(registration: Registration) -> Iterator[Finding]:
-    """Someone may have edited a hook of ours, so that it sees only some calls, or cannot refuse."""
-    for path in registration.commands:
-        file = GroupedHooks(path)
-        for event in Setup.events:
-            for group, hook in file.marked(event):
-                if key := _narrowing_key(group, hook):
-                    message = f'In {path}, our hook for {event} has "{key}", so rules do not always hold.'
-                    yield Finding("error", "hooks", message, f'Remove "{key}" from it.')
+    def _narrowing(self, hook: OurHook) -> str:
+        if hook.matcher not in (None, "", "*", ".*"):
+            return 'a "matcher"'
+        timeout = hook.definition.get("timeout")
+        if isinstance(timeout, int | float) and timeout < self.one_second:
+            return 'a "timeout" of under a second'
+        if hook.definition.get("async") and hook.event in self.events:  # after a call, it counts as missing
+            return '"async"'
+        return '"if"' if hook.definition.get("if") else ""
 
 
-def _narrowing_key(group: Json, hook: Json) -> str:
-    if group.get("matcher") not in (None, "", "*", ".*"):
-        return "matcher"
-    seconds = hook.get("timeout")
-    if isinstance(seconds, int | float) and seconds < 1:
-        return "timeout"
-    return next((key for key in ("if", "async") if hook.get(key)), "")
+def powershell_or(*posix_shell: str) -> list[str]:
+    """The shell of a host that runs its hooks in PowerShell on Windows."""
+    if system.WINDOWS:
+        return [shutil.which("pwsh") or "powershell", "-NoProfile", "-Command"]
+    return list(posix_shell)
+
+
+def is_powershell(program: str) -> bool:
+    return PureWindowsPath(program).stem.lower() in ("pwsh", "powershell")  # which takes either kind of slash

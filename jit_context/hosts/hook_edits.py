@@ -1,6 +1,9 @@
 """What an edit to a host's settings does to our hooks. The hook loads this only for a call that makes such an edit."""
 
-from jit_context.hosts.common_files import TEAM_MARK, is_ours
+import json
+import tomllib
+
+from jit_context.hosts.common_files import TEAM_MARK, hooks_in, is_ours
 
 # Keys that switch our hooks off when they are true. Any key under "hooks" or our plugin's name does when it is false.
 _SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization", "allow_managed_hooks_only")
@@ -11,12 +14,12 @@ Setting = tuple[tuple[str, ...], object]  # the keys that lead to a plain value,
 
 
 def holds_ours(text: str) -> bool:
-    """Our hooks, or what makes the host run them."""
+    """Whether the text has our hooks, or what makes the host run them."""
     return any(sign in text for sign in (TEAM_MARK, _PLUGIN, *_TRUST_KEYS)) or is_ours(text)
 
 
 def is_usually_ignored(path: str) -> bool:
-    """By git, that is."""
+    """Whether git is likely to ignore this file of settings."""
     return path.endswith(".local.json")
 
 
@@ -25,7 +28,7 @@ def names_a_switch(text: str) -> bool:
 
 
 def harm(before: str, after: str) -> str:
-    """As words that follow "this call would". "" if the edit leaves our hooks as they are."""
+    """Return words that follow "this call would", or "" if the edit leaves our hooks as they are."""
     old, new = _parse(before), _parse(after)
     if old is None or new is None:
         if holds_ours(before) and before != after:
@@ -45,10 +48,7 @@ def harm(before: str, after: str) -> str:
 
 
 def _parse(text: str) -> object:
-    """None for text that is neither JSON nor TOML. The hook's usual JSON reader forgives more than hosts do."""
-    import json
-    import tomllib
-
+    """Return None for text that is neither JSON nor TOML. The hook's usual JSON reader forgives more than hosts do."""
     text = text.removeprefix("\ufeff")
     try:
         return json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
@@ -80,17 +80,5 @@ def _switches_on(keys: tuple[str, ...], value: object) -> bool:
 
 
 def _our_hooks(settings: object) -> list[tuple[str, object, object]]:
-    """Each with its event and its matcher."""
-    events = settings.get("hooks") if isinstance(settings, dict) else None
-    found: list[tuple[str, object, object]] = []
-    for event, groups in events.items() if isinstance(events, dict) else ():
-        for group in _objects(groups):
-            for hook in _objects(group.get("hooks", [group])):
-                command = str(hook.get("command"))
-                if is_ours(command) or TEAM_MARK in command:
-                    found.append((event, group.get("matcher") or "", hook))
-    return found
-
-
-def _objects(value: object) -> list[dict[str, object]]:
-    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+    """Return each of our hooks as its event, its matcher and its definition."""
+    return [(hook.event, hook.matcher or "", hook.definition) for hook in hooks_in(settings)]

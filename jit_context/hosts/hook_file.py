@@ -1,134 +1,146 @@
-"""Editing a file of hooks, keeping all that is not ours."""
+"""Edit a file of hooks, keeping all that is not ours, down to its comments and its layout."""
 
 import json
-import os
-import shutil
-from pathlib import Path
-from typing import Any, Protocol
+from collections.abc import Iterable
+from typing import Protocol
 
+from jit_context import user_files
 from jit_context.errors import JitError
-from jit_context.hosts.common_files import MARK
+from jit_context.hosts.adapter import Json
+from jit_context.hosts.common_files import MARK, OurHook, hooks_in
+from jit_context.hosts.json_text import JsonText
 
-Json = dict[str, Any]
+_ADVICE = "Fix it and try again. It was left as it is."
 
 
 class HookFile(Protocol):
     """Making one raises JitError for a file that could not be written back whole."""
 
-    path: Path
+    source: user_files.TextFile
 
-    def put(self, event: str, command: str, in_background: bool = False, mark: str = MARK) -> None:
-        """Make this the one command with that mark for the event."""
+    def put(self, event: str, definition: Json, mark: str = MARK) -> None:
+        """Make this the event's one hook with that mark."""
 
-    def remove(self, event: str, mark: str = MARK) -> None: ...
+    def remove(self, mark: str = MARK) -> None:
+        """Take out every hook with that mark."""
 
-    def save(self) -> bool:
-        """Whether the file changed. One with nothing left in it is deleted."""
+    def content(self) -> bytes | None:
+        """What the file is now to hold, or None if nothing is left in it."""
+
+
+def save(files: Iterable[HookFile]) -> list[str]:
+    """Write all the files or none. Return the paths of those that changed."""
+    contents = {file.source: file.content() for file in files}
+    changed = {source: new for source, new in contents.items() if new != (source.data if source.exists else None)}
+    user_files.write({source.path: new for source, new in changed.items()}, as_read=changed)
+    return [source.path.as_posix() for source in changed]
 
 
 class GroupedHooks:
     """`{"hooks": {EVENT: [{"hooks": [HOOK]}]}}`, the shape that Claude Code set."""
 
-    def __init__(self, path: str) -> None:
-        self.path = Path(path)
-        self.data = read_settings(path)
-        if not _has_lists_of_hooks(self.data):
-            raise JitError(f'{path}: it is not an object whose "hooks" are lists. It was left as it is.')
-        self._saved = json.dumps(self.data)
+    NOTHING: Json = {}  # what a file holds that has no hooks and no other settings
 
-    def definition(self, command: str, in_background: bool) -> Json:
-        hook: Json = {"type": "command", "command": command}
-        if in_background:
-            hook["async"] = True
-        return hook
+    def __init__(self, path: str, allows_comments: bool = False) -> None:
+        self.source = user_files.read(path, missing_ok=True)
+        self._allows_comments = allows_comments
+        self._json = _parse(self.source)
+        self._first_text = self._json.text
+        self._is_to_be_run = False
+        if not _has_lists_of_hooks(self._json.data):
+            raise JitError(f'{path}: it is not an object whose "hooks" are lists. {_ADVICE}')
 
-    def put(self, event: str, command: str, in_background: bool = False, mark: str = MARK) -> None:
-        """Ours keeps its place, because Codex trusts a hook by its position too."""
-        hook = self.definition(command, in_background)
-        ours = self.marked(event, mark)
+    def put(self, event: str, definition: Json, mark: str = MARK) -> None:
+        """Ours keeps its place, because Codex trusts a hook by its position too. Keys that a person added stay."""
+        if self._json.has_comments and not self._allows_comments:
+            cause = "it has comments, and its coding agent runs no hook from a file that has any"
+            raise JitError(f"{self.source.path}: {cause}. {_ADVICE}")
+        self._is_to_be_run = True
+        ours = [hook for hook in self._marked(mark) if hook.event == event]
         if not ours:
-            self.data.setdefault("hooks", {}).setdefault(event, []).append({"hooks": [hook]})
+            self._add(event, definition)
             return
-        (group, old), *repeats = ours
-        group["hooks"] = [hook if other is old else other for other in group["hooks"]]
-        self._take_out(event, repeats)
+        first, *repeats = ours
+        for hook in reversed(repeats):
+            self._take_out(hook)
+        for key, value in definition.items():
+            self._json.set((*first.keys, key), value)
+        if "async" in first.definition:  # the host ignores the reply of such a hook
+            self._json.remove((*first.keys, "async"))
 
-    def remove(self, event: str, mark: str = MARK) -> None:
-        self._take_out(event, self.marked(event, mark))
+    def remove(self, mark: str = MARK) -> None:
+        for hook in reversed(self._marked(mark)):
+            self._take_out(hook)
 
-    def marked(self, event: str, mark: str = MARK) -> list[tuple[Json, Json]]:
-        """Each of our hooks, after the group that holds it."""
-        groups = self.data.get("hooks", {}).get(event, [])
-        return [
-            (group, hook) for group in groups for hook in group.get("hooks", []) if mark in str(hook.get("command"))
-        ]
+    def content(self) -> bytes | None:
+        source, text = self.source, self._json.text
+        if self._is_to_be_run and is_unusually_encoded(source):
+            line_end = "\r\n" if "\r\n" in source.data.decode(source.encoding) else "\n"
+            return text.replace("\n", line_end).encode()
+        if text == self._first_text:
+            return source.data if source.exists else None
+        is_empty = self._json.data == self.NOTHING and not self._json.has_comments
+        if is_empty and not source.path.is_symlink() and source.path.stat().st_nlink == 1:
+            return None
+        return source.encoded(text)
 
-    def _take_out(self, event: str, hooks: list[tuple[Json, Json]]) -> None:
-        """Whatever this leaves empty goes too."""
-        if not hooks:
-            return
-        events = self.data["hooks"]
-        for group, hook in hooks:
-            group["hooks"] = [other for other in group["hooks"] if other is not hook]
-            if not group["hooks"]:
-                events[event] = [other for other in events[event] if other is not group]
-        if not events[event]:
-            del events[event]
-        if not events:
-            del self.data["hooks"]
+    def _marked(self, mark: str) -> list[OurHook]:
+        return [hook for hook in hooks_in(self._json.data) if mark in hook.command]
 
-    def save(self) -> bool:
-        if json.dumps(self.data) == self._saved:
-            return False
-        if self.data or self.path.is_symlink():
-            write_whole(self.path, json.dumps(self.data, indent=2, ensure_ascii=False) + "\n")
+    def _add(self, event: str, definition: Json) -> None:
+        self._append(event, {"hooks": [definition]})
+
+    def _append(self, event: str, item: Json) -> None:
+        if "hooks" not in self._json.data:
+            self._json.set(("hooks",), {event: [item]})
+        elif event not in self._json.data["hooks"]:
+            self._json.set(("hooks", event), [item])
         else:
-            self.path.unlink()
-        self._saved = json.dumps(self.data)
-        return True
+            self._json.append(("hooks", event), item)
+
+    def _take_out(self, hook: OurHook) -> None:
+        """Whatever this would leave empty goes too."""
+        keys = hook.keys
+        is_grouped = keys[-2] == "hooks"
+        if is_grouped and len(self._json.get(keys[:-1])) == 1:
+            keys = keys[:-2]
+        while 1 < len(keys) <= 3 and len(self._json.get(keys[:-1])) == 1:
+            keys = keys[:-1]
+        self._json.remove(keys)
+
+
+class FlatHooks(GroupedHooks):
+    """`{"version": 1, "hooks": {EVENT: [HOOK]}}`."""
+
+    NOTHING = {"version": 1}
+
+    def _add(self, event: str, definition: Json) -> None:
+        if "version" not in self._json.data:
+            self._json.set(("version",), 1)
+        self._append(event, definition)
+
+
+def is_unusually_encoded(file: user_files.TextFile) -> bool:
+    """Hosts read their settings as UTF-8, and some fail at a byte order mark."""
+    return file.encoding.startswith(("utf-16", "utf-32")) or file.data.startswith(b"\xef\xbb\xbf")
 
 
 def read_settings(path: str) -> Json:
-    """The object in a JSON file, which is empty if there is no file. Raises JitError."""
-    advice = "Fix it and try again. It was left as it is."
+    """Return the object in a JSON file, which is empty if there is no file. Raises JitError."""
+    settings: Json = _parse(user_files.read(path, missing_ok=True)).data
+    return settings
+
+
+def _parse(file: user_files.TextFile) -> JsonText:
     try:
-        text = Path(path).read_text("utf-8-sig")
-        data = json.loads(text.rstrip() or "{}", object_pairs_hook=_without_repeats)
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
-    except OSError as error:
-        raise JitError(f"{path} cannot be read ({error.strerror}). {advice}") from error
+        parsed = JsonText(file.text)
     except json.JSONDecodeError as error:
-        cause = f"this is not JSON ({error.msg}; comments and trailing commas do not count)"
-        raise JitError(f"{path}:{error.lineno}: {cause}. {advice}") from error
-    except UnicodeDecodeError as error:
-        raise JitError(f"{path}: it is not UTF-8. {advice}") from error
+        raise JitError(f"{file.path}:{error.lineno}: this is not JSON ({error.msg}). {_ADVICE}") from error
     except (ValueError, RecursionError) as error:
-        raise JitError(f"{path}: {error}. {advice}") from error
-    if not isinstance(data, dict):
-        raise JitError(f"{path}: it is not a JSON object. {advice}")
-    return data
-
-
-def write_whole(path: Path, text: str) -> None:
-    """The host sees the old text or the new. A symlink stays one, and the file keeps its permissions."""
-    target = path.resolve()
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.tmp")
-    try:
-        scratch.write_bytes(text.encode(errors="backslashreplace"))
-        if target.exists():
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        raise ValueError("an object in it has the same key twice")
-    return found
+        raise JitError(f"{file.path}: {error}. {_ADVICE}") from error
+    if not isinstance(parsed.data, dict):
+        raise JitError(f"{file.path}: it is not a JSON object. {_ADVICE}")
+    return parsed
 
 
 def _has_lists_of_hooks(data: Json) -> bool:

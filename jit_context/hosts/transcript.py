@@ -1,4 +1,4 @@
-"""What `replay` and `misses` need of a host's transcripts. Each `transcripts.py` is a module that fits the format."""
+"""What `replay` and `misses` need of a host's transcripts. Each `HOST_transcripts.py` fits the format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -3,7 +3,7 @@
 import time
 
 from jit_context import system
-from jit_context.hosts.wires import Json
+from jit_context.hosts.adapter import Json
 
 TAIL_BYTES = 4_000_000
 _MOST_SECONDS_TO_WAIT = 0.5  # a host writes its transcript in batches
@@ -11,7 +11,7 @@ _PAUSE_SECONDS = 0.02
 
 
 def read_tail(transcript: str) -> bytes:
-    """Empty if it cannot be read."""
+    """The end of a transcript. It is empty if the file cannot be read."""
     try:
         with open(system.open_file(transcript), "rb") as file:
             size = file.seek(0, 2)
@@ -21,17 +21,20 @@ def read_tail(transcript: str) -> bytes:
         return b""
 
 
+def record_in(line: bytes) -> Json:
+    """The object in one line. It is empty if the line is cut off, or half written."""
+    try:
+        record = system.from_json(line.decode(errors="replace"))
+    except ValueError:
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
 def records_naming(tail: bytes, *call_ids: str) -> list[Json]:
-    """In the order in which they were written."""
+    """The records that name any of these calls, in the order in which they were written."""
     marks = [_quoted(id) for id in call_ids]
-    records = []
-    for line in tail.split(b"\n"):
-        if any(mark in line for mark in marks):
-            try:
-                records.append(system.from_json(line.decode(errors="replace")))
-            except ValueError:
-                continue  # it is cut off, or half written
-    return [record for record in records if isinstance(record, dict)]
+    lines = [line for line in tail.split(b"\n") if any(mark in line for mark in marks)]
+    return [record for record in map(record_in, lines) if record]
 
 
 def records_of_both(transcript: str, earlier_id: str, later_id: str) -> list[Json]:

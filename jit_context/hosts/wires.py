@@ -1,32 +1,31 @@
-"""Which host sent a payload? Only that host's adapter is loaded."""
+"""The list of hosts, and which of them sent a payload. Only that host's adapter is loaded."""
 
 from jit_context import system
-from jit_context.hints import Any, Callable, Protocol
+from jit_context.hosts.adapter import Adapter, Json
+from jit_context.hosts.adapter import GetEnv as GetEnv
 from jit_context.model.event import Event
-from jit_context.model.verdict import Verdict
 
-Json = dict[str, Any]
-GetEnv = Callable[[str], str]
-
-
-class Wire(Protocol):
-    NAME: str
-
-    def read_event(self, payload: Json, getenv: GetEnv) -> Event | None:
-        """None for an event that no entry fires on."""
-
-    def write_reply(self, event: Event, verdict: Verdict) -> str:
-        """What the hook prints."""
-
-    def write_notices(self, notices: list[str]) -> str:
-        """What the hook prints when it has no verdict, and only something to tell the user."""
-
+NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")  # the first is the default
 
 _GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
 
 
-def wire_for(payload: Json, getenv: GetEnv) -> Wire:
+def wire_named(host: str) -> Adapter:
+    adapter: Adapter = __import__(f"jit_context.hosts.{host}", fromlist=["ADAPTER"]).ADAPTER
+    return adapter
+
+
+def every_host() -> list[Adapter]:
+    return [wire_named(name) for name in NAMES]
+
+
+def wire_for(payload: Json, getenv: GetEnv) -> Adapter:
     return wire_named(_host_of(payload) if payload else _host_by_environment(getenv))
+
+
+def read_event(payload: Json, getenv: GetEnv = system.getenv) -> Event | None:
+    """Return None for an event that no entry fires on."""
+    return wire_for(payload, getenv).read_event(payload, getenv)
 
 
 def _host_of(payload: Json) -> str:
@@ -54,19 +53,9 @@ def _host_of(payload: Json) -> str:
 
 
 def _host_by_environment(getenv: GetEnv) -> str:
-    """For a notice about a payload that could not be read. The other hosts all show one in the same way."""
+    """This serves a notice about a payload that cannot be read. The other hosts all show one in the same way."""
     if getenv("CLAUDECODE"):
         return "claude"
     if getenv("COPILOT_CLI"):
         return "copilot"
     return "cursor" if getenv("CURSOR_VERSION") else "claude"
-
-
-def read_event(payload: Json, getenv: GetEnv = system.getenv) -> Event | None:
-    """None for an event that no entry fires on."""
-    return wire_for(payload, getenv).read_event(payload, getenv)
-
-
-def wire_named(host: str) -> Wire:
-    wire: Wire = __import__(f"jit_context.hosts.{host}", fromlist=["wire"]).wire  # `importlib` is not built in
-    return wire

@@ -1,15 +1,15 @@
 """The committed hook that tells a teammate without jit how to get it. It holds a copy of the team's install command."""
 
+from jit_context import user_files
 from jit_context.compiler.settings import read_settings
-from jit_context.errors import JitError
 from jit_context.hosts.commands import tell_teammate
-from jit_context.hosts.common_files import TEAM, TEAM_MARK, USER
+from jit_context.hosts.common_files import TEAM, TEAM_MARK, USER, hooks_in, read_leniently
 from jit_context.hosts.common_setup import Setup
-from jit_context.hosts.hook_file import GroupedHooks, HookFile
+from jit_context.hosts.hook_file import HookFile, save
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 
-TEAM_EVENT = "SessionStart"
+_EVENT = "SessionStart"
 
 
 def _install_command(root: str) -> str:
@@ -21,11 +21,9 @@ def has_place(root: str, setup: Setup) -> bool:
     return bool(setup.team_command()) and paths[TEAM] != paths[USER]
 
 
-def put(root: str, setup: Setup) -> HookFile:
-    """The team's file, with the line in it and not yet saved."""
-    file = setup.open(setup.files.hook_files(root)[TEAM])
-    file.put(TEAM_EVENT, setup.team_command(_install_command(root)), mark=TEAM_MARK)
-    return file
+def put(root: str, setup: Setup, file: HookFile) -> None:
+    """Put the line into the team's file, which is then yet to be saved."""
+    file.put(_EVENT, setup.definition(setup.team_command(_install_command(root)), TEAM), TEAM_MARK)
 
 
 def outdated(root: str) -> dict[str, Setup]:
@@ -36,13 +34,15 @@ def outdated(root: str) -> dict[str, Setup]:
 
 
 def _lines_in(path: str) -> list[str]:
-    try:
-        return [str(hook["command"]) for _, hook in GroupedHooks(path).marked(TEAM_EVENT, TEAM_MARK)]
-    except JitError:
-        return []  # `jit doctor` reports a file that cannot be read
+    return [hook.command for hook in hooks_in(read_leniently(path)) if hook.is_team_line]
 
 
 def follow_settings(root: str) -> list[str]:
-    """Bring each line up to date. Returns what to tell the user."""
-    changed = [path for path, setup in outdated(root).items() if put(root, setup).save()]
+    """Bring each line up to date. Return what to tell the user."""
+    changed = []
+    for path, setup in outdated(root).items():
+        with user_files.locked(root):
+            file = setup.open(path)
+            put(root, setup, file)
+            changed += save([file])
     return [f"Updated the install command that {path} shows to teammates. Commit it." for path in changed]

@@ -1,5 +1,7 @@
 """A tool call, as what it does. Each host's adapter makes these, and nothing else sees a host's JSON."""
 
+from __future__ import annotations
+
 from jit_context.model import tools
 
 # The languages of a command line.
@@ -24,10 +26,19 @@ class FileUse:
         self.path = path
         self.action = action
 
+    def at(self, path: str) -> FileUse:
+        """The same use of another file."""
+        other = FileUse(path, self.action)
+        other.content, other.removed, other.is_pattern = self.content, self.removed, self.is_pattern
+        return other
+
 
 class ToolCall:
     command = ""
     shells: tuple[str, ...] = (POSIX,)  # each language that the command may be in, the likeliest first
+    folder = ""  # where the command runs, if the call says
+    keeps_folder = False  # it runs in a terminal that stays in whichever folder the last such call left it
+    plan = ""  # the plan that the agent puts forward with this call
     is_other_shell = False  # a tool that we do not know runs the command, and says nothing sure of its success
 
     def __init__(self, tool: str) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from jit_context.hints import Callable
 from jit_context.model.call import ToolCall
 
 # The kinds of event.
@@ -30,7 +29,6 @@ class Abilities:
     keeps_context_on_resume = True  # if not, it keeps only what came with prompts
     names_subagents = True  # in the events of their calls
     names_agent_kinds = True  # in those events too
-    names_mcp_servers = True
     gives_reply = True  # its text, in the REPLY event
     marks_second_reply = True  # one that follows a send-back
     can_mask = True  # it lets a hook replace a call's output
@@ -95,6 +93,7 @@ class Event:
     cwd = ""
     home = "/"
     starting_folder = ""  # where the session started, if the host says
+    plugin_folder = ""  # where our plugin is, if the event came through it
 
     text = ""  # the prompt, the reply, the call's output, or the host's reason for stopping it
     starts_session = False
@@ -106,22 +105,14 @@ class Event:
     takes_context = True  # the host passes on what is added to this event
     lacks_start = False  # the agent has had no START event that took context since it began, or last forgot
 
-    # For hosts that tell these only in their transcript. The number is how far it has been read.
-    find_compaction: Callable[[str, int], tuple[bool, int]] | None = None
-    read_reply: Callable[[str], str | None] | None = None
-
-    # Whether this call came in the same reply of the model as the earlier one with that id. None if it is not known.
-    shares_reply: Callable[[Event, str], bool | None] | None = None
-
     # For hosts where a subagent's task reaches no hook as a prompt.
     task = ""  # of the subagent that this call starts
     task_input: dict[str, object] = {}  # the call's input as the host gave it, for the adapter to hand back
     task_name = ""  # if the host cannot change a task, but lets a subagent's start be traced to its call by a name
-    read_task_name: Callable[[Event], str] | None = None  # that name, for the subagent that starts
-    read_task: Callable[[Event], str] | None = None  # the task of the subagent that this event is from
 
     call: ToolCall | None = None
     call_id = ""
+    identity = ""  # what two announcements of one call share, if the host makes them with different payloads
     files_come_again = False  # the host will report the files of this command once more, as an edit
     failed = False  # the call did not surely succeed
     output: object = None  # the call's result as the host gave it, for the adapter to hand back with masks

@@ -1,13 +1,15 @@
-"""Make up for what a host cannot do, by what the session remembers. Hosts that lack nothing never load this."""
+"""Make up for what a host cannot do, by what the session remembers."""
 
 from jit_context import system
 from jit_context.model import limits, tools
+from jit_context.model.call import ToolCall
 from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL, Event
 from jit_context.model.hit import DELIVERED
 from jit_context.model.notices import Notices
 from jit_context.model.session import Session
 from jit_context.model.verdict import DENY, SEND_BACK, Verdict
 from jit_context.runtime.stack import Stack
+from jit_context.shell.line import Line
 
 _BOOKMARK_KEY = "transcript read to"
 _SUBAGENTS_KEY = "subagents running"
@@ -15,22 +17,27 @@ _SENT_BACK_KEY = "sent back"  # the reason, until the user's next prompt
 _MESSAGE_KEY = "last message"
 _WITH_PROMPTS_KEY = "given with prompts"  # entries' ids, one a line
 _RESUMED_KEY = "just resumed"
+_TERMINAL_KEY = "terminal"  # the id of its last call, and its folders before and after that call
+
+
+def place_call(event: Event, session: Session) -> None:
+    """Start a command in the folder where the last one left the terminal, if the host keeps one and does not say."""
+    if event.call and event.call.keeps_folder and session.get(_TERMINAL_KEY):
+        last_id, before, after = system.from_json(session.get(_TERMINAL_KEY))
+        event.starting_folder = event.starting_folder or event.cwd
+        is_second_arrival = event.kind == RESULT and event.call_id == last_id
+        event.cwd = before if is_second_arrival and last_id else after
 
 
 def before_matching(stack: Stack, event: Event, session: Session, notices: Notices) -> bool:
-    """Complete the event. False if there is nothing in it to match."""
+    """Complete the event. Return False if there is nothing in it to match."""
     if event.kind == PROMPT and _is_echo(event, session):
         return False
     if event.starts_session and not event.abilities.takes_context_before_call:
         _check_hook_after_calls(stack, event, notices)
     if event.kind in (MESSAGE, REPLY) and not event.abilities.gives_reply and _checks_replies(stack):
         _complete_reply(event, session, notices)
-    if event.find_compaction:
-        bookmark = session.get(_BOOKMARK_KEY)
-        is_compacted, read_to = event.find_compaction(event.transcript, int(bookmark) if bookmark.isdecimal() else 0)
-        _change(session, _BOOKMARK_KEY, str(read_to or ""))
-        if is_compacted:
-            session.forget()
+    _forget_after_compaction(event, session)
     if not event.abilities.keeps_context_on_resume:
         _forget_on_resuming(event, session)
     if not event.abilities.names_subagents:
@@ -54,16 +61,32 @@ def after_deciding(event: Event, verdict: Verdict, session: Session) -> None:
         session.set(session.own("start"), _fingerprint(verdict.context))
     if not event.abilities.names_subagents and event.kind == TOOL and verdict.decision != DENY:
         _note_new_subagent(event, session)
+    if event.kind == RESULT and event.call and event.call.keeps_folder:
+        _follow_terminal(event, event.call, session)
     _carry_context(event, verdict, session)
 
 
 def _check_hook_after_calls(stack: Stack, event: Event, notices: Notices) -> None:
-    """The host may be running hooks that were registered for another, which needs none."""
-    from jit_context.hosts.registered import hears_results, init_command
-
-    if not hears_results(stack.main.project, event.host, event.starting_folder):
+    """The host may be running hooks that were registered for another, before they had one after each call."""
+    if not event.sender.hears_results(event, stack.main.project):
         loss = "no hook runs after a call here, so path entries and reminders cannot be given."
-        notices.add(f"{loss} Run `{init_command(event.host)}`.")
+        notices.add(f"{loss} Run `{event.sender.init_command}`.")
+
+
+def _forget_after_compaction(event: Event, session: Session) -> None:
+    bookmark = session.get(_BOOKMARK_KEY)
+    is_compacted, read_to = event.sender.find_compaction(event, int(bookmark) if bookmark.isdecimal() else 0)
+    _change(session, _BOOKMARK_KEY, str(read_to or ""))
+    if is_compacted:
+        session.forget()
+
+
+def _follow_terminal(event: Event, call: ToolCall, session: Session) -> None:
+    """Remember where a command has left its terminal. A `cd` to a folder that is not there has failed."""
+    line = Line(f"{call.command}\npwd", event.cwd, call.shell)
+    is_known = not line.failure and system.is_folder(line.runs[-1].cwd)
+    folder = line.runs[-1].cwd if is_known else event.cwd
+    _change(session, _TERMINAL_KEY, system.to_json([event.call_id, event.cwd, folder]))
 
 
 def _checks_replies(stack: Stack) -> bool:
@@ -75,27 +98,26 @@ def _complete_reply(event: Event, session: Session, notices: Notices) -> None:
         session.set(_MESSAGE_KEY, f"said {event.text}")
     elif event.kind == REPLY and not event.was_sent_back:
         said = session.get(_MESSAGE_KEY)
-        text = said.removeprefix("said ") if said else None
-        if event.read_reply:
-            text = event.read_reply(event.transcript)
+        text = said.removeprefix("said ") if said else event.sender.read_reply(event)
         event.text = text or ""
-        if text is None and session.first_time("told no reply"):
-            notices.add("the host did not give the agent's reply, so no `replies` entry was tried on its text.")
+        if text is None:
+            loss = "the host did not give the agent's reply, so no `replies` entry was tried on its text."
+            notices.add(loss, once="no reply")
 
 
 def _change(session: Session, key: str, value: str) -> None:
-    """So that an event with no news writes nothing."""
+    """Set a key only if its value is new, so that an event with no news writes nothing."""
     if session.get(key) != value:
         session.set(key, value)
 
 
 def _fingerprint(text: str) -> str:
     text = text.strip()
-    return f"{len(text)} {system.digest(text)}"
+    return f"{len(text)} {system.fingerprint(text)}"
 
 
 def _length_at_start(fingerprint: str, prompt: str) -> int:
-    """Of the text with this fingerprint, if the prompt starts with it. Otherwise 0."""
+    """Return the length of the text with this fingerprint if the prompt starts with it, and otherwise 0."""
     length = fingerprint.partition(" ")[0]
     return int(length) if length.isdecimal() and _fingerprint(prompt[: int(length)]) == fingerprint else 0
 
@@ -113,7 +135,7 @@ def _is_echo(event: Event, session: Session) -> bool:
 
 
 def _forget_on_resuming(event: Event, session: Session) -> None:
-    """All but what came with prompts. A second registration's START must not undo what the first has just given."""
+    """Forget all but what came with prompts. A second registration's START must not undo what the first has given."""
     if event.resumes and not session.get(_RESUMED_KEY):
         keys = [_WITH_PROMPTS_KEY, *session.get(session.own(_WITH_PROMPTS_KEY)).splitlines()]
         kept = {key: session.get(session.own(key)) for key in keys}
@@ -126,7 +148,7 @@ def _subagent_of(event: Event) -> str:
     """An id for the subagent that this call runs, or "" if it runs none."""
     if event.call is None or tools.AGENT not in event.call.names:
         return ""
-    return f"agent-{system.digest(' '.join(event.call.texts))}"
+    return f"agent-{system.fingerprint(' '.join(event.call.texts))}"
 
 
 def _find_subagent(event: Event, session: Session) -> None:

@@ -46,9 +46,10 @@ class Sender:
     def outputs(self, payload):
         """From each registration. Whatever happens, a hook must exit 0 and leave stderr empty."""
         data = json.dumps(payload).encode()
+        environment = os.environ | {"JIT_WARM": "0"} | self.env
         for command in self.commands:
             words = ["/bin/bash", "-c", command]
-            done = subprocess.run(words, input=data, capture_output=True, cwd=self.root, env=os.environ | self.env)
+            done = subprocess.run(words, input=data, capture_output=True, cwd=self.root, env=environment)
             assert (done.returncode, done.stderr) == (0, b"")
             assert b"the hook failed" not in done.stdout and b'"allow"' not in done.stdout, done.stdout
             yield done.stdout.decode()

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from jit_context.hosts.declarations import as_markdown
+from jit_context.hosts.common_setup import GAPS
 from jit_context.hosts.setups import SETUPS
 from tests.project import REPOSITORY
 
@@ -13,7 +13,7 @@ FILES = {
     "opencode": (".opencode/plugins/jit-context.js", ".config/opencode/plugins/jit-context.js"),
     "cursor": (".cursor/hooks.json", ".cursor/hooks.json"),
 }
-ALL = [word for name in FILES for word in ("--host", name)]
+ALL = [word for name in FILES for word in ("--host", name)] + ["--no-warm"]
 
 
 def findings(project, level, status):
@@ -91,6 +91,22 @@ def test_doctor_finds_an_edit_that_stops_the_hooks(project, home, host, old, new
     assert message in findings(project, "error", 1)
 
 
+def table_of_abilities(setups):
+    hosts = {title: abilities for setup in setups for title, abilities in setup.abilities.items()}
+    never_run = [title for setup in setups for title in setup.never_run]
+    rows = [["Can it", *hosts, "If not"], ["---"] * (len(hosts) + 2)]
+    for gap in GAPS:
+        answers = ["yes" if getattr(abilities, gap.ability) else "**no**" for abilities in hosts.values()]
+        rows.append([gap.what, *answers, gap.instead])
+    sizes = [f"{abilities.context_bytes:,}" for abilities in hosts.values()]
+    rows.append(["take this many bytes with one event", *sizes, "The rest is listed, and may come later."])
+    runs = ["**no**" if title in never_run else "yes" for title in hosts]
+    rows.append(["be run by our tests", *runs, "It was never run. It is tested on payloads built from its documents."])
+    table = [f"| {' | '.join(row)} |" for row in rows]
+    caveats = [f"- **{setup.title}.** {' '.join(setup.caveats)}" for setup in setups if setup.caveats]
+    return "\n".join([*table, "", *caveats])
+
+
 def test_the_manual_has_the_table_that_the_adapters_declare():
-    table = as_markdown(SETUPS.values())
+    table = table_of_abilities(SETUPS.values())
     assert table in (REPOSITORY / "docs/hosts.md").read_text(), f"docs/hosts.md should have:\n{table}"

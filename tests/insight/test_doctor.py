@@ -5,8 +5,7 @@ import sys
 
 import pytest
 
-from jit_context.hosts import commands
-from jit_context.hosts.codex import setup
+from jit_context.hosts import codex_setup, commands
 from jit_context.index.tree import Tree
 from jit_context.insight.doctor import checks
 from jit_context.insight.records import Log
@@ -219,7 +218,7 @@ def test_what_makes_codex_skip_the_hooks(shop, file, rewrite, said):
     ],
 )
 def test_the_shell_that_codex_takes(shell, program, options):
-    words = setup.words_for(shell)
+    words = codex_setup.words_for(shell)
     assert words[0].endswith(program) and words[1:] == options
 
 
@@ -227,7 +226,7 @@ def test_codex_is_tried_with_the_accounts_shell(shop, tmp_path, monkeypatch):
     powershell = shop.write(tmp_path / "pwsh", "#!/bin/sh\necho ParserError >&2; exit 1\n")
     powershell.chmod(0o755)
     shop.jit("init", "--host", "codex")
-    monkeypatch.setattr(setup, "_account_shell", lambda: str(powershell))
+    monkeypatch.setattr(codex_setup, "_account_shell", lambda: str(powershell))
     findings = checks.examine(Tree(str(shop.root)), str(shop.root))
     (trip,) = [finding for finding in findings if finding.check == "round trip"]
     assert trip.level == "error" and "ParserError" in trip.message and "--host codex --user" in trip.mend

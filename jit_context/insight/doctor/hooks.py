@@ -1,17 +1,18 @@
 """Are the hooks registered where the host looks, for every event that the entries need?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from jit_context.errors import JitError
 from jit_context.hosts.common_files import USER
-from jit_context.hosts.common_setup import Registration, Setup
-from jit_context.hosts.declarations import gaps_of
-from jit_context.hosts.registered import init_command
+from jit_context.hosts.common_setup import Registration, Setup, gaps_of
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 from jit_context.insight.doctor.round_trip import PLUGIN, try_command
-from jit_context.install.registration import hooks_after_calls, is_lost_in_subfolders
+from jit_context.install.registration import is_lost_in_subfolders
 from jit_context.model.finding import Finding
+from jit_context.runtime import trees
+from jit_context.runtime.nested import nested_trees
+from jit_context.runtime.stack import stack_at
 
 
 def check_any_registered(root: str, start: str) -> Iterator[Finding]:
@@ -29,19 +30,19 @@ def check_any_registered(root: str, start: str) -> Iterator[Finding]:
 
 
 def check_readable(setup: Setup, registration: Registration) -> Iterator[Finding]:
-    """The files that `jit init` writes. One that cannot be read may be the one that held the hooks."""
+    """A file that `jit init` writes, and that cannot be read, may be the one that held the hooks."""
     for path in dict.fromkeys(setup.files.hook_files(registration.root).values()):
         try:
             setup.open(path)
         except JitError as error:
             is_harmless = registration.exists and path not in registration.commands
-            mend = f"Then run `{init_command(setup.name)}`."
+            mend = f"Then run `{setup.files.init_command}`."
             yield Finding("warning" if is_harmless else "error", "settings", str(error), mend)
 
 
 def check_starting_folders(setup: Setup, registration: Registration) -> Iterator[Finding]:
     root, start = registration.root, registration.start
-    mend = f"Start it in {root}, or run `{init_command(setup.name)} --user`."
+    mend = f"Start it in {root}, or run `{setup.files.init_command} --user`."
     if not registration.exists and setup.registration(root, root).exists:
         message = f"Started in {start}, {setup.title} does not load the hooks of {root}, so no rule is in force."
         yield Finding("error", "hooks", message, mend)
@@ -51,17 +52,26 @@ def check_starting_folders(setup: Setup, registration: Registration) -> Iterator
 
 
 def check_hooks(setup: Setup, registration: Registration, tree: Tree) -> Iterator[Finding]:
+    yield from setup.check_files(registration)
     sources = dict(registration.commands)
     if registration.has_plugin:
-        sources[PLUGIN] = {event: [setup.portable_command(USER)] for event in setup.events}
+        sources[PLUGIN] = {setup.call_event: [setup.portable_command(USER)]}
     trips = {source: _try_commands(setup, events, source, registration.root) for source, events in sources.items()}
     working = [source for source in sources if all(trip.level != "error" for trip in trips[source])]
-    present = {event for source in working or sources for event in sources[source]}
+    present = {event for source in working or sources for event in _events_answered(setup, source)}
     yield from _check_events(setup, tree, present, working or list(sources))
     for source in sources:
         for trip in trips[source]:
             # Where another registration works, the events that it lacks have just been reported.
             yield trip._replace(level="warning") if working and trip.level == "error" else trip
+
+
+def _events_answered(setup: Setup, source: str) -> Iterable[str]:
+    """A host ignores the reply of a hook that runs in the background. Before a call, that is reported apart."""
+    if source == PLUGIN:
+        return setup.all_events
+    hooks = setup.files.our_hooks(source)
+    return [hook.event for hook in hooks if hook.event not in setup.result_events or not hook.definition.get("async")]
 
 
 def _try_commands(setup: Setup, events: dict[str, list[str]], source: str, root: str) -> list[Finding]:
@@ -70,21 +80,25 @@ def _try_commands(setup: Setup, events: dict[str, list[str]], source: str, root:
 
 
 def _check_events(setup: Setup, tree: Tree, present: set[str], sources: list[str]) -> Iterator[Finding]:
-    init = f"Run `{init_command(setup.name)}`."
-    after_calls = hooks_after_calls(tree, setup)
-    missing = [event for event in (*setup.events, *after_calls) if event not in present]
-    needed = [event for event in missing if event not in setup.added_events and not after_calls.get(event)]
-    if needed:
-        yield Finding("error", "hooks", f"{setup.title} has no hook for {', '.join(needed)}, which entries need.", init)
-    else:
-        yield Finding("ok", "hooks", f"Registered for {setup.title}: {', '.join(sources)}.")
-    if observing := [event for event in missing if after_calls.get(event)]:
-        message = f"{setup.title} has no hook for {', '.join(observing)}, so `jit report` lacks how calls turned out."
+    init = f"Run `{setup.files.init_command}`. It adds what is missing, and keeps the rest."
+    needed = setup.events + setup.result_events if _has_rules_on_results(tree) else setup.events
+    missing = [event for event in setup.all_events if event not in present]
+    if lacking := [event for event in missing if event in needed]:
+        yield Finding(
+            "error", "hooks", f"{setup.title} has no hook for {', '.join(lacking)}, which entries need.", init
+        )
+        return
+    yield Finding("ok", "hooks", f"Registered for {setup.title}: {', '.join(sources)}.")
+    if missing:
+        message = f"{setup.title} has no hook for {', '.join(missing)}. No rule depends on that yet, but a new one may."
         yield Finding("warning", "hooks", message, init)
-    for event, unchecked in setup.added_events.items():
-        if event in missing:
-            message = f"{setup.title} has no hook for {event}, so no rule sees {unchecked}."
-            yield Finding("warning", "hooks", message, f"{init} It adds that hook, and keeps the rest.")
+
+
+def _has_rules_on_results(tree: Tree) -> bool:
+    """A project's hooks serve the user's own tree and the nested ones too."""
+    stack = stack_at(tree.root)
+    others = [trees.load(other) for other in [*stack.trees, *nested_trees(stack)] if other.root != tree.root]
+    return any(one.table(dimension).count("waits") for one in [tree, *others] for dimension in ("tools", "replies"))
 
 
 def describe(setup: Setup) -> Iterator[Finding]:
@@ -99,14 +113,16 @@ def describe(setup: Setup) -> Iterator[Finding]:
 
 
 def check_borrowing(setup: Setup, registration: Registration) -> Iterator[Finding]:
-    """For a host that we are not registered with, but that runs another's hooks by itself."""
+    """We are not registered with this host, but it may run another's hooks by itself."""
     borrowed = setup.files.borrowed_files(registration.start)
-    if not borrowed or not setup.is_in_use(registration.root):
+    is_in_project = setup.is_in_project(registration.root)
+    if not borrowed or not (is_in_project or setup.is_on_machine()):
         return
     loaded = [path for path in borrowed if setup.files.commands_in(path)]
     if loaded:
         loss = f"It runs the hooks in {loaded[0]} where it trusts the folder, but {setup.lost_when_borrowing}."
     else:
         loss = "No rule holds in it."
-    message = f"There are signs of {setup.title}, which has no hooks of ours. {loss}"
-    yield Finding("warning", "hooks", message, f"Run `{init_command(setup.name)}`.")
+    place = "This project" if is_in_project else "This machine"
+    message = f"{place} has signs of {setup.title}, which has no hooks of ours. {loss}"
+    yield Finding("warning", "hooks", message, f"Run `{setup.files.init_command}`.")

@@ -5,14 +5,13 @@ from typing import Any
 
 from jit_context import system
 from jit_context.hosts import commands
+from jit_context.hosts.adapter import Json
 from jit_context.hosts.common_files import is_ours, read_leniently
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup
-from jit_context.hosts.gemini import files, wire
-from jit_context.hosts.hook_file import GroupedHooks, HookFile, Json
+from jit_context.hosts.common_setup import HostCheck, Registration, Setup, powershell_or
+from jit_context.hosts.gemini import ADAPTER
 from jit_context.model.finding import Finding
 
 HOOK_NAME = "jit-context"
-_LEAST_MILLISECONDS = 1000
 
 
 def _deciding(paths: list[str], *keys: str) -> tuple[str, Any]:
@@ -27,7 +26,7 @@ def _deciding(paths: list[str], *keys: str) -> tuple[str, Any]:
 
 
 def check_switches(registration: Registration) -> Iterator[Finding]:
-    paths = files.loaded_files(registration.start)
+    paths = ADAPTER.loaded_files(registration.start)
     path, is_on = _deciding(paths, "hooksConfig", "enabled")
     if is_on is False:
         yield Finding("error", "settings", f"{path} switches Gemini CLI's hooks off.", "Remove hooksConfig.enabled.")
@@ -35,20 +34,6 @@ def check_switches(registration: Registration) -> Iterator[Finding]:
         _, names = _deciding([path], "hooksConfig", "disabled")
         if isinstance(names, list) and any(name == HOOK_NAME or is_ours(str(name)) for name in names):
             yield Finding("error", "settings", f"{path} switches our hook off.", "Take it out of hooksConfig.disabled.")
-
-
-def check_matchers(registration: Registration) -> Iterator[Finding]:
-    """`gemini hooks migrate` keeps a time-out's number, which meant seconds and now means milliseconds."""
-    mend = "Remove it, or run `jit uninstall --host gemini` and `jit init --host gemini`."
-    for path, events in registration.commands.items():
-        for event in events:
-            for group in read_leniently(path)["hooks"][event]:
-                ours = [hook for hook in group.get("hooks", []) if is_ours(str(hook.get("command")))]
-                if ours and group.get("matcher") not in (None, "", "*", ".*"):
-                    yield Finding("error", "hooks", f'In {path}, our hook for {event} has a "matcher".', mend)
-                if any(hook.get("timeout", _LEAST_MILLISECONDS) < _LEAST_MILLISECONDS for hook in ours):
-                    message = f'In {path}, our hook for {event} has a "timeout" of under a second.'
-                    yield Finding("error", "hooks", message, mend)
 
 
 def check_trust(registration: Registration) -> Iterator[Finding]:
@@ -62,10 +47,10 @@ def check_trust(registration: Registration) -> Iterator[Finding]:
 def _is_trusted(folder: str) -> bool:
     if system.getenv("GEMINI_CLI_TRUST_WORKSPACE") in ("true", "false"):
         return system.getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true"
-    not_the_projects = [path for path in files.loaded_files(folder) if path != f"{folder}/.gemini/settings.json"]
+    not_the_projects = [path for path in ADAPTER.loaded_files(folder) if path != f"{folder}/.gemini/settings.json"]
     if _deciding(not_the_projects, "security", "folderTrust", "enabled")[1] is False:
         return True
-    path = system.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or f"{files.user_folder()}/trustedFolders.json"
+    path = system.getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH") or f"{ADAPTER.user_folder()}/trustedFolders.json"
     levels = read_leniently(path)
     for name in sorted(levels, key=len, reverse=True):  # the longest that covers the folder decides
         covered = system.parent(name) if levels[name] == "TRUST_PARENT" else name
@@ -74,18 +59,12 @@ def _is_trusted(folder: str) -> bool:
     return False
 
 
-class _Hooks(GroupedHooks):
-    def definition(self, command: str, in_background: bool) -> Json:
-        """Without a name, the whole command is printed beside each notice."""
-        return {"name": HOOK_NAME, "type": "command", "command": command}
-
-
 class GeminiSetup(Setup):
-    files = files
+    files = ADAPTER
     title = "Gemini CLI"
     program = "gemini"
-    signs = ("GEMINI.md",)
-    abilities = {title: wire.ABILITIES}
+    signs = (ADAPTER.FOLDER, "GEMINI.md")
+    abilities = {title: ADAPTER.ABILITIES}
     caveats = (
         "The agent sees `<` and `>` in an entry as `&lt;` and `&gt;`.",
         "On resuming a `gemini -p` session, it drops the first prompt if `always` entries came with it.",
@@ -94,21 +73,27 @@ class GeminiSetup(Setup):
     events = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent")
     call_event = "BeforeTool"
     result_events = ()
+    allows_comments = True
+    one_second = 1000  # `gemini hooks migrate` keeps a number that meant seconds
     after_registering = "Gemini CLI runs a project's hooks only in a folder that you trust, and only if started in it."
 
-    def open(self, path: str) -> HookFile:
-        return _Hooks(path)
-
     def portable_command(self, scope: str) -> str:
-        """One text for both scopes, which Gemini CLI then runs once."""
-        return commands.guarded(self.name, commands.tell_user(commands.CANNOT_RUN))
+        """Both scopes have one text, which Gemini CLI then runs once."""
+        return commands.guarded_for_both_shells(self.name, {"systemMessage": f"jit-context: {commands.CANNOT_RUN}"})
+
+    def definition(self, command: str, scope: str) -> Json:
+        """Without a name, the whole command is printed beside each notice."""
+        return {"name": HOOK_NAME, "type": "command", "command": command}
 
     def shell(self) -> list[str]:
-        return ["bash", "-c"]
+        return powershell_or("bash", "-c")
 
     def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
         payload, variables = super().test_call(folder, command)
         return payload | {"tool_name": "run_shell_command"}, variables
 
     def checks(self) -> dict[str, HostCheck]:
-        return {"settings": check_switches, "matchers": check_matchers, "trust": check_trust}
+        return {"settings": check_switches, "trust": check_trust}
+
+
+SETUP = GeminiSetup()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from jit_context.hosts.claude.files import user_folder
+from jit_context.hosts.claude import ADAPTER
 from jit_context.hosts.transcript import Head, Json, Transcript, UnknownLine, text_of
 
 WORKTREES = "/.claude/worktrees/"
@@ -26,7 +26,7 @@ _SKILL = re.compile(
 
 
 def folders() -> list[Path]:
-    return [Path(user_folder(), "projects")]
+    return [Path(ADAPTER.user_folder(), "projects")]
 
 
 def subagent_files(path: Path) -> list[Path]:

@@ -1,18 +1,17 @@
 """Registering with Claude Code."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from jit_context import system
 from jit_context.errors import JitError
-from jit_context.hosts import commands
-from jit_context.hosts.claude import files, transcripts
+from jit_context.hosts import claude_transcripts, commands
+from jit_context.hosts.adapter import Json
+from jit_context.hosts.claude import ADAPTER
 from jit_context.hosts.common_files import TEAM_MARK
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup, check_not_narrowed
-from jit_context.hosts.hook_file import Json, read_settings
-from jit_context.model.event import Abilities
+from jit_context.hosts.common_setup import HostCheck, Registration, Setup
+from jit_context.hosts.hook_file import read_settings
 from jit_context.model.finding import Finding
 
 _VARIABLES_THAT_SKIP_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
@@ -31,7 +30,7 @@ _TYPE_NAMES = {str: "a string", dict: "an object", bool: "true or false", list: 
 
 
 def check_settings(registration: Registration) -> Iterator[Finding]:
-    settings = _read_all(files.loaded_files(registration.start))
+    settings = _read_all(ADAPTER.loaded_files(registration.start))
     faults = [*_switches(registration, settings), *_wrong_types(registration, settings), *_variables()]
     yield from faults
     if not faults:
@@ -56,7 +55,7 @@ def _deciding(settings: dict[str, Json], key: str) -> tuple[str, Any]:
 
 
 def _switches(registration: Registration, settings: dict[str, Json]) -> Iterator[Finding]:
-    managed = {path: settings[path] for path in files.managed_files() if path in settings}
+    managed = {path: settings[path] for path in ADAPTER.managed_files() if path in settings}
     is_ours_managed = not managed.keys().isdisjoint(registration.commands) or bool(enabled_plugins(list(managed)))
     ask_administrator = "Ask your administrator to enable the jit-context plugin in that file."
 
@@ -95,7 +94,7 @@ def _variables() -> Iterator[Finding]:
 
 
 def enabled_plugins(paths: list[str]) -> list[str]:
-    """Ours, as `jit-context@MARKETPLACE`. A later file overrides an earlier one."""
+    """Our enabled plugins, each as `jit-context@MARKETPLACE`. A later file overrides an earlier one."""
     switches: Json = {}
     for values in _read_all(paths).values():
         if isinstance(values.get("enabledPlugins"), dict):
@@ -105,10 +104,10 @@ def enabled_plugins(paths: list[str]) -> list[str]:
 
 def check_plugin(registration: Registration) -> Iterator[Finding]:
     """A project's settings can enable a plugin that this user has never installed."""
-    enabled = enabled_plugins(files.loaded_files(registration.start))
+    enabled = enabled_plugins(ADAPTER.loaded_files(registration.start))
     if not enabled or registration.commands:
         return
-    folder = system.getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{files.user_folder()}/plugins"
+    folder = system.getenv("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{ADAPTER.user_folder()}/plugins"
     installed = read_settings(f"{folder}/installed_plugins.json").get("plugins", {})
     if not any(name in installed for name in enabled):
         message = f"Claude Code's settings enable {enabled[0]}, but it is not among your installed plugins."
@@ -124,19 +123,18 @@ def _search_settings(quoted_pattern: str) -> str:
 
 
 class ClaudeSetup(Setup):
-    files = files
+    files = ADAPTER
     title = "Claude Code"
     program = "claude"
-    transcripts = transcripts
-    abilities = {title: Abilities()}
+    transcripts = claude_transcripts
+    abilities = {title: ADAPTER.ABILITIES}
     events = (*Setup.events, "PreSkillShellCommand")
-    added_events = {"PreSkillShellCommand": "the commands that a skill runs as it loads"}
     result_events = ("PostToolUse", "PostToolUseFailure")
-    denial_events = ("PermissionDenied",)
+    extra_events = ("PermissionDenied",)
     may_hold_paths = True
 
     def team_command(self, install_command: str = "") -> str:
-        """Silent for whoever has the hooks or the plugin."""
+        """The command is silent for whoever has the hooks or the plugin."""
         hooks, plugin = "jit-context-hook|jit hook", '"jit-context@.*true'
         if install_command:
             # A plugin without the program speaks for itself, but does not know the team's command.
@@ -146,16 +144,15 @@ class ClaudeSetup(Setup):
             is_set_up = _search_settings(f"'{hooks}|{plugin}'")
         return f"{TEAM_MARK} {is_set_up} || {commands.tell_teammate(install_command)}"
 
-    def is_in_use(self, root: str) -> bool:
-        """Every project with a tree has a `.claude` folder, so that is no sign."""
-        return transcripts.folders()[0].is_dir() or bool(shutil.which(self.program))
-
     def has_plugin(self, start: str) -> bool:
-        return bool(enabled_plugins(files.loaded_files(start)))
+        return bool(enabled_plugins(ADAPTER.loaded_files(start)))
 
     def test_call(self, folder: str, command: str) -> tuple[Json, dict[str, str]]:
         payload, _ = super().test_call(folder, command)
         return payload, {"CLAUDE_PROJECT_DIR": folder}
 
     def checks(self) -> dict[str, HostCheck]:
-        return {"settings": check_settings, "matchers": check_not_narrowed, "plugin": check_plugin}
+        return {"settings": check_settings, "plugin": check_plugin}
+
+
+SETUP = ClaudeSetup()

@@ -1,6 +1,5 @@
 """Registering with Codex."""
 
-import codecs
 import json
 import os
 import shutil
@@ -9,36 +8,44 @@ import sys
 import threading
 import tomllib
 from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
-from jit_context import system
+from jit_context import system, user_files
+from jit_context.checkout import repository_top
 from jit_context.errors import JitError
-from jit_context.hosts import commands
-from jit_context.hosts.checkouts import repository_top
-from jit_context.hosts.codex import files, transcripts, wire
-from jit_context.hosts.codex.files import hook_files
+from jit_context.hosts import codex_transcripts, commands
+from jit_context.hosts.adapter import Json
+from jit_context.hosts.codex import ADAPTER, REQUIREMENTS
 from jit_context.hosts.common_files import MARK, USER, is_ours
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup, check_not_narrowed
-from jit_context.hosts.hook_file import GroupedHooks, Json
+from jit_context.hosts.common_setup import HostCheck, Registration, Setup, is_powershell, powershell_or
+from jit_context.hosts.hook_file import read_settings
 from jit_context.model.finding import Finding
 from jit_context.version import VERSION
 
 _FEATURE_NAMES = ("hooks", "codex_hooks")
 _TOP_LEVEL_KEYS = {"hooks", "description"}
+_POSIX_SHELLS = ("bash", "zsh", "sh")
+_MEND = "Start `codex` in this project, and trust the project and its hooks when it asks."
+_SECONDS = 10
+
+_MISSING = "jit-context: jit is not installed, so no rule is in force. Install jit-context, then run jit init."
+# This is for a user whose own shell is PowerShell. Codex trusts it by its text, so it must not change.
+POWERSHELL_COMMAND = (
+    f"<# {MARK} #> if (Get-Command jit -ErrorAction Ignore) {{ jit hook --via=user }} "
+    f"else {{ {commands.print_json_in_powershell({'systemMessage': _MISSING})} }}"
+)
 
 
 def read_config(path: str) -> Json:
-    """Empty if there is no file. Raises JitError."""
+    """It is empty if there is no file. Raises JitError."""
     try:
-        return tomllib.loads(Path(path).read_text("utf-8-sig"))
-    except (FileNotFoundError, NotADirectoryError):
-        return {}
+        return tomllib.loads(user_files.read(path, missing_ok=True).text)
     except ValueError as error:
         raise JitError(f"{path} is not TOML ({error}).") from error
 
 
 def user_config() -> Json:
-    return read_config(f"{files.user_folder()}/config.toml")
+    return read_config(f"{ADAPTER.user_folder()}/config.toml")
 
 
 def has_plugin() -> bool:
@@ -51,7 +58,7 @@ def has_plugin() -> bool:
 
 
 def check_settings(registration: Registration) -> Iterator[Finding]:
-    paths = [path for path in files.loaded_files(registration.start) if Path(path).is_file()]
+    paths = [path for path in ADAPTER.loaded_files(registration.start) if Path(path).is_file()]
     configs = {path: read_config(path) for path in paths if path.endswith(".toml")}
     faults = list(_switches(configs))
     for path in registration.commands:
@@ -63,12 +70,12 @@ def check_settings(registration: Registration) -> Iterator[Finding]:
 
 
 def _switches(configs: dict[str, Json]) -> Iterator[Finding]:
-    requirements = configs.pop(files.REQUIREMENTS, {})
+    requirements = configs.pop(REQUIREMENTS, {})
     if requirements.get("allow_managed_hooks_only"):
-        message = f"{files.REQUIREMENTS} has allow_managed_hooks_only, so Codex runs none of our hooks."
+        message = f"{REQUIREMENTS} has allow_managed_hooks_only, so Codex runs none of our hooks."
         yield Finding("error", "settings", message, "Ask your administrator to allow them.")
     # A later file overrides an earlier one, and the requirements override all.
-    for path, config in [(files.REQUIREMENTS, requirements), *reversed(configs.items())]:
+    for path, config in [(REQUIREMENTS, requirements), *reversed(configs.items())]:
         features = config.get("features", {})
         if name := next((name for name in _FEATURE_NAMES if name in features), ""):
             if not features[name]:
@@ -78,9 +85,7 @@ def _switches(configs: dict[str, Json]) -> Iterator[Finding]:
 
 
 def _why_dropped(path: str) -> str:
-    if Path(path).read_bytes().startswith(codecs.BOM_UTF8):
-        return "a byte order mark at its start"
-    data = GroupedHooks(path).data
+    data = read_settings(path)
     if unknown := sorted(data.keys() - _TOP_LEVEL_KEYS):
         return f'the unknown key "{unknown[0]}"'
     hooks = [hook for groups in data["hooks"].values() for group in groups for hook in group.get("hooks", [])]
@@ -89,55 +94,9 @@ def _why_dropped(path: str) -> str:
     return ""
 
 
-_POWERSHELLS = ("pwsh", "powershell")
-_POSIX_SHELLS = ("bash", "zsh", "sh")
-_MISSING = "jit-context: jit is not installed, so no rule is in force. Install jit-context, then run jit init."
-# It has no double quote, which Windows PowerShell would lose on its command line.
-POWERSHELL_COMMAND = (
-    f"<# {MARK} #> if (Get-Command jit -ErrorAction Ignore) {{ jit hook --via=user }} "
-    f"else {{ ConvertTo-Json -Compress @{{ systemMessage = '{_MISSING}' }} }}"
-)
-
-
-def hook_shell() -> list[str]:
-    return words_for(_account_shell())
-
-
-def is_powershell() -> bool:
-    return _name(_account_shell()) in _POWERSHELLS
-
-
-def words_for(shell: str) -> list[str]:
-    """In place of a shell that it does not know, such as fish, Codex takes bash."""
-    if _name(shell) in _POWERSHELLS:
-        return [shell, "-NoProfile", "-Command"]
-    if _name(shell) in _POSIX_SHELLS:
-        return [shell, "-c"]
-    return [shutil.which("bash") or "sh", "-c"]
-
-
-def _name(shell: str) -> str:
-    return PureWindowsPath(shell).stem.lower()  # which takes either kind of slash
-
-
-def _account_shell() -> str:
-    if sys.platform == "win32":
-        return shutil.which("pwsh") or "powershell"
-    import pwd
-
-    try:
-        return pwd.getpwuid(os.getuid()).pw_shell
-    except KeyError:
-        return ""
-
-
-_MEND = "Start `codex` in this project, and trust the project and its hooks when it asks."
-_SECONDS = 10
-
-
 def check_trust(registration: Registration) -> Iterator[Finding]:
     config = user_config()
-    users_own = hook_files(registration.root)[USER]
+    users_own = ADAPTER.hook_files(registration.root)[USER]
     needs_project = users_own not in registration.commands and not registration.has_plugin
     if needs_project and not _trusts_project(config, registration.root):
         yield Finding("error", "trust", "Codex does not trust this project, so it skips its hooks.", _MEND)
@@ -168,11 +127,9 @@ def _recorded_trust(config: Json, registration: Registration) -> list[bool]:
     given = {_plain(key) for key, about in state.items() if about.get("trusted_hash") and about.get("enabled", True)}
     statuses = []
     for file in registration.commands:
-        for event, groups in GroupedHooks(file).data["hooks"].items():
-            for place, group in enumerate(groups):
-                for number, hook in enumerate(group.get("hooks", [])):
-                    if is_ours(str(hook.get("command"))):
-                        statuses.append(_plain(f"{file}:{event}:{place}:{number}") in given)
+        for hook in ADAPTER.our_hooks(file):
+            places = [str(key) for key in hook.keys if key != "hooks"]
+            statuses.append(_plain(":".join([file, *places])) in given)
     if registration.has_plugin:
         statuses.append(any(key.startswith("jit-context@") for key in given))
     return statuses
@@ -217,40 +174,65 @@ def _ask_codex(root: str) -> list[bool] | None:
             server.terminate()
 
 
+def words_for(shell: str) -> list[str]:
+    """In place of a shell that it does not know, such as fish, Codex takes bash."""
+    if is_powershell(shell):
+        return [shell, "-NoProfile", "-Command"]
+    return [shell if Path(shell).name in _POSIX_SHELLS else shutil.which("bash") or "sh", "-c"]
+
+
+def _account_shell() -> str:
+    if sys.platform == "win32":
+        return ""
+    import pwd  # which Windows lacks
+
+    try:
+        return pwd.getpwuid(os.getuid()).pw_shell
+    except KeyError:
+        return ""
+
+
+def _via(scope: str) -> str:
+    return "user" if scope == USER else "settings"
+
+
 class CodexSetup(Setup):
-    files = files
+    files = ADAPTER
     title = "Codex"
     program = "codex"
-    transcripts = transcripts
-    abilities = {title: wire.ABILITIES}
+    signs = (ADAPTER.FOLDER,)
+    transcripts = codex_transcripts
+    abilities = {title: ADAPTER.ABILITIES}
     caveats = (
         "Only its transcript tells that a command failed. With none, an `until` command counts.",
         "What the agent types into a shell that is already open, by `write_stdin`, reaches no hook, so no rule "
         "sees it.",
+        "Its hosted tools, such as web search, reach no hook either.",
     )
     after_registering = (
         "Codex skips a hook that you have not trusted, without a word. Start `codex` here, "
         "trust the project and its hooks when it asks, then run `jit doctor` to be sure."
     )
 
-    def events_for(self, scope: str) -> tuple[str, ...]:
-        """PowerShell cannot run the project's file, to which the events after a call are otherwise added."""
-        return self.events + self.result_events if scope == USER and is_powershell() else self.events
-
     def portable_command(self, scope: str) -> str:
         """Codex runs a command once for each file that holds it, so the hook has to tell the two apart."""
-        if scope != USER:
-            return commands.portable("settings")
-        return POWERSHELL_COMMAND if is_powershell() else commands.portable("user")
+        if scope == USER and is_powershell(self.shell()[0]):
+            return POWERSHELL_COMMAND
+        return commands.portable(_via(scope))
+
+    def definition(self, command: str, scope: str) -> Json:
+        notice = commands.print_json_in_powershell({"systemMessage": f"jit-context: {commands.CANNOT_RUN}"})
+        for_windows = commands.guarded_for_powershell(_via(scope), notice)
+        return super().definition(command, scope) | {ADAPTER.WINDOWS_KEY: for_windows}
 
     def has_plugin(self, start: str) -> bool:
         return has_plugin()
 
     def shell(self) -> list[str]:
-        return hook_shell()
+        return powershell_or(*words_for(_account_shell()))
 
     def shell_advice(self) -> str:
-        if not is_powershell():
+        if system.WINDOWS or not is_powershell(self.shell()[0]):
             return ""
         return "Run `jit init --host codex --user`. The project's hooks are for a POSIX shell, and yours is PowerShell."
 
@@ -259,4 +241,7 @@ class CodexSetup(Setup):
         return payload | {"turn_id": "doctor"}, variables
 
     def checks(self) -> dict[str, HostCheck]:
-        return {"settings": check_settings, "matchers": check_not_narrowed, "trust": check_trust}
+        return {"settings": check_settings, "trust": check_trust}
+
+
+SETUP = CodexSetup()

@@ -14,7 +14,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from jit_context import system
-from jit_context.hosts.codex.files import user_folder
+from jit_context.hosts.codex import ADAPTER
 from jit_context.hosts.transcript import Head, Json, Transcript, UnknownLine, text_of
 
 WORKTREES = ""
@@ -27,11 +27,11 @@ _PATCH_VERBS = {"add": "Add", "update": "Update", "delete": "Delete"}
 
 
 def folders() -> list[Path]:
-    return [Path(user_folder(), "sessions"), Path(user_folder(), "archived_sessions")]
+    return [Path(ADAPTER.user_folder(), "sessions"), Path(ADAPTER.user_folder(), "archived_sessions")]
 
 
 def subagent_files(path: Path) -> list[Path]:
-    """None: a subagent's rollout lies among the others."""
+    """There are none, because a subagent's rollout lies among the others."""
     return []
 
 

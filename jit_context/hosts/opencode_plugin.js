@@ -72,7 +72,8 @@ export const JitContext = async ({ client, directory }) => {
   async function ask(event, id, fields) {
     const main = await mainSession(id)
     const about = { host: "opencode", hook_event_name: event, cwd: directory, session_id: main }
-    const reply = await runHook({ ...about, agent_id: main === id ? "" : id, ...fields })
+    const subagent = main === id ? {} : { agent_id: id, agent_type: sessionOf(id).speaker?.agent }
+    const reply = await runHook({ ...about, ...subagent, ...fields })
     if (reply.systemMessage) tellUser(reply.systemMessage)
     return { ...reply, ...reply.hookSpecificOutput }
   }
@@ -112,13 +113,19 @@ export const JitContext = async ({ client, directory }) => {
 
     "tool.execute.after": async ({ tool, sessionID, callID, args }, result) => {
       const isMcp = Array.isArray(result?.content)
+      // An MCP tool's result is a list of parts. A part has its text in itself, or in a resource.
+      const parts = isMcp ? result.content.map((part) => part.resource ?? part).filter((part) => part.text) : []
       const reply = await ask("PostToolUse", sessionID, {
         tool_name: tool,
         tool_input: args,
         tool_use_id: callID,
-        tool_response: isMcp ? result.content.map((part) => part.text ?? "").join("\n") : result?.output,
+        tool_response: isMcp ? parts.map((part) => part.text) : result?.output,
         exit_status: result?.metadata?.exit,
+        takes_output: true,
       })
+      const masked = reply.updatedToolOutput
+      if (masked && isMcp) parts.forEach((part, place) => (part.text = masked[place]))
+      else if (masked) result.output = masked
       if (!reply.additionalContext) return
       if (isMcp) result.content.push({ type: "text", text: reply.additionalContext })
       else result.output = `${result.output ?? ""}\n\n${reply.additionalContext}`

@@ -1,1 +1,0 @@
-"""Copilot CLI, and VS Code, which shares its files."""

@@ -1,1 +1,0 @@
-"""OpenCode, which runs the hook through a plugin."""
