@@ -10,11 +10,13 @@ from jit_context.hints import Any, Iterable, Sequence
 from jit_context.index.tree import Tree
 from jit_context.match.parsed_call import ParsedCall
 from jit_context.match.touch import Touch
+from jit_context.model import held
 from jit_context.model.call import WRITES
 from jit_context.model.event import DENIED, Event
 from jit_context.model.hit import DELIVERED, Hit
 from jit_context.model.verdict import Verdict
 from jit_context.runtime.folders import own_folder
+from jit_context.runtime.redacted_call import is_real_command, may_be_secret
 from jit_context.shell.files import CallFile
 
 VERSION = 1
@@ -31,7 +33,8 @@ _LABELS = {"tool": "pre-tool", "result": "post-tool", "reply": "stop"}
 def write(tree: Tree, event: Event, verdict: Verdict, call: ParsedCall | None, seconds: float, kind: str = "") -> None:
     now = time.time()
     record: dict[str, Any] = {"v": VERSION, "time": round(now, 3), "event": kind or event.kind, "host": event.host}
-    hits = sorted(verdict.hits, key=lambda hit: bool(hit.held))[:_MOST_HITS]
+    triggered = [hit for hit in verdict.hits if hit.held != held.NOT_TRIGGERED]
+    hits = sorted(triggered, key=lambda hit: bool(hit.held))[:_MOST_HITS]
     optional = {
         "session": event.session[:100],
         "agent": event.agent[:100],
@@ -42,7 +45,7 @@ def write(tree: Tree, event: Event, verdict: Verdict, call: ParsedCall | None, s
         "routine": call and call.is_routine,
         "auto_mode": event.auto_mode,
         "forgets": event.forgets,
-        "label": event.kind == DENIED and _label(event.text),
+        "label": event.kind == DENIED and _label(event.text, call.command if call else ""),
         "decision": verdict.decision,
         "bytes": len((verdict.context + verdict.reason).encode(errors="replace")),
         "hits": [_hit(hit) for hit in hits],
@@ -86,9 +89,9 @@ def _hit(hit: Hit) -> dict[str, object]:
 
 
 def _programs(call: ParsedCall) -> list[str]:
-    """The log holds no other word of a command."""
-    names = dict.fromkeys(run.name for run in call.line.runs if not run.inside)
-    return [name for name in names if 0 < len(name) < 40 and name.split() == [name]][:_MOST_PROGRAMS]
+    """Only programs that exist are named. What stands in a program's place may be a password, as in input to `su`."""
+    runs = {run.name: run for run in call.line.runs if not run.inside}
+    return [name for name, run in list(runs.items())[: 2 * _MOST_PROGRAMS] if is_real_command(run)][:_MOST_PROGRAMS]
 
 
 def _paths(tree: Tree, call: ParsedCall, home: str) -> list[str]:
@@ -98,14 +101,19 @@ def _paths(tree: Tree, call: ParsedCall, home: str) -> list[str]:
 
 
 def _is_on_disk(file: CallFile) -> bool:
-    """In a command, a word with a slash may be a secret. One that names a real place is not."""
-    return system.exists(file.path) or (file.action == WRITES and system.exists(system.parent(file.path)))
+    """In a command, a word with a slash may be a secret. One that names a real place, or a plain new file, is not."""
+    if system.exists(file.path):
+        return True
+    folder, _, name = file.path.rpartition("/")
+    is_new_file = file.action == WRITES and system.exists(folder) and not may_be_secret(name)
+    return is_new_file and (file.run is None or is_real_command(file.run))
 
 
-def _label(reason: str) -> str:
-    """The classifier's label. The rest of its reason may quote the command."""
+def _label(reason: str, command: str) -> str:
+    """Give the classifier's label. The rest of its reason may quote the command."""
     label = reason.partition("[")[2].partition("]")[0] or reason.partition(":")[0].partition(".")[0]
-    return label.strip() if len(label) < 50 and label.replace(" ", "").replace("-", "").isalpha() else "(no label)"
+    is_words = len(label) < 50 and label.replace(" ", "").replace("-", "").isalpha()
+    return label.strip() if is_words and set(label.split()).isdisjoint(command.split()) else "(no label)"
 
 
 def _clock(now: float) -> str:

@@ -17,14 +17,19 @@ _BETWEEN_WORDS = str.maketrans(dict.fromkeys("\"'`=:,;|&<>(){}[]@/", " "))
 _PROGRAM_ENDINGS = ("", ".exe", ".cmd") if system.WINDOWS else ("",)
 
 
-def is_real_program(word: str, cwd: str) -> bool:
+def is_real_command(run: Run) -> bool:
     """A line of input, such as a password for `su`, is read as a command too. It names no program that exists."""
+    word = run.roles.last.word
     if "/" in word:
-        return system.exists(resolve(word, cwd))
+        return bool(look_up(run.name)) or system.exists(resolve(word, run.cwd))
     if not word or look_up(word):
         return bool(word)
     folders = system.getenv("PATH").split(os.pathsep)
     return any(system.exists(f"{folder}/{word}{ending}") for folder in folders for ending in _PROGRAM_ENDINGS)
+
+
+def may_be_secret(word: str) -> bool:
+    return any(looks_like_password(piece) or looks_random(piece) for piece in word.split("."))
 
 
 def redacted_call(call: ToolCall, cwd: str) -> str:
@@ -95,9 +100,8 @@ def _ends_in_short_option(text: str) -> bool:
 def _without_odd_words(text: str, cwd: str) -> str:
     """Take out each word that looks like a password or a token, unless it is a program or a file that exists."""
     for word in sorted(set(text.split()), key=len, reverse=True):
-        pieces = word.translate(_BETWEEN_WORDS).split()
-        odd_pieces = [piece for piece in pieces if looks_like_password(piece) or looks_random(piece)]
-        if odd_pieces and not system.exists(resolve(word.strip("\"';"), cwd)) and not is_real_program(word, cwd):
+        odd_pieces = [piece for piece in word.translate(_BETWEEN_WORDS).split() if may_be_secret(piece)]
+        if odd_pieces and not system.exists(resolve(word.strip("\"';"), cwd)) and not look_up(word):
             for piece in odd_pieces:
                 text = _without_whole(piece, text)
     return text

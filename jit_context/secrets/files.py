@@ -4,6 +4,7 @@ import marshal
 import os
 
 from jit_context import system
+from jit_context.checkout import DEPENDENCY_FOLDERS
 from jit_context.model import limits
 from jit_context.secrets.found import LIKELY, SURE, Found
 from jit_context.secrets.search import find_secrets, joined
@@ -17,7 +18,7 @@ KEY = "key"  # all of it is secret, unless it is only a certificate or a public 
 _VARIABLES_NAMES = (".env", ".envrc", ".envrc.local", ".dev.vars", ".secrets", ".flaskenv")
 _SETTINGS_NAMES = frozenset(
     ".bash_profile .bashrc .claude.json .git-credentials .mcp.json .my.cnf .npmrc .profile .pypirc .yarnrc.yml "  # noqa: SIM905
-    ".zprofile .zshenv .zshrc auth.json credentials credentials.json credentials.toml local.settings.json "
+    ".zprofile .zshenv .zshrc credentials credentials.json credentials.toml local.settings.json "
     "settings.local.json".split()
 )
 _SETTINGS_ENDINGS = (".json", ".toml", ".yml", ".yaml")
@@ -28,9 +29,9 @@ _TEMPLATE_PARTS = ("example", "sample", "template", ".dist", "defaults", "schema
 _NOT_SECRET_ENDINGS = (".ts", ".js", ".py", ".md", ".test", ".ci", ".pub")
 
 # Other people's code and build output, whose keys are for tests.
-_NOT_ENTERED = frozenset(
-    ".cache .git .gradle .mypy_cache .next .pytest_cache .ruff_cache .terraform .tox .venv __fixtures__ __pycache__ "  # noqa: SIM905
-    "build dist fixtures jit-context node_modules site-packages target testdata vendor venv worktrees".split()
+_NOT_ENTERED = DEPENDENCY_FOLDERS | frozenset(
+    ".cache .git .gradle .mypy_cache .next .pytest_cache .ruff_cache .terraform .tox __fixtures__ __pycache__ "  # noqa: SIM905
+    "build dist fixtures jit-context target testdata venv worktrees".split()
 )
 _WATCHED_FOLDERS = 250  # each costs a look at the disk after every call
 _SHORTEST_RANDOM_VALUE = 16
@@ -131,15 +132,15 @@ def _list(folder: str, signature: str) -> Listing:
     return signature, sorted(folders), sorted(files)
 
 
-def secrets_files_of(project: str) -> list[str]:
+def secrets_files_of(project: str, most_folders: int = _WATCHED_FOLDERS) -> list[str]:
     """Find a project's secrets files quickly. The names that were seen are kept for the next call, and no value is."""
-    record = f"{system.state_folder()}/cache/secrets-files-{system.digest(project)}"
+    record = f"{system.state_folder()}/cache/secrets-files-{system.digest(project)}-{most_folders}"
     try:
         earlier = marshal.loads(system.read(record))
     except (OSError, ValueError, EOFError, TypeError):
         earlier = {}
     listings = dict(earlier)
-    paths = secrets_files_under(project, _WATCHED_FOLDERS, listings)
+    paths = secrets_files_under(project, most_folders, listings)
     if listings != earlier:
         try:
             system.replace(record, marshal.dumps(listings))

@@ -3,7 +3,7 @@
 from jit_context.secrets.found import Found
 from jit_context.secrets.search import joined
 
-MASK = "[jit:masked]"
+MASK_TEXT = "[jit:masked]"
 _SHORTEST_MASKED_ANYWHERE = 8
 
 
@@ -17,7 +17,7 @@ def masks_for(text: str, found: list[Found]) -> dict[str, str]:
     for one in joined(found):
         value = text[one.start : one.end]
         before = text[one.start - 1 : one.start].strip("\n") if len(value) < _SHORTEST_MASKED_ANYWHERE else ""
-        masks[before + value] = before + MASK
+        masks[before + value] = before + MASK_TEXT
     return dict(sorted(masks.items(), key=lambda mask: -len(mask[0])))
 
 

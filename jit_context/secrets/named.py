@@ -71,11 +71,12 @@ def _after_name(text: str, name_start: int, name_end: int, least: int) -> Found 
     is_sure = _cannot_be_code(name, value, is_variable, is_quoted) and not text.startswith("(", end)
     if least == SURE and not is_sure:
         return None
-    if names_secret(name) and not is_placeholder(value) and not _is_prose(text, name, at, end):
-        return Found(start, end, name.lstrip("-"), SURE if is_sure else LIKELY)
-    if mentions_secret(name) and not _is_prose(text, name, at, end):
-        return Found(start, end, name.lstrip("-"), POSSIBLE)
-    return None
+    if _is_prose(text, name, at, end):
+        return None
+    label = "a secret" if looks_random(name) else name.lstrip("-")  # a token may itself stand before a colon
+    if names_secret(name) and not is_placeholder(value):
+        return Found(start, end, label, SURE if is_sure else LIKELY)
+    return Found(start, end, label, POSSIBLE) if mentions_secret(name) else None
 
 
 def _sign_after(text: str, name_start: int, name_end: int) -> tuple[str, int]:

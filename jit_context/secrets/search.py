@@ -10,10 +10,10 @@ def find_secrets(text: str, least: int = SURE) -> list[Found]:
     """Give the secrets in the order of the text. Those that overlap are joined into one."""
     haystack = Haystack(text)
     found = [
+        *named.after_names(haystack, least),  # first, because a name says more than a kind
         *shapes.tokens(haystack),
         *shapes.private_keys(haystack),
         *shapes.in_urls(haystack),
-        *named.after_names(haystack, least),
         *named.after_options(haystack),
     ]
     return joined([one for one in found if one.certainty >= least])

@@ -10,6 +10,14 @@ _TO_FILE = (">", ">>", ">|", "1>", "&>", "&>>")
 _NAMES_ALONE = ("s/=.*/", "s|=.*|", "s#=.*#")
 
 
+class ShownVariables(Run):
+    """A command that shows variables, respelt as `printenv NAME` so that one pattern covers every way to do that."""
+
+    def __init__(self, name: str, origin: Run) -> None:
+        super().__init__(["printenv", name] if name else ["printenv"], origin.cwd)
+        self.origin = origin
+
+
 class Outputs:
     """Where the output of each command of a line goes."""
 
@@ -24,7 +32,7 @@ class Outputs:
 
     def lets_out(self, run: Run, path: str) -> bool:
         """The text of a file that it reads is shown, copied or sent, and not merely counted or loaded."""
-        pipeline = self._pipeline(run)
+        pipeline = self.pipeline(run)
         holds_settings = any(sign in path.rpartition("/")[2] for sign in (".env", ".vars"))
         if any(_is_mute(one) or (holds_settings and _prints_names_alone(one)) for one in pipeline):
             return False
@@ -32,23 +40,23 @@ class Outputs:
         return not places or not all(_keeps(taker, at) for taker, at in places)
 
     def printed(self) -> list[Run]:
-        """The commands whose output reaches the agent. One that shows variables is respelt as `printenv NAME`."""
+        """Give the commands whose output reaches the agent."""
         runs = []
         for run in self._runs:
             if run.inside or not self._reaches_agent(run):
                 continue
-            variables = self._variables_shown(run)
+            variables = self.variables_shown(run)
             if variables is None:
                 runs.append(run)
-            for name in variables or ():
-                runs.append(Run(["printenv", name] if name else ["printenv"], run.cwd))
+            runs += [ShownVariables(name, run) for name in variables or ()]
         return runs
 
-    def _pipeline(self, run: Run) -> list[Run]:
+    def pipeline(self, run: Run) -> list[Run]:
+        """Give the command, and those that its output is piped through."""
         return [run, *(taker for taker, at in self._takers.get(run, ()) if at == INPUT)]
 
     def _reaches_agent(self, run: Run) -> bool:
-        for one in self._pipeline(run):
+        for one in self.pipeline(run):
             is_saved = any(sign in _TO_FILE and not target.startswith("/dev/std") for sign, target in one.redirects)
             is_filter = one is run or (one.roles.is_checker and one.roles.known)
             if is_saved or not is_filter or _is_mute(one) or _prints_names_alone(one):
@@ -56,8 +64,8 @@ class Outputs:
         takers = [taker for taker, at in self._takers.get(run, ()) if at != INPUT]
         return not takers or any(taker.tool in ("echo", "printf") and self._reaches_agent(taker) for taker in takers)
 
-    def _variables_shown(self, run: Run) -> list[str] | None:
-        """Their names; `*TEXT*` for those that a search picks; "" for all. None if it is no such command."""
+    def variables_shown(self, run: Run) -> list[str] | None:
+        """Give their names, with `*TEXT*` for those that a search picks and "" for all. None if it shows none."""
         operands = [run.words[at] for at in run.roles.operands]
         if run.tool in ("echo", "printf"):
             return self._from_environment(run.typed, " ".join(operands)) or None
@@ -69,14 +77,14 @@ class Outputs:
             return operands if run.tool == "printenv" or "-p" in run.roles.flags else None
         if not run.roles.flags <= {"-p", "-x", "-0"} or (run.tool == "set" and run.roles.flags):
             return None
-        for later in self._pipeline(run):
+        for later in self.pipeline(run):
             if later.roles.last.has("searches") and "--invert-match" not in later.roles.flags:
                 texts = [later.roles.value(at).upper().replace("\\", "") for at in later.roles.having("text")]
                 return [_searched_for(choice) for text in texts for choice in text.split("|")]
         return [""]
 
     def _from_environment(self, words: list[Word], expanded: str) -> list[str]:
-        """The variables in these words that the line gives no value, or only a default."""
+        """Give the variables in these words that the line gives no value, or only a default."""
         variables = [part for word in words for part in word.parts if part.kind == "variable"]
         with_default = {part.name for part in variables if part.words}
         if with_default and self._assigned is None:
@@ -93,7 +101,7 @@ def _searched_for(choice: str) -> str:
 
 
 def _variables_in(word: str) -> list[str]:
-    """Those whose value the word shows. `${#A}`, `${A:+set}` and `${A:0:4}` show none."""
+    """Give those whose value the word shows. `${#A}`, `${A:+set}` and `${A:0:4}` show none."""
     names = []
     for rest in word.split("$")[1:]:
         is_braced = rest.startswith("{")
@@ -112,7 +120,7 @@ def _is_mute(run: Run) -> bool:
 
 
 def _prints_names_alone(run: Run) -> bool:
-    """Of lines such as `NAME=value`."""
+    """It prints the names from lines such as `NAME=value`, and not the values."""
     values = run.roles.last.values
     texts = [run.roles.value(at).replace(" ", "") for at in run.roles.having("text")]
     if run.tool == "cut":
