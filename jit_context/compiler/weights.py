@@ -34,10 +34,10 @@ _MOST_NAMED_AMONG_TRIGGERS = 16  # where over three in four have no description,
 
 # The calibration. Longer entries collect more weight from any prompt by chance. In a larger tree a prompt's words
 # are shared among more entries, and are a smaller part of its theme.
-_BASE_SCALE = 138.0
-_LENGTH_POWER = 0.7
-_COUNT_POWER = 0.05
-_MOST_COUNTED = 200  # entries. More were not measured.
+_BASE_SCALE = 66.0
+_LENGTH_POWER = 0.62
+_COUNT_POWER = 0.16
+_LEAST_COUNTED, _MOST_COUNTED = 45, 200  # entries. Outside these, the size makes no further difference.
 
 # Indexing takes time, so a tree's bodies share a number of characters. Each is read from its start.
 _CHARACTERS_FOR_DESCRIBED = 20_000_000
@@ -109,7 +109,7 @@ def add_weights(
         else:
             theme = rarity_of(term) * (heads[term] + _TAUGHT_THEME * taught[term]) / (len(counted) + 2)
             _add_term(writer, term, heaviest, theme, rarity_of(term) ** _ALONE_POWER)
-    for_size = min(len(counted), _MOST_COUNTED) ** _COUNT_POWER
+    for_size = min(max(len(counted), _LEAST_COUNTED), _MOST_COUNTED) ** _COUNT_POWER
     writer.meta[ranking.SCALE] = round(_BASE_SCALE * for_size / usual_length**_LENGTH_POWER, 3)
 
 

@@ -45,7 +45,8 @@ _SENTENCE_WORDS = 16  # a longer sentence is ranked in overlapping windows of so
 class _Passage:
     """Some terms that are ranked together."""
 
-    def __init__(self, terms: list[str], worth: float = 1.0, least_length: int = 0) -> None:
+    def __init__(self, terms: list[str], worth: float = 1.0, least_length: int = 0, is_pasted: bool = False) -> None:
+        self.is_pasted = is_pasted
         self.terms = list(dict.fromkeys(terms))
         length = sum([_PIECE_LENGTH if is_piece(term) else 1 for term in self.terms if " " not in term])
         self.worth = worth / (max(length, least_length) + _LENGTH_FLOOR) ** _LENGTH_POWER  # of each weight in it
@@ -95,7 +96,7 @@ def _passages(text: str) -> list[_Passage]:
             is_the_whole = kind is typed and len(window) == words
             if not is_the_whole:
                 its_worth = worth * (len(window) / words) ** _SENTENCE_POWER
-                passages.append(_Passage(terms_of(list(window)), its_worth, _LEAST_SENTENCE_LENGTH))
+                passages.append(_Passage(terms_of(list(window)), its_worth, _LEAST_SENTENCE_LENGTH, kind is pasted))
     return passages
 
 
@@ -132,19 +133,21 @@ def _leaders(
         fit = sums[number] * scale
         if fit < least_fit or (len(leaders) == most and fit <= leaders[-1][0]):
             break  # trust only lowers a fit, so no later entry can do better
-        leaders.append((fit * _trust(number, words), number))
+        leaders.append((fit * _trust(number, words, passage), number))
         leaders = sorted(leaders, reverse=True)[:most]
-    return [(fit, number) for fit, number in leaders if fit >= least_fit]
+    return [(fit, number) for fit, number in leaders if fit and fit >= least_fit]
 
 
-def _trust(number: str, words: list[_Term]) -> float:
-    """Return 1, unless the entry shares a single word with the passage."""
+def _trust(number: str, words: list[_Term], passage: _Passage) -> float:
+    """Return 1, unless the entry shares a single word with the passage. In pasted text, that says nothing."""
     trusts = []
     for word in words:
         if word.is_in(number):
             trusts.append(word.alone)
             if len(trusts) > 1:
                 return 1.0
+    if passage.is_pasted:
+        return 0.0
     return trusts[0] if trusts else 1.0
 
 
