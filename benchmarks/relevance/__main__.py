@@ -4,10 +4,11 @@ import argparse
 import os
 import tempfile
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.relevance import scores, speed
-from benchmarks.relevance.collection import SHOP, Collection
+from benchmarks.relevance.collection import SHOP, Collection, read_unrelated
 from jit_context.judge.judge import Judge
 from jit_context.judge.semantic.settings import DEFAULT_MODEL
 from jit_context.runtime.embedding import embed_entries
@@ -43,13 +44,17 @@ def print_scores(label, variants, others, judge):
     print_row(label, *scores.own_figures(own), strays)
 
 
-def variants_of(collection):
+def variants_of(collection, unrelated):
     described = collection.without_keywords()
     variants = {}
     if any(entry.get("keywords") for entry in collection.entries):
         variants["no keywords"] = [described]
     variants["300 characters of each body"] = [described.cut_to(300)]
     variants["descriptions alone"] = [described.cut_to(0)]
+    variants["every second prompt"] = [replace(collection, prompts=collection.prompts[1::2])]
+    variants["the same, with the others as `fires`"] = [collection.half_taught()]
+    for characters in (800, 8000) if unrelated else ():
+        variants[f"amid {characters:,} characters"] = [collection.buried(unrelated[0].prompts, characters)]
     for size in (3, 10):
         if size < len(described.entries):
             variants[f"{SAMPLES} samples of {size}"] = [described.sample(size, seed) for seed in range(SAMPLES)]
@@ -76,7 +81,16 @@ def print_speeds(collections, rounds, entries):
 def read_options():
     parser = argparse.ArgumentParser(prog="python -m benchmarks.relevance", description=__doc__)
     parser.add_argument("paths", nargs="*", type=Path, metavar="COLLECTION", help="a JSON file, or a folder")
-    parser.add_argument("--variants", action="store_true", help="also score short entries and small samples")
+    parser.add_argument(
+        "--unrelated",
+        action="append",
+        default=[],
+        type=lambda path: read_unrelated(Path(path)),
+        metavar="PATH",
+        help="foreign prompts, in place of the other collections': a text file, or a folder of sessions",
+    )
+    parser.add_argument("--merged", action="store_true", help="also score the given collections as one tree")
+    parser.add_argument("--variants", action="store_true", help="also score short entries, examples and small samples")
     parser.add_argument("--shortlist", action="store_true", help="also measure Jev's shortlist, and the context used")
     parser.add_argument("--speed", type=int, nargs="?", const=200, metavar="ROUNDS", help="also time the hook")
     parser.add_argument("--semantic", nargs="?", const=DEFAULT_MODEL, metavar="MODEL", help="with that judge on")
@@ -106,10 +120,14 @@ def main():
         judge = switch_on(options.semantic) if options.semantic else Judge()
         print_headings("Collection", *HEADINGS)
         for collection in options.collections:
-            others = [other for other in options.collections if other is not collection]
+            others = options.unrelated or [other for other in options.collections if other is not collection]
             print_scores(collection.name, [collection], others, judge)
-            for label, variants in variants_of(collection).items() if options.variants else ():
+            for label, variants in variants_of(collection, options.unrelated).items() if options.variants else ():
                 print_scores(f"{collection.name}, {label}", variants, others, judge)
+        if options.merged:
+            first, *rest = [collection for collection in options.collections if collection.name != "shop"]
+            merged = first.merged_with(rest)
+            print_scores(merged.name, [merged], options.unrelated, judge)
         if options.shortlist:
             print_shortlists(options.collections)
         if options.speed:

@@ -33,12 +33,40 @@ class Collection:
         folder = Path(root, ".claude/jit-context/vocabulary/00-manual")
         folder.mkdir(parents=True)
         for entry in self.entries:
-            fields = {key: entry.get(key) for key in ("title", "description", "keywords")}
+            fields = {key: entry.get(key) for key in ("title", "description", "keywords", "fires")}
             (folder / f"{entry['name']}.md").write_text(render(fields, entry["body"]), "utf-8")
         return trees.load(Tree(Path(root).as_posix()))
 
     def without_keywords(self):
         return replace(self, entries=[entry | {"keywords": []} for entry in self.entries])
+
+    def merged_with(self, others):
+        """One large tree of several fields."""
+        parts = [self, *others]
+        entries = [entry for part in parts for entry in part.entries]
+        prompts = [case for part in parts for case in part.prompts]
+        return Collection(" + ".join(part.name for part in parts), entries, prompts)
+
+    def half_taught(self):
+        """Every second prompt of an entry becomes one of its `fires` examples, and the others are kept to score."""
+        examples = {entry["name"]: [] for entry in self.entries}
+        for case in self.prompts[::2]:
+            for name in case["relevant"]:
+                examples[name].append(" ".join(case["prompt"].split()))
+        entries = [entry | {"fires": examples[entry["name"]]} for entry in self.entries]
+        return replace(self, entries=entries, prompts=self.prompts[1::2])
+
+    def buried(self, filler, characters):
+        """With each prompt in the middle of so many characters of other people's sentences."""
+        chance = random.Random(characters)
+        text = " ".join(case["prompt"] for case in filler if case["prompt"].endswith((".", "?")))
+
+        def some():
+            start = chance.randrange(max(1, len(text) - characters))
+            return text[start : start + characters // 2]
+
+        prompts = [case | {"prompt": f"{some()}\n{case['prompt']}\n{some()}"} for case in self.prompts]
+        return replace(self, prompts=prompts)
 
     def cut_to(self, characters):
         return replace(self, entries=[entry | {"body": entry["body"][:characters]} for entry in self.entries])
@@ -59,6 +87,17 @@ class Collection:
             description = f"{name} {_mix(one['description'], other['description'], chance)}"
             added.append({"name": name, "description": description, "body": _mix(one["body"], other["body"], chance)})
         return replace(self, entries=self.entries + added)
+
+
+def read_unrelated(path):
+    """Prompts that call for no entry: a text file with one to a line, or a folder of recorded conversations."""
+    if path.is_dir():
+        records = [json.loads(file.read_text("utf-8")) for file in sorted(path.glob("*.json"))]
+        events = [event for record in records for session in record["sessions"] for event in session["events"]]
+        prompts = [event["prompt"] for event in events if event.get("by") == "person"]
+    else:
+        prompts = path.read_text("utf-8-sig").splitlines()
+    return Collection(path.stem, [], [{"prompt": prompt, "relevant": []} for prompt in prompts if prompt.strip()])
 
 
 def _read_lines(path):

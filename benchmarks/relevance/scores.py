@@ -25,7 +25,7 @@ def count(tree, cases, judge):
     counts = Counter()
     for case in cases:
         verdict = pipeline.run([tree], _event(tree, case), Session(), judge)
-        failures = [*verdict.for_user, *judge.troubles.values()]
+        failures = [*verdict.for_user, *judge.notices.take(Session())]
         if failures:
             raise SystemExit(f"Stopped, because a failure would distort the figures. {failures[0]}")
         wanted = set(case["relevant"])

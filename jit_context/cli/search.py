@@ -14,6 +14,7 @@ from jit_context.insight.listing import describe
 from jit_context.judge.chosen import local_judge
 from jit_context.judge.judge import Judge
 from jit_context.model.entry import DIMENSIONS
+from jit_context.model.session import Session
 from jit_context.runtime import trees
 from jit_context.system import printable
 
@@ -33,7 +34,7 @@ def command(
     stack = find_stack(base)
     judge = local_judge(stack.main)
     found = _search([trees.load(tree) for tree in stack.trees], text, judge, limit)
-    for trouble in dict.fromkeys(judge.troubles.values()):
+    for trouble in judge.notices.take(Session()):
         typer.echo(printable(trouble), err=True)
     if json:
         print_json({"results": found})

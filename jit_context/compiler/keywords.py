@@ -4,14 +4,18 @@ import re
 from collections import defaultdict
 from typing import NamedTuple
 
+from jit_context.compiler.common_words import rarity
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.layers import Reading
 from jit_context.compiler.problems import Broken, Problem, shorten
 from jit_context.compiler.settings import Settings
 from jit_context.index import pattern
+from jit_context.index.terms import stem
 from jit_context.index.text import (
+    COMMON,
     KEYWORD_ROW,
     MOST_WORDS,
+    RARE,
     SHARED,
     SURE,
     WEAK,
@@ -23,6 +27,7 @@ from jit_context.index.text import (
 from jit_context.model.entry import Entry
 
 MOST_SHARING = 5
+_LEAST_RARITY = 0.85  # of a keyword that is not common. `billing` and `payment` reach it, `cache` and `login` do not.
 
 
 class _Use(NamedTuple):
@@ -31,6 +36,7 @@ class _Use(NamedTuple):
     id: str
     keyword: str  # as its author wrote it
     is_sure: bool  # a hit on it needs no judge, unless too many entries share it
+    is_common: bool
 
 
 def add_keywords(writer: IndexWriter, reading: Reading, settings: Settings) -> dict[str, int]:
@@ -50,7 +56,7 @@ def add_keywords(writer: IndexWriter, reading: Reading, settings: Settings) -> d
             shared[form] = sharers
         for use in its_uses:
             grade = SHARED if form in shared else SURE if use.is_sure else WEAK
-            writer.add(KEYWORD_ROW, form, use.id, grade, use.keyword)
+            writer.add(KEYWORD_ROW, form, use.id, grade, COMMON if use.is_common else RARE, use.keyword)
         writer.keys.update(_sieve_keys(form))
     return shared
 
@@ -77,8 +83,9 @@ def _uses_of(entry: Entry) -> list[tuple[str, _Use]]:
         forms = keyword_forms(keyword)
         signed = " ".join(words_with_signs(keyword)).lower()
         is_sure = bool(signed) or " " in forms[-1] or forms[-1] in names
+        is_common = not signed and rarity(stem(forms[-1])) < _LEAST_RARITY
         for form in forms:
-            uses.setdefault((form, signed), _Use(entry.id, keyword, is_sure))
+            uses.setdefault((form, signed), _Use(entry.id, keyword, is_sure, is_common))
     return [(form, use) for (form, _), use in uses.items()]
 
 
@@ -92,8 +99,8 @@ def _sieve_keys(form: str) -> list[str]:
 
 
 def _name_words(entry: Entry) -> set[str]:
-    stem = entry.file.rpartition("/")[2][:-3]
-    words = set(" ".join(normalise(f"{entry.title} {stem}")).replace("-", " ").split())
+    file_name = entry.file.rpartition("/")[2][:-3]
+    words = set(" ".join(normalise(f"{entry.title} {file_name}")).replace("-", " ").split())
     return words | {base for word in words for base in base_forms(word)}
 
 

@@ -32,12 +32,12 @@ _ALONE_POWER = 1.5  # of a word's rarity, for an entry that shares no other word
 _MOST_NAMED = 48  # entries in a term's row, or adding up would take longer in a larger tree
 _MOST_NAMED_AMONG_TRIGGERS = 16  # where over three in four have no description, and the ranking matters less
 
-# The calibration. Longer entries collect more weight from any prompt by chance. In a larger tree a prompt's words
-# are shared among more entries, and are a smaller part of its theme.
-_BASE_SCALE = 66.0
-_LENGTH_POWER = 0.62
-_COUNT_POWER = 0.16
-_LEAST_COUNTED, _MOST_COUNTED = 45, 200  # entries. Outside these, the size makes no further difference.
+# The calibration, which is `_BASE_SCALE` for a tree of the ordinary size whose entries have the ordinary length.
+_BASE_SCALE = 33.4
+_ORDINARY_LENGTH = 8.0  # of the vector of an entry's weights
+_ORDINARY_SIZE, _LARGEST_SIZE = 45, 200  # in entries. Past the largest, the size makes no further difference.
+_SIZE_POWER = 0.16
+_LENGTH_POWER, _LENGTH_POWER_IF_TINY = 0.62, 0.88
 
 # Indexing takes time, so a tree's bodies share a number of characters. Each is read from its start.
 _CHARACTERS_FOR_DESCRIBED = 20_000_000
@@ -109,8 +109,19 @@ def add_weights(
         else:
             theme = rarity_of(term) * (heads[term] + _TAUGHT_THEME * taught[term]) / (len(counted) + 2)
             _add_term(writer, term, heaviest, theme, rarity_of(term) ** _ALONE_POWER)
-    for_size = min(max(len(counted), _LEAST_COUNTED), _MOST_COUNTED) ** _COUNT_POWER
-    writer.meta[ranking.SCALE] = round(_BASE_SCALE * for_size / usual_length**_LENGTH_POWER, 3)
+    writer.meta[ranking.SCALE] = round(_scale(len(counted), usual_length), 3)
+
+
+def _scale(size: int, usual_length: float) -> float:
+    """Return what turns this tree's sums of weights into fits.
+
+    Longer entries collect more weight from any prompt by chance, above all in a small tree, which cannot show what
+    words are commonplace. In a large tree, the words of a prompt are each a smaller part of its theme.
+    """
+    smallness = max(1 - size / _ORDINARY_SIZE, 0.0)
+    length_power = _LENGTH_POWER + smallness * (_LENGTH_POWER_IF_TINY - _LENGTH_POWER)
+    largeness = min(max(size, _ORDINARY_SIZE), _LARGEST_SIZE) / _ORDINARY_SIZE
+    return _BASE_SCALE * math.pow(largeness, _SIZE_POWER) * math.pow(_ORDINARY_LENGTH / usual_length, length_power)
 
 
 def taught_prompts(examples: list[Example]) -> list[str]:

@@ -1,5 +1,9 @@
 """Divide a person's text into its parts: links, what they typed, what they pasted, and sentences."""
 
+_LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+_HOST_CHARACTERS = _LETTERS + "0123456789.-_"
+_ENDS_OF_BARE_HOSTS = (".com/", ".org/", ".net/", ".io/", ".dev/", ".com:")  # in a link that has no scheme
+
 _LEAST_LINES_OF_OUTPUT = 2  # one such line may well be typed
 _INDENTS = ("    ", "\t")
 _DIGITS_AND_SIGNS = b"0123456789#$%&()*+/:;<=>@[\\]^_{|}~"
@@ -7,24 +11,18 @@ _SIGNS_IN_OUTPUT = 0.1  # the share of a line's characters from which it is no l
 _SENTENCE_ENDS = (".", "?", "!", "。", "？", "！")
 
 
-def split_off_hosts(text: str) -> tuple[str, list[str]]:
-    """Return the text without the scheme and the host of each link, and those hosts. A link's path stays."""
+def without_hosts(text: str) -> str:
+    """Return the text without the scheme and the host of each link. A link's path stays."""
     first, *links = text.split("://")
     pieces = [first]
-    hosts = []
     for link in links:
-        host = _leading_host(link)
-        pieces[-1] = pieces[-1].rstrip("abcdefghijklmnopqrstuvwxyzHTPS+")
-        pieces.append(link[len(host) :])
-        hosts.append(host)
-    return " ".join(pieces), hosts
-
-
-def _leading_host(link: str) -> str:
-    for length, character in enumerate(link):
-        if not (character.isascii() and (character.isalnum() or character in ".-_:@%")):
-            return link[:length]
-    return link
+        pieces[-1] = pieces[-1].rstrip(_LETTERS + "+")
+        pieces.append(link.lstrip(_HOST_CHARACTERS + ":@%"))
+    text = " ".join(pieces)
+    for end in _ENDS_OF_BARE_HOSTS:
+        *before_hosts, last = text.split(end)
+        text = " ".join([*[piece.rstrip(_HOST_CHARACTERS + "@") for piece in before_hosts], last])
+    return text
 
 
 def split_off_pasted(text: str) -> tuple[str, str]:
@@ -51,6 +49,12 @@ def sentences(text: str) -> list[str]:
     for end in _SENTENCE_ENDS:
         text = text.replace(f"{end} " if end.isascii() else end, "\n")
     return text.split("\n")
+
+
+def count_words(text: str) -> float:
+    """In Chinese and Japanese, which have no spaces, two characters count as a word."""
+    unspaced = 0 if text.isascii() else sum(["\u3040" <= character < "\ua000" for character in text])
+    return len(text.split()) + unspaced / 2
 
 
 def start_and_end(text: str, most_characters: int) -> str:

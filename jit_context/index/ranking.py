@@ -14,7 +14,7 @@ A request can stand anywhere in a long text. So a text that fits nothing as a wh
 and each entry keeps its best fit.
 """
 
-from jit_context.index.passages import sentences, split_off_hosts, split_off_pasted, start_and_end
+from jit_context.index.passages import sentences, split_off_pasted, start_and_end, without_hosts
 from jit_context.index.table import Table, unescape
 from jit_context.index.terms import is_piece, stems_of, terms_of
 from jit_context.model.fit import PLAIN_FIT
@@ -88,7 +88,7 @@ def best_fits(table: Table, text: str, most: int, least_fit: float = 0.0) -> dic
 
 def _passages(text: str) -> list[_Passage]:
     """Return all that was typed as one passage, and then each typed or pasted sentence."""
-    typed, pasted = map(_sentence_stems, split_off_pasted(split_off_hosts(text)[0]))
+    typed, pasted = map(_sentence_stems, split_off_pasted(without_hosts(text)))
     passages = [_Passage([term for stems in typed for term in terms_of(stems)])]
     for kind, worth in ((typed, _TYPED_SENTENCE_WORTH), (pasted, _PASTED_SENTENCE_WORTH)):
         words = sum(map(len, kind))
@@ -149,14 +149,6 @@ def _trust(number: str, words: list[_Term], passage: _Passage) -> float:
     if passage.is_pasted:
         return 0.0
     return trusts[0] if trusts else 1.0
-
-
-class Ranking:
-    def __init__(self, table: Table, text: str, most_characters: int = 0) -> None:
-        self._table, self._text = table, text
-
-    def best(self, most: int, least_fit: float = 0.0) -> dict[str, float]:
-        return best_fits(self._table, self._text, most, least_fit)
 
 
 # How the sections of one long entry are ranked, which no index holds.

@@ -1,12 +1,16 @@
 """Normalise prompts and keywords alike. The vocabulary's index has a row for each form of each keyword:
 
-word  FORM  ID  GRADE  KEYWORD
+    word  FORM  ID  GRADE  RARITY  KEYWORD
+
+A keyword is sure if it has several words or stands in its entry's name, weak if not, and shared if many entries have
+it. It is common if it is one word that people use about any code.
 """
 
 from jit_context.model import limits
 
 KEYWORD_ROW = "word"
 SURE, WEAK, SHARED = "sure", "weak", "shared"  # the grades
+RARE, COMMON = "rare", "common"
 MOST_WORDS = limits.KEYWORD.most  # in one keyword
 _SIGNS = bytes(range(ord("-"))) + b"./:;<=>?@[\\]^_`{|}~\x7f"  # all of ASCII but letters, digits and the hyphen
 _PUNCTUATION = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))

@@ -16,21 +16,22 @@ if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
 
 
-def local_judge(tree: Tree, models: Models | None = None, can_wait: bool = True) -> Judge:
+def local_judge(
+    tree: Tree, notices: Notices | None = None, models: Models | None = None, can_wait: bool = True
+) -> Judge:
     """The judge that sends nothing: the words, with the semantic model where the user has switched it on."""
     if not system.exists(semantic_settings_path()):
-        return Judge()
+        return Judge(notices)
     from jit_context.judge.semantic.judge import SemanticJudge
 
-    return SemanticJudge(tree.project, models, can_wait)
+    return SemanticJudge(tree.project, notices, models, can_wait)
 
 
 class ChosenJudge(Judge):
     def __init__(self, tree: Tree, notices: Notices, models: Models | None = None) -> None:
         """A caller that answers many events gives the same `models` each time."""
-        super().__init__()
+        super().__init__(notices)
         self._tree = tree
-        self._notices = notices  # for the user, of settings that cannot be used
         self._models = models
         self._jev_mode = ""
         self._local: Judge | None = None  # made for a prompt, and for no other event
@@ -39,17 +40,14 @@ class ChosenJudge(Judge):
         if not self._jev_mode:
             from jit_context.judge.jev.consent import mode_for
 
-            self._jev_mode = mode_for(self._tree, self._notices)
+            self._jev_mode = mode_for(self._tree, self.notices)
         return self._jev_mode
 
     def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         if self._local is None:
-            self._local = local_judge(self._tree, self._models, can_wait=False)
-            self.troubles, self.unembedded = self._local.troubles, self._local.unembedded
+            self._local = local_judge(self._tree, self.notices, self._models, can_wait=False)
+            self.unembedded = self._local.unembedded
         return self._local.rank(tree, text, most, least_fit)
-
-    def knows_meaning(self, tree: Tree) -> bool:
-        return self._local is not None and self._local.knows_meaning(tree) and self.jev_mode() != "enforce"
 
     def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:
         if self.jev_mode() != "off":

@@ -1,11 +1,12 @@
 """A judge settles the hits that are in doubt. This one has only the words to go by, and the others build on it."""
 
 from jit_context import system
-from jit_context.index.ranking import Ranking
+from jit_context.index.ranking import best_fits
 from jit_context.index.tree import Tree
 from jit_context.model import held
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
+from jit_context.model.notices import Notices
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
@@ -16,10 +17,10 @@ def semantic_settings_path() -> str:
 
 
 class Judge:
-    def __init__(self) -> None:
-        # What is left to the caller, by the root of the tree that it concerns.
-        self.troubles: dict[str, str] = {}  # for the user: why the words had to decide
-        self.unembedded: set[str] = set()  # too many of its entries have no vectors yet
+    def __init__(self, notices: Notices | None = None) -> None:
+        self.notices = Notices() if notices is None else notices  # of settings or a model that cannot be used
+        self.troubles: dict[str, str] = {}
+        self.unembedded: set[str] = set()  # the roots of the trees whose entries the caller is to have embedded
 
     def jev_mode(self) -> str:
         """`off`, `shadow` or `enforce`. Unless it is off, matching hands over a longer shortlist."""
@@ -27,11 +28,7 @@ class Judge:
 
     def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         """The fits of the vocabulary entries that suit a prompt best, by id, with the best first."""
-        return Ranking(tree.table("vocabulary"), text).best(most, least_fit)
-
-    def knows_meaning(self, tree: Tree) -> bool:
-        """Its last ranking of this tree went by more than words, so it can stand in for a missing keyword."""
-        return False
+        return best_fits(tree.table("vocabulary"), text, most, least_fit)
 
     def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:
         """Hold each of these hits, or leave it to act."""

@@ -1,9 +1,10 @@
 """The entries that a prompt fires: by its words, and by the paths that it mentions."""
 
+from jit_context.index.passages import start_and_end
 from jit_context.match import knowledge
 from jit_context.match.context import Context
-from jit_context.match.fitting import fitting
-from jit_context.match.keywords import match_keywords
+from jit_context.match.fitting import with_fitting
+from jit_context.match.keywords import match_in_prompt
 from jit_context.match.mentioned import mentioned_paths
 from jit_context.match.prompt_text import own_words
 from jit_context.match.subject import Subject
@@ -18,8 +19,8 @@ def by_words(context: Context) -> list[Hit]:
     if not (request and context.tree.table("vocabulary").count("entry")):
         return []
     text = _searched_text(request, context)
-    hits = match_keywords(context, text)
-    hits += fitting(context, text, hits)
+    by_keyword, weak = match_in_prompt(context, text)
+    hits = with_fitting(context, text, by_keyword, weak)
     about = {"request": request}
     for hit in hits:
         hit.about = about
@@ -33,8 +34,6 @@ def by_paths(context: Context) -> list[Hit]:
 
 
 def _searched_text(text: str, context: Context) -> str:
-    if len(text) <= limits.PROMPT.most:
-        return text
-    context.notices.add(limits.PROMPT.notice())
-    half = limits.PROMPT.most // 2
-    return f"{text[:half]} … {text[-half:]}"
+    if len(text) > limits.PROMPT.most:
+        context.notices.add(limits.PROMPT.notice())
+    return start_and_end(text, limits.PROMPT.most)

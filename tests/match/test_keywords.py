@@ -7,7 +7,7 @@ from jit_context.index.text import keyword_forms, normalise
 
 def fired(project, prompt):
     hits = project.evaluate("UserPromptSubmit", prompt=prompt)["hits"]
-    hits = [hit for hit in hits if hit["outcome"] != "suggested"]
+    hits = [hit for hit in hits if hit["outcome"] != "suggested" and not hit["fit"]]
     return {hit["entry"].rpartition("/")[2][:-3]: "sure" if hit["sure"] else "near" for hit in hits}
 
 
@@ -31,6 +31,8 @@ def fired(project, prompt):
         ("docs.example.com", "see https://docs.example.com/a", "sure"),
         ("GitHub", "on github", "sure"),
         ("github", "on GitHub", "sure"),
+        ("github", "review https://github.com/acme/shop/pull/1", None),
+        ("billing", "see https://example.com/billing", "sure"),
         ("github", "the GitHubClient", "sure"),
         ("github actions", "GitHub Actions", "sure"),
         ("server", "HTTPServer", "sure"),
@@ -72,6 +74,13 @@ def test_a_hit_is_ambiguous_when_its_only_evidence_is_weak(project):
     ]
     assert set(fired(project, "queue").values()) == {"near"}
     assert project.json("rebuild")["shared_keywords"] == {"queue": 6}
+
+
+def test_keywords_that_differ_only_in_their_signs_each_fire(project):
+    project.entry("vocabulary/languages", "keywords: C++, C#, .NET")
+    prompts = ["rewrite it in C++", "the C# client", "upgrade .NET", "the net total", "plan c"]
+    assert [bool(project.evaluate("UserPromptSubmit", prompt=one)["hits"]) for one in prompts] == [True] * 3 + [False] * 2
+    assert project.json("rebuild")["problems"] == []
 
 
 def test_the_indexed_look_up_equals_a_naive_scan(project):

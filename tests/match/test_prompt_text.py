@@ -2,7 +2,7 @@
 
 import pytest
 
-from jit_context.index.passages import split_off_hosts, split_off_pasted
+from jit_context.index.passages import split_off_pasted, without_hosts
 from jit_context.match.mentioned import mentioned_paths
 from jit_context.match.prompt_text import own_words
 from jit_context.model.event import PROMPT, Event
@@ -41,8 +41,8 @@ def test_what_a_host_added_is_left_out(prompt, expected):
 
 
 def test_a_link_loses_its_host_and_keeps_its_path():
-    text, hosts = split_off_hosts("see (https://me@github.com:443/shop/billing) and 请看http://stripe.com的文档")
-    assert (text, hosts) == ("see ( /shop/billing) and 请看 的文档", ["me@github.com:443", "stripe.com"])
+    text = "see (https://me@stripe.com:443/billing), github.com/shop, git@github.com:shop and 请看http://a.cn的文档"
+    assert without_hosts(text).split() == ["see", "(", "/billing),", "shop,", "shop", "and", "请看", "的文档"]
 
 
 @pytest.mark.parametrize(

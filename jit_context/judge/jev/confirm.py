@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 class JevJudge(Judge):
     def __init__(self, mode: str = "enforce", observes_later: bool = False, ranker: Judge | None = None) -> None:
         """With `observes_later`, questions in shadow are left in the verdict, so that the host need not wait."""
-        super().__init__()
         self._ranker = ranker or Judge()  # which makes the shortlist
+        super().__init__(self._ranker.notices)
         self._mode = mode
         self._observes_later = observes_later
 

@@ -12,6 +12,8 @@ import onnxruntime
 import tokenizers
 from numpy.typing import NDArray
 
+from jit_context.index.passages import split_off_pasted, without_hosts
+
 Vectors = NDArray[numpy.float32]
 
 _PROMPT_TOKENS = 80  # the time that a prompt costs grows with this
@@ -32,8 +34,8 @@ class Encoder:
         self._tokenizer = tokenizers.Tokenizer.from_file(tokenizer).compile()
 
     def embed_prompt(self, prompt: str) -> Vectors:
-        """Without its fenced code. Of a long one, the start and the end: a request stands before or after a paste."""
-        prose = " ".join(prompt.split("```")[::2]).strip() or prompt
+        """Embed what was typed. Of a long text that is the start and the end, where a request usually stands."""
+        prose = split_off_pasted(without_hosts(prompt))[0].strip() or prompt
         if len(prose) > _PROMPT_START + _PROMPT_END:
             prose = f"{prose[:_PROMPT_START]} {prose[-_PROMPT_END:]}"
         return self.embed(prose, _PROMPT_TOKENS)

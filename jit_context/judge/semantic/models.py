@@ -5,10 +5,10 @@ from __future__ import annotations
 from jit_context import system
 from jit_context.errors import JitError
 from jit_context.hints import TYPE_CHECKING
-from jit_context.judge.semantic.settings import Choice
 
 if TYPE_CHECKING:
     from jit_context.judge.semantic.encoder import Encoder
+    from jit_context.judge.semantic.settings import Choice
 
 
 INSTALL = "Install jit-context[semantic]: in its clone, run `pipx install --force '.[semantic]'`, or the like with uv."
