@@ -32,7 +32,7 @@ MOST_CHARACTERS = 10_000  # of what was typed, and as many of what was pasted
 # A fit is a sum of weights, raised for a text of the tree's field and lowered for a long one.
 _THEME_FLOOR, _THEME_POWER = 0.3, 0.85
 _LENGTH_FLOOR, _LENGTH_POWER = 8, 1.42
-_PIECE_LENGTH = 0.4  # in words. Pieces overlap, and many of them span two words.
+_PIECE_LENGTH = 0.2  # in words. Pieces overlap, and those that span two words seldom meet an entry.
 
 # Each sentence is another chance to fit by accident, so it counts for less the smaller its share of the text is.
 _SENTENCE_POWER = 0.05

@@ -113,7 +113,7 @@ def test_only_the_persons_words_fire_an_entry(firmware):
 
 def test_fires_examples_teach_the_ranking_and_quiet_ones_do_not(firmware):
     prompt = "the unit dies after a weekend in the drawer"
-    head = "description: Sleep modes and battery drain\n{}:\n  - it dies overnight\n  - dead after a weekend in a drawer"
+    head = "description: Sleep modes and battery drain\n{}:\n  - it dies overnight\n  - a weekend in a drawer"
     firmware.entry("vocabulary/battery", head.format("quiet"))
     assert delivered(firmware, prompt) == []
     firmware.entry("vocabulary/battery", head.format("fires"))

@@ -7,7 +7,7 @@ from jit_context.index.text import keyword_forms, normalise
 
 def fired(project, prompt):
     hits = project.evaluate("UserPromptSubmit", prompt=prompt)["hits"]
-    hits = [hit for hit in hits if hit["outcome"] != "suggested" and not hit["fit"]]
+    hits = [hit for hit in hits if not hit["fit"]]
     return {hit["entry"].rpartition("/")[2][:-3]: "sure" if hit["sure"] else "near" for hit in hits}
 
 
@@ -79,7 +79,8 @@ def test_a_hit_is_ambiguous_when_its_only_evidence_is_weak(project):
 def test_keywords_that_differ_only_in_their_signs_each_fire(project):
     project.entry("vocabulary/languages", "keywords: C++, C#, .NET")
     prompts = ["rewrite it in C++", "the C# client", "upgrade .NET", "the net total", "plan c"]
-    assert [bool(project.evaluate("UserPromptSubmit", prompt=one)["hits"]) for one in prompts] == [True] * 3 + [False] * 2
+    hits = [project.evaluate("UserPromptSubmit", prompt=prompt)["hits"] for prompt in prompts]
+    assert list(map(len, hits)) == [1, 1, 1, 0, 0]
     assert project.json("rebuild")["problems"] == []
 
 
