@@ -1,9 +1,7 @@
 """Rebuilding and its report, for every command that changes entries."""
 
-from __future__ import annotations
-
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jit_context import system
 from jit_context.cli.output import plural, progress_bar, say
@@ -13,10 +11,7 @@ from jit_context.index.tree import Tree
 from jit_context.install.team_line import follow_settings
 from jit_context.judge.judge import semantic_settings_path
 from jit_context.runtime.embedding import embed_entries
-from jit_context.runtime.indexer import build_all, summarise
-
-if TYPE_CHECKING:
-    from jit_context.sources.owned import Changes
+from jit_context.runtime.indexer import build_all
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": None}
 _MOST_SHOWN = 40
@@ -25,7 +20,7 @@ _MOST_SHOWN = 40
 def rebuild(tree: Tree) -> dict[str, Any]:
     """Build every index, and bring up to date what follows from the entries and settings."""
     with progress_bar(long_from=2000) as update:
-        report = summarise(tree, build_all(tree, update))
+        report = build_all(tree, update).summary()
     return report | {"hooks": follow_settings(tree.root) + _embed_if_on(tree)}
 
 
@@ -58,12 +53,5 @@ def print_problems(report: dict[str, Any], levels: tuple[str, ...] = ("note", "w
             say(f"{problem}" if level == "error" else f"{problem} ({level})", _COLOURS[level])
         if len(shown) < len(problems):
             say(f"... and {plural(len(problems) - len(shown), 'more ' + level)}. --json has them all.")
-    for message in report.get("hooks", []):
+    for message in [*report.get("hooks", []), *report.get("remarks", [])]:
         say(message)
-
-
-def print_changes(label: str, changes: Changes) -> None:
-    counts = [f"{len(files)} {name}" for name, files in vars(changes).items() if files]
-    say(f"{label}: {', '.join(counts) or 'nothing to do'}")
-    for file in changes.kept:
-        say(f"  kept {file}: someone has edited it. Delete it to let it go.", "yellow")

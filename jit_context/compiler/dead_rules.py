@@ -6,9 +6,9 @@ It stays in force, because it may still refuse some call that is less obvious.
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
-from pathlib import Path
 
 from jit_context import system
+from jit_context.checkout import top_of
 from jit_context.compiler import own_examples
 from jit_context.compiler.entry_rows import add_entry
 from jit_context.compiler.examples import Example
@@ -69,9 +69,9 @@ def _stage(root: str) -> Tree:
     if system.relative(system.home(), root) is not None:
         return Tree(f"{system.home()}/example-project")
     stage = Tree(root)
-    checkouts = [folder for folder in (Path(root), *Path(root).parents) if (folder / ".git").exists()]
-    if checkouts and checkouts[0] != Path(system.home()):
-        stage.project = checkouts[0].as_posix()
+    top = top_of(root)
+    if top and top != system.home():
+        stage.project = top
     return stage
 
 

@@ -135,7 +135,8 @@ def _commands_of(form: Form, entry: Entry) -> dict[str, list[Pattern]]:
 
 
 def _slips(patterns: list[Pattern]) -> list[slips.Slip | None]:
-    return [slips.in_command(pattern["text"]) for pattern in patterns if "regex" not in pattern]
+    steps = [step for pattern in patterns for step in pattern.get("steps", [pattern])]
+    return [slips.in_command(pattern["text"]) for pattern in steps if "regex" not in pattern]
 
 
 def _has_conflict_markers(text: str) -> bool:

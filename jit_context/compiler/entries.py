@@ -103,7 +103,7 @@ _ROOM_FOR_HEADING = 400
 
 
 def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Entry:
-    """Raises Broken. Lesser problems are left on the form."""
+    """Raises Broken, and leaves lesser problems on the form."""
     dimension = dimension_of(form.file)
     keys.check_keys(form, dimension)
     if dimension == "tools":
@@ -262,7 +262,15 @@ def _paths(form: Form) -> Fields:
 def _sleep(form: Form) -> Fields:
     if "until" in form and "after" not in form:
         raise form.broken("until", "needs `after`, the globs whose edits wake the entry.")
-    return {"after": form.globs("after"), "until": _matches(form, "until")}
+    return {"after": form.globs("after"), "until": [_with_steps(form, one) for one in _matches(form, "until")]}
+
+
+def _with_steps(form: Form, pattern: Pattern) -> Pattern:
+    """The commands of `./fmt && ./lint` may each pass in a call of its own."""
+    if "regex" in pattern or "&&" not in pattern["words"]:
+        return pattern
+    texts = [text.strip() for text in pattern["text"].split(" && ") if text.strip()]
+    return {"text": pattern["text"], "steps": [form.pattern("until", text, compile_match) for text in texts]}
 
 
 def _replies(form: Form) -> Fields:

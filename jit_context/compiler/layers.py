@@ -28,7 +28,6 @@ from jit_context.model.entry import (
     MOST_BYTES,
     Entry,
     Source,
-    digest_of,
     is_map_document,
 )
 
@@ -55,7 +54,7 @@ class Reading:
 
 def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable[[], None]) -> Reading:
     reading = Reading(problems=list(found.problems), files=found.size)
-    documents = Documents(tree, partial(found.watch, tree.folder))
+    reader = Reader(reading, settings, Documents(tree, partial(found.watch, tree.folder)))
     for layer, files in found.layers.items():
         rows = _own_rows(tree, layer, set(files), reading.problems)
         for file in files:
@@ -64,7 +63,7 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
                 continue
             try:
                 data = tree.read(file) if file in found.linked else system.read(f"{tree.folder}/{file}", MOST_BYTES + 1)
-                _read_file(file, data, rows.get(file, []), settings, documents, reading)
+                reader.add_file(file, data, rows.get(file, []))
             except OSError as error:
                 fault = Broken(f"{error.strerror}. Make it a readable file inside the project.")
                 reading.problems.append(Problem.not_in_force(file, fault))
@@ -74,48 +73,68 @@ def read_layers(tree: Tree, found: Survey, settings: Settings, advance: Callable
     return reading
 
 
-def _read_file(
-    file: str, data: bytes, rows: list[Row], settings: Settings, documents: Documents, reading: Reading
-) -> None:
-    saved = read_file(data)
-    fields, body = read_text(saved.text)
-    if not fields and body.startswith("<<<<<<< "):
-        raise Broken("It holds git's conflict markers. Finish the merge.")
-    has_trigger = any(key in fields and fields[key].value for key in TRIGGERS)
-    if is_readme(file) and not is_map_document(file):
-        if has_trigger:
-            reading.problems.append(Problem("warning", file, 1, "A README is skipped. Rename it to make it an entry."))
-        return
-    switch = Form(file, fields)
-    if switch.is_switched_off():
-        reading.disabled.append(file)
-        return
-    source, source_text = _read_source(switch, documents, has_body=bool(body))
-    body = "\n\n".join(filter(None, [body, source_text]))
-    reading.problems += switch.problems
-    if rows and "keywords" in rows[0]:
-        rows = [{"keywords": "\n".join(row["keywords"] for row in rows)}]
-    for number, row in enumerate(rows if rows and not has_trigger else [{}]):
-        form = Form(file, fields | {key: Field(1, value) for key, value in row.items() if value})
-        try:
-            entry = compile_entry(form, body, digest_of(data, source_text), settings)
-        except Broken as fault:
-            cause = Broken(f"From its layer's {INDEX}: {fault}") if row else fault
-            reading.problems.append(Problem.not_in_force(file, cause))
-        else:
-            if rows and pasted.reads_commands(form, entry.dimension):
-                _match_as_substrings(form, entry)
-            if saved.encoding != Entry.encoding:
-                entry.encoding = saved.encoding
-            if source:
-                entry.source = source
-            entry.id = f"{file}#{number + 1}" if number else file
-            reading.entries.append(entry)
-            reading.examples[entry.id] = read_examples(form)
+@dataclass
+class Reader:
+    """Adds the entries of one file after another to a reading."""
+
+    reading: Reading
+    settings: Settings
+    documents: Documents
+
+    def add_file(self, file: str, data: bytes, rows: list[Row]) -> None:
+        """`rows` are those that the layer's own index has for the file. Raises Broken."""
+        saved = read_file(data)
+        fields, body = read_text(saved.text)
+        if not fields and body.startswith("<<<<<<< "):
+            raise Broken("It holds git's conflict markers. Finish the merge.")
+        form = Form(file, fields)
+        has_trigger = any(key in form for key in TRIGGERS)
+        if is_readme(file) and not is_map_document(file):
+            if has_trigger:
+                skipped = "A README is skipped. Rename it to make it an entry."
+                self.reading.problems.append(Problem("warning", file, 1, skipped))
+            return
+        if form.is_switched_off():
+            self.reading.disabled.append(file)
+            return
+        source, source_text = _read_source(form, self.documents, has_body=bool(body))
+        self.reading.problems += form.problems
+        body = "\n\n".join(filter(None, [body, source_text]))
+        # An edit to the source's text counts like an edit to the entry.
+        digest = system.digest(data + source_text.encode())
+
+        for number, row in enumerate(_one_row_each(rows) if rows and not has_trigger else [{}]):
+            form = Form(file, fields | {key: Field(1, value) for key, value in row.items() if value})
+            try:
+                entry = compile_entry(form, body, digest, self.settings)
+            except Broken as fault:
+                cause = Broken(f"From its layer's {INDEX}: {fault}") if row else fault
+                self.reading.problems.append(Problem.not_in_force(file, cause))
+            else:
+                entry.id = f"{file}#{number + 1}" if number else file
+                if saved.encoding != Entry.encoding:
+                    entry.encoding = saved.encoding
+                if source:
+                    entry.source = source
+                if rows and pasted.reads_commands(form, entry.dimension):
+                    _match_as_substrings(form, entry)
+                self._add_entry(entry, form, body)
+            self.reading.problems += form.problems
+
+    def _add_entry(self, entry: Entry, form: Form, body: str) -> None:
+        reading = self.reading
+        reading.entries.append(entry)
+        reading.examples[entry.id] = read_examples(form)
+        if entry.dimension == "vocabulary":
             reading.ranked_texts[entry.id] = ranked_part(entry, " ".join(form.texts("rank_by")) or body, reading.files)
-            reading.keyword_lines[file] = form.line("keywords")
-            reading.trigger_lines[file] = form.line("match" if "match" in form else "globs")
-        reading.problems += form.problems
+            reading.keyword_lines[entry.file] = form.line("keywords")
+        else:
+            reading.trigger_lines[entry.file] = form.line("match" if "match" in form else "globs")
+
+
+def _one_row_each(rows: list[Row]) -> list[Row]:
+    """Return a row for each entry that a file gives. Its rows of keywords make one entry together."""
+    return [{"keywords": "\n".join(row["keywords"] for row in rows)}] if "keywords" in rows[0] else rows
 
 
 def _match_as_substrings(form: Form, entry: Entry) -> None:

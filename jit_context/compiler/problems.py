@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, NamedTuple
 
 Level = Literal["error", "warning", "note"]
+_OUTCOME = re.compile(r" Th\w+ \w+ (is not in force|still fires, without that text)\.$")
 
 
 class Broken(Exception):
@@ -23,9 +25,15 @@ class Problem(NamedTuple):
     line: int
     message: str
     announced: bool = False  # a warning that the hook passes on too, because a rule may not do what was meant
+    kind: str = "entry"  # what found it: the compiler, or one of the further checks of `jit check`
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"
+
+    @property
+    def cause(self) -> str:
+        """The message, without what it says of the entry being in force."""
+        return _OUTCOME.sub("", self.message)
 
     @classmethod
     def not_in_force(cls, file: str, fault: Broken) -> Problem:

@@ -1,26 +1,29 @@
-"""What each dimension's index holds."""
+"""Compile a dimension into its index, and report on the entries of a whole tree."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from jit_context import system
 from jit_context.compiler import keywords
 from jit_context.compiler.dead_rules import announce_dead_rules
+from jit_context.compiler.documents import Documents
 from jit_context.compiler.entry_rows import add_entry, add_places
 from jit_context.compiler.examples import Example
 from jit_context.compiler.index_writer import IndexWriter
-from jit_context.compiler.layers import read_layers
-from jit_context.compiler.problems import Problem
+from jit_context.compiler.layers import Reader, Reading, read_layers
+from jit_context.compiler.problems import Broken, Problem
 from jit_context.compiler.settings import BACKLOG, Settings, read_settings
 from jit_context.compiler.survey import Survey
 from jit_context.compiler.weights import add_weights
+from jit_context.index.table import Table
 from jit_context.index.tree import Tree
-from jit_context.model.entry import CONTEXT_BYTES, Entry
+from jit_context.model.entry import CONTEXT_BYTES, Entry, dimension_of
 
 _HEADING_BYTES = 40  # beside its title and its path
 
 
-def warn_of_overflow(tree: Tree, entries: list[Entry], settings: Settings) -> list[Problem]:
+def _warn_of_overflow(tree: Tree, entries: list[Entry], settings: Settings) -> list[Problem]:
     """One warning, on the largest. Entries for some folder or branch are left out: they seldom arrive together."""
     always = [entry for entry in entries if entry.always and not (entry.shadow or entry.within or entry.branch)]
     sizes = {entry.file: _size(tree, entry) for entry in always}
@@ -52,6 +55,55 @@ class Compiled:
     examples: dict[str, list[Example]]
 
 
+class Report:
+    """What a tree's entries compiled into, and what is wrong with them.
+
+    `rebuild`, `check`, `dry-run` and `doctor` all read this. The last three also run the entries' examples.
+    """
+
+    def __init__(self, tree: Tree, by_dimension: dict[str, Compiled]) -> None:
+        """From here on, the tree is read through these indexes."""
+        tree.use_tables({dimension: Table(compiled.data) for dimension, compiled in by_dimension.items()})
+        self.tree = tree
+        self._by_dimension = by_dimension
+        self.entries = [entry for compiled in by_dimension.values() for entry in compiled.entries]
+        self.problems = [problem for compiled in by_dimension.values() for problem in compiled.problems]
+
+    @property
+    def broken_files(self) -> list[str]:
+        return list(dict.fromkeys(problem.file for problem in self.problems if problem.level == "error"))
+
+    def examples_of(self, entry: Entry) -> list[Example]:
+        return self._by_dimension[entry.dimension].examples[entry.id]
+
+    def summary(self) -> dict[str, Any]:
+        """Return what `jit rebuild --json` prints."""
+        return {
+            "tree": self.tree.folder,
+            "entries": {dimension: len(compiled.entries) for dimension, compiled in self._by_dimension.items()},
+            "refused": len(self.broken_files),
+            "problems": [problem._asdict() for problem in self.problems],
+            "shared_keywords": self._by_dimension["vocabulary"].shared,
+        }
+
+
+def fault_of(tree: Tree, file: str, text: str) -> str:
+    """Return why the tree's file would be broken if it held this text, or "" if it would not."""
+    settings = read_settings(tree)
+    reading = Reading()
+    reader = Reader(reading, settings, Documents(tree, watch=lambda path: None))
+    try:
+        reader.add_file(file, text.encode(errors="surrogateescape"), [])
+    except Broken as fault:
+        return str(fault)
+    if dimension_of(file) == "vocabulary":
+        keywords.add_keywords(IndexWriter(), reading, settings)
+    if not any(problem.level == "error" for problem in reading.problems):
+        return ""
+    causes = [one for one in reading.problems if one.level == "error" or one.message.startswith("keywords:")]
+    return causes[0].cause
+
+
 def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callable[[], None]) -> Compiled:
     settings = read_settings(tree) if dimension in ("vocabulary", "paths") else Settings()
     reading = read_layers(tree, found, settings, advance)
@@ -60,7 +112,7 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     if dimension == "vocabulary":
         shared = keywords.add_keywords(writer, reading, settings)
         add_weights(writer, reading.entries, reading.ranked_texts, reading.examples)
-        reading.problems += warn_of_overflow(tree, reading.entries, settings)
+        reading.problems += _warn_of_overflow(tree, reading.entries, settings)
     if dimension == "tools":
         announce_dead_rules(tree, reading)
     if dimension == "paths":
@@ -90,9 +142,8 @@ def compile_dimension(tree: Tree, dimension: str, found: Survey, advance: Callab
     for name, lines in (("guards", list(guards.values())), ("problems", errors + doubts)):
         if lines:
             writer.meta[name] = system.digest("\n".join(lines))
-    return Compiled(
-        writer.render(), reading.entries, sorted(reading.problems, key=lambda p: p[1:3]), shared, reading.examples
-    )
+    problems = sorted(reading.problems, key=lambda problem: (problem.file, problem.line))
+    return Compiled(writer.render(), reading.entries, problems, shared, reading.examples)
 
 
 def _guard_digest(entry: Entry) -> str:

@@ -45,7 +45,7 @@ def scene_for(entry: Entry, example: dict[str, str]) -> dict[str, str]:
         key = "prompt" if entry.dimension == "vocabulary" else "reply"
         return scene if subject is None else {key: subject}
     if entry.dimension == "paths":
-        scene = scene if subject is None else {"file": subject}
+        scene = scene if subject is None else {"file" if entry.paths else "command": subject}
         return scene if "command" in scene else {"tool": "Edit" if entry.on_write else "Read"} | scene
     names = [name.replace("*", "x") if name != "*" else "bash" for name in entry.tools]
     file_tools = [name for name in names if _SUBJECT_KEYS.get(name) == "file_path"]

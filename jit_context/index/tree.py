@@ -7,7 +7,7 @@ from jit_context.checkout import top_of
 from jit_context.hints import Callable
 from jit_context.index import places
 from jit_context.index.table import Table, unescape
-from jit_context.model.entry import MOST_BYTES, Entry, Source, digest_of, dimension_of, split_frontmatter
+from jit_context.model.entry import MOST_BYTES, Entry, Source, dimension_of, split_frontmatter
 
 
 class Tree:
@@ -26,7 +26,7 @@ class Tree:
         self.folder = places.tree_folder(root)
         self.tables: dict[str, Table] = {}
         self._entries: dict[str, Entry] = {}
-        self._files: dict[str, tuple[str, str | None]] = {}  # each file read: its digest and its body
+        self._bodies: dict[str, str | None] = {}  # by file
         self._real_root = ""
 
     @property
@@ -41,7 +41,7 @@ class Tree:
         """Take these indexes, by dimension, and forget what was read through others. `runtime.trees` finds them."""
         self.tables = tables
         self._entries.clear()
-        self._files.clear()
+        self._bodies.clear()
 
     def table(self, dimension: str) -> Table:
         return self.tables[dimension]
@@ -90,7 +90,9 @@ class Tree:
 
     def body(self, entry: Entry) -> str | None:
         """As the file is now, or None if it cannot be read."""
-        return self._read_entry(entry)[1]
+        if entry.file not in self._bodies:
+            self._bodies[entry.file] = self._read_body(entry)
+        return self._bodies[entry.file]
 
     def first_body_line(self, entry: Entry) -> int:
         """Return the number that the body's first line has in the entry's `body_path`."""
@@ -108,17 +110,13 @@ class Tree:
         table = self.tables.get(entry.dimension)
         return int(table.meta.get("backlog", 0)) if table else 0
 
-    def _read_entry(self, entry: Entry) -> tuple[str, str | None]:
-        if entry.file not in self._files:
-            try:
-                data = self.read(entry.file)
-                own_text = split_frontmatter(_text_of(data, entry.encoding))[2]
-                source_text = self._read_source(entry.source) if entry.source else ""
-                body = "\n\n".join(filter(None, [own_text, source_text]))
-                self._files[entry.file] = digest_of(data, source_text), body
-            except (OSError, ValueError):
-                self._files[entry.file] = "", None
-        return self._files[entry.file]
+    def _read_body(self, entry: Entry) -> str | None:
+        try:
+            own_text = split_frontmatter(_text_of(self.read(entry.file), entry.encoding))[2]
+            source_text = self._read_source(entry.source) if entry.source else ""
+        except (OSError, ValueError):
+            return None
+        return "\n\n".join(filter(None, [own_text, source_text]))
 
     def _read_source(self, source: Source) -> str:
         data = _read_within(self.real_top, system.real(source["path"], self.real_root), MOST_BYTES)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from jit_context import system
 from jit_context.hints import Any, TypedDict
 
 
@@ -178,11 +177,6 @@ def dimension_of(file: str) -> str:
 def project_path(file: str) -> str:
     """A file of the tree, as seen from the project's root."""
     return f".claude/{file[3:]}" if file.startswith("../") else f".claude/jit-context/{file}"
-
-
-def digest_of(data: bytes, source_text: str) -> str:
-    """An edit to the text that an entry's `source` names counts like an edit to the entry."""
-    return system.digest(data + source_text.encode())
 
 
 def precedence(file: str) -> tuple[bool, bool]:

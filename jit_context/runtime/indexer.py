@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from jit_context import system
-from jit_context.compiler.rows import Compiled, compile_dimension
+from jit_context.compiler.rows import Compiled, Report, compile_dimension
 from jit_context.compiler.survey import Survey, survey
 from jit_context.index import places
 from jit_context.index.stamp import Stamp
@@ -22,24 +22,16 @@ _MOST_FILES_TO_WAIT_FOR = 5000  # about a second
 Progress = Callable[[str, int, int], None]  # the dimension, the files read so far, and their total
 
 
-def build_all(tree: Tree, progress: Progress = lambda *_: None) -> dict[str, Compiled]:
+def build_all(tree: Tree, progress: Progress = lambda *_: None) -> Report:
     compiled = {}
     for dimension in DIMENSIONS:
         with _turn(tree, dimension):
             compiled[dimension] = _build(tree, dimension, progress)
-    tree.use_tables({dimension: Table(result.data) for dimension, result in compiled.items()})
-    return compiled
+    return Report(tree, compiled)
 
 
-def summarise(tree: Tree, compiled: dict[str, Compiled]) -> dict[str, Any]:
-    problems = [problem for result in compiled.values() for problem in result.problems]
-    return {
-        "tree": tree.folder,
-        "entries": {dimension: len(result.entries) for dimension, result in compiled.items()},
-        "refused": len({problem.file for problem in problems if problem.level == "error"}),
-        "problems": [problem._asdict() for problem in problems],
-        "shared_keywords": compiled["vocabulary"].shared,
-    }
+def summarise(tree: Tree, report: Report) -> dict[str, Any]:
+    return report.summary()
 
 
 def fresh_table(tree: Tree, dimension: str) -> Table:

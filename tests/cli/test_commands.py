@@ -1,3 +1,4 @@
+import inspect
 import json
 import os
 import shutil
@@ -5,9 +6,12 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
 import jit_context
+from jit_context.cli import new
 from jit_context.cli.app import COMMANDS
+from jit_context.compiler.keys import KEYS
 from tests.project import JIT, REPOSITORY
 
 THEIRS = {
@@ -105,12 +109,43 @@ def test_new_writes_only_valid_entries_and_never_over_one(project):
     for arguments, said in (
         (["vocabulary", "credit-note"], "is there already"),
         (["vocabulary", "../x"], "will not do as a name"),
-        (["vocabulary", "x", "--keywords", "C++"], "Spell it in letters"),
+        (["vocabulary", "x", "--keywords", "file"], "is blacklisted"),
+        (["paths", "x", "--globs", "a", "--source", "gone.md"], "gone.md is not there"),
+        (["vocabulary", "x", "--title", "a", "--title", "b"], "takes one value"),
         (["paths", "x", "--match", "a[b"], "never closed"),
         (["replies", "x"], "no trigger"),
     ):
         assert said in project.jit("new", *arguments, stdin="Body", status=2)
     assert [entry["entry"] for entry in project.json("list")["entries"]] == ["vocabulary/00-manual/credit-note.md"]
+
+
+def test_new_takes_every_key():
+    assert set(inspect.signature(new.command).parameters) >= set().union(*KEYS.values())
+
+
+def test_new_adds_up_repeated_options_and_writes_yaml(project):
+    options = ["--match", "git commit", "--match", "git push", "--after", "**/*.rs", "--mode", "block"]
+    options += ["--until", "just fmt", "--until", "make a|make b", "--title", "web: Pages", "--body", "Format first."]
+    project.jit("new", "tools", "fmt", *options, "--fires", "{command: git push, edited: a.rs}", "--quiet", "git push")
+    text = (project.tree / "tools/00-manual/fmt.md").read_text()
+    assert next(yaml.safe_load_all(text)) == {
+        "title": "web: Pages",
+        "tool": "Bash",
+        "match": ["git commit", "git push"],
+        "after": "**/*.rs",
+        "until": ["just fmt", "make a", "make b"],
+        "mode": "block",
+        "fires": [{"command": "git push", "edited": "a.rs"}],
+        "quiet": ["git push"],
+    }
+    assert text.endswith("---\nFormat first.\n") and "(2 examples)" in project.jit("dry-run")
+
+
+def test_new_raises_the_least_version_for_a_key_that_needs_it(project):
+    project.write("docs/git.md", "# Commits\nUse the imperative.")
+    said = project.jit("new", "vocabulary", "commits", "--before", "git commit", "--source", "docs/git.md#commits")
+    assert "JIT_MIN_VERSION" in said and "JIT_MIN_VERSION=0.3" in (project.tree / "config.env").read_text()
+    assert "Use the imperative." in project.bash("git commit -m Fix").reason
 
 
 def test_dry_run_explains_a_call_and_changes_no_state(project, home):

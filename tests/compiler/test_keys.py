@@ -80,3 +80,8 @@ def test_agents_are_in_lower_case():
 def test_a_key_that_cannot_work_says_why(dimension, frontmatter, told):
     with pytest.raises(Broken, match=told):
         compiled(dimension, frontmatter)
+
+
+def test_each_command_of_an_until_is_a_step():
+    (until,) = compiled("replies", "after: src/\nuntil: ./fmt && ./lint --all").until
+    assert [step["words"] for step in until["steps"]] == [["./fmt"], ["./lint", "--all"]]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from jit_context.insight.doctor.entries import check_sparse
+
 MANUAL = ".claude/jit-context/paths/00-manual"
 
 
@@ -150,3 +152,43 @@ def test_an_outdated_export_and_import_warn_in_a_fresh_clone(repository, tmp_pat
         ("outdated", "AGENTS.md"),
     ]
     assert repository.git("-C", tmp_path / "clone", "status", "--porcelain", "--ignored") == ""
+
+
+@pytest.mark.parametrize(
+    ("ignored", "told"),
+    [(".claude/settings.json", "Git ignores .claude/settings.json, so teammates"), ("*.env", "config.env, which")],
+)
+def test_doctor_says_what_teammates_will_lack(project, ignored, told):
+    project.git("init", "-q")
+    project.write(".claude/jit-context/config.env", "JIT_BACKLOG_KB=50")
+    project.write(".claude/jit-context/tools/90-private/.gitignore", "*\n")
+    project.entry("tools/90-private/mine", "tool: Bash\nmatch: make")
+    project.write(".gitignore", ignored)
+    project.jit("init", "--no-warm")
+    (finding,) = [one for one in project.json("doctor", status=None)["findings"] if one["check"] == "git"]
+    assert told in finding["message"]
+
+
+def test_a_sparse_checkout_without_the_entries_is_told(project):
+    project.git("init", "-q")
+    project.entry("tools/make", "tool: Bash\nmatch: make\nmode: block")
+    project.write("src/a.py")
+    project.git("add", "-A")
+    project.git("commit", "-qm", "Start")
+    project.git("sparse-checkout", "set", "src")
+    assert "git sparse-checkout add .claude" in project.jit("check", status=1)
+    assert [finding.level for finding in check_sparse(f"{project.root}/src")] == ["error"]
+
+
+@pytest.mark.parametrize("command", ["check", "dry-run", "doctor"])
+def test_each_command_that_checks_entries_reports_a_failed_example(project, command):
+    project.entry("tools/force", "tool: Bash\nmatch: git push\nmode: block\nquiet: git push --tags")
+    assert "git push --tags" in project.jit(command, status=1)
+
+
+def test_examples_are_played_where_their_entry_applies(project):
+    rule = "tool: Bash\nmode: block\nfires: git reset --hard\n"
+    project.entry("tools/fact", rule + "only_if: loses-work")
+    project.entry("tools/there", rule + "match: git reset\nagent: Explore\nhost: codex")
+    project.entry("paths/commits", "before: git commit\nfires: git commit -m Fix\nquiet: git log")
+    assert project.json("check", "--strict")["problems"] == []

@@ -1,13 +1,13 @@
 """A checkout's files and trees, and what git remembers of the files that are gone."""
 
-import os
 import posixpath
+import shlex
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from jit_context import git, system
-from jit_context.checkout import DEPENDENCY_FOLDERS
+from jit_context.checkout import DEPENDENCY_FOLDERS, list_files
 from jit_context.runtime.nested import IN_TREE
 
 _MOST_COMMITS = 5000  # searched for renames, which only improve a warning's advice
@@ -16,25 +16,24 @@ _MOST_COMMITS = 5000  # searched for renames, which only improve a warning's adv
 class Checkout:
     """Paths are from its top. Without git, it is just a folder, and has no history."""
 
-    def __init__(self, top: str, has_git: bool) -> None:
+    def __init__(self, top: str) -> None:
         self.top = top
-        self.has_git = has_git
 
     def _list(self, *arguments: str, stdin: str = "") -> list[str]:
-        printed = git.ask(self.top, *arguments, stdin=stdin) if self.has_git else ""
-        return [item for item in printed.split("\0") if item]
+        """Git may be missing from a container, or refuse a checkout that belongs to another user."""
+        return [item for item in git.ask(self.top, *arguments, stdin=stdin).split("\0") if item]
 
     @cached_property
     def files(self) -> list[str]:
         """Those that are committed, or could be."""
-        if self.has_git:
-            listed = git.run(self.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")
-            return sorted({file for file in listed if file} - set(self._list("ls-files", "-z", "--deleted")))
-        found = []
-        for folder, inner, names in os.walk(self.top):
-            inner[:] = [name for name in inner if name != ".git"]
-            found += [Path(folder, name).relative_to(self.top).as_posix() for name in names]
-        return sorted(found)
+        deleted = set(self._list("ls-files", "-z", "--deleted"))
+        return [file for file in list_files(self.top) if file not in deleted]
+
+    def left_out(self, prefix: str) -> list[str]:
+        """Return the files of the tree at `prefix` that are committed, and that this sparse checkout does not have."""
+        tagged = self._list("ls-files", "-z", "-t", "--", f":(literal){prefix}.claude")
+        skipped = [line.removeprefix("S ") for line in tagged if line.startswith("S ")]
+        return [file for file in skipped if IN_TREE.match(file) and not system.exists(f"{self.top}/{file}")]
 
     @cached_property
     def paths(self) -> set[str]:
@@ -93,6 +92,14 @@ class Checkout:
                 # A later rename has been read already, so a chain of them is followed to its end.
                 gone.setdefault(old, new if new in self.paths else gone.get(new, ""))
         return gone
+
+
+def describe_left_out(files: list[str]) -> tuple[str, str]:
+    """Return what is wrong, and what to do about it."""
+    folder = files[0].partition(".claude/")[0] + ".claude"
+    which = files[0] if len(files) == 1 else f"{len(files)} committed files of {folder}"
+    message = f"This sparse checkout leaves out {which}, so those entries are not in force."
+    return message, f"Run `git sparse-checkout add {shlex.quote(folder)}` at the top of the checkout."
 
 
 def moved(old: str, new: str) -> tuple[str, str]:
