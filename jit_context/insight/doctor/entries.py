@@ -79,8 +79,8 @@ def check_ignored(tree: Tree) -> Iterator[Finding]:
                 "warning", "git", f"Git ignores {which}, which teammates will lack. The cause is {rule}.", mend
             )
     for setup in SETUPS.values():
-        path = setup.files.hook_files(tree.root)[TEAM]
         if team_line.has_place(tree.root, setup) and setup.registration(tree.root, tree.root).exists:
+            path = setup.files.hook_files(tree.root)[TEAM]
             for rule, (file,) in _by_ignoring_rule(tree, [path]).items():
                 lack = f"teammates on {setup.title} get no hooks from it, and are not told that they lack jit"
                 mend = f"Narrow that pattern, or add the line `!{file}` after it. Then commit the file."
