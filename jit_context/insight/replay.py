@@ -104,16 +104,20 @@ def _named(trees: list[Tree], name: str) -> list[str]:
 
 def _sample(tree: Tree, tally: _Tally, outcome: str, hit: Hit, event: Event, when: float, most: int) -> None:
     if sum(kept == outcome for kept, _ in tally.samples) < most:
-        subject = _subject(tree, hit, event)
-        if (outcome, key := hash(subject)) not in tally.samples:
+        if (outcome, key := hash(_subject(tree, hit, event))) not in tally.samples:
             tally.samples[outcome, key] = {
                 "outcome": outcome,
                 "time": local_time(when),
                 "host": event.host,
                 "session": event.session[:100],
                 "trigger": hit.why,
-                "text": _excerpt(redact(subject, _MOST_SEARCHED), hit.why),
+                "text": sample_text(tree, hit, event),
             }
+
+
+def sample_text(tree: Tree, hit: Hit, event: Event) -> str:
+    """What an entry fired on, redacted and cut to one line's length."""
+    return _excerpt(redact(_subject(tree, hit, event), _MOST_SEARCHED), hit.why)
 
 
 def _subject(tree: Tree, hit: Hit, event: Event) -> str:

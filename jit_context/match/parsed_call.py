@@ -2,6 +2,7 @@
 
 from jit_context import system
 from jit_context.match.commands.find import Commands, in_scope
+from jit_context.match.facts.inquiry import Inquiry
 from jit_context.model.call import FileUse, ToolCall
 from jit_context.model.event import Event
 from jit_context.shell.files import CallFile, touched
@@ -23,6 +24,7 @@ class ParsedCall:
         self.line, self.files = _read_command(self.given, event.cwd)
         self.files += self._files_of_tool(event)
         self.is_routine: bool | None = None  # known once a rule has asked
+        self.inquiry: Inquiry | None = None  # made when a rule first asks the disk, and shared by all rules
         self._commands: dict[str, Commands] = {}
 
     def commands(self, scope: str = "") -> Commands:

@@ -58,7 +58,7 @@ PLUGIN_TIME = Limit("A plugin's wait for the hook", 10, "seconds", "Past it, no 
 REPLY_TIME = Limit(
     "The wait for a reply to reach the transcript", 3, "seconds", "Past it, no `replies` entry is tried on its text."
 )
-FILE_READ = Limit("A file that a rule looks into", MOST_BYTES, "bytes", _RULE_ASKS)
+FILE_READ = Limit("A file that a rule looks into", 16_000_000, "bytes", _RULE_ASKS)
 CARRIED = Limit("What is carried over for a host that cannot show it at once", 1900, "bytes", "The rest is lost.")
 _MAY_COME_LATER = "The rest are left out of this event, and may come with a later prompt."
 ALWAYS_ENTRIES = Limit("One event", 200, "`always` entries from a tree", _MAY_COME_LATER)

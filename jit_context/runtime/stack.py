@@ -38,7 +38,9 @@ def stack_for(event: Event, call: ParsedCall | None = None, starting_folder: str
     folders = [folder for folder in dict.fromkeys(run.cwd for run in call.line.runs) if folder != event.cwd]
     paths = mentioned_paths(event) if event.kind == PROMPT else [file.path for file in call.files]
     stack = _stack(walk, event.cwd, folders, paths)
-    _add_written_checkouts(stack, walk, [file.path for file in call.files if file.action == WRITES])
+    _add_written_checkouts(
+        stack, walk, [file.path for file in call.files if file.action == WRITES and not file.is_in_folder]
+    )
     return stack
 
 

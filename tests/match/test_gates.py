@@ -58,3 +58,26 @@ def test_on_codex_the_transcript_tells(project, status, later_bytes, opens):
     fields = {"turn_id": "t", "tool_use_id": "call_1", "transcript_path": transcript, "tool_response": "done"}
     project.bash("./check && git diff --stat", event="PostToolUse", **fields)
     assert is_open(project) == opens
+
+
+def test_the_steps_of_until_may_pass_in_calls_of_their_own(project):
+    project.entry("tools/gate", "tool: Bash\nmatch: git commit\nafter: '*.py'\nuntil: ./fmt && ./lint\nmode: block")
+
+    def is_open_after(*commands):
+        for command in commands:
+            project.bash(command, event="PostToolUse")
+        return project.bash("git commit").decision is None
+
+    assert not is_open_after("touch a.py", "./fmt")
+    assert is_open_after("./lint")
+    assert not is_open_after("touch a.py", "./fmt", "touch b.py", "./lint")
+    assert is_open_after("touch a.py", "./fmt && ./lint")
+
+
+def test_an_option_that_a_subshell_sets_does_not_open_a_gate(project):
+    project.entry("tools/gate", "tool: Bash\nmatch: git commit\nafter: '*.py'\nuntil: ./check\nmode: block")
+    project.edit("a.py", event="PostToolUse")
+    project.bash("(set -e); ./check; ls", event="PostToolUse")
+    assert project.bash("git commit").decision == "deny"
+    project.bash("set -e; ./check; ls", event="PostToolUse")
+    assert project.bash("git commit").decision is None

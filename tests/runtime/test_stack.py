@@ -189,3 +189,14 @@ def test_a_nested_rule_guards_a_worktree_beside_the_project_and_another_clone_ha
     assert shop.edit(tmp_path / "fix/services/api/gen/a.py").decision == "deny"
     assert f"{tmp_path}/clone/services/api/.claude" in shop.edit(tmp_path / "clone/services/api/gen/a.py").reason
     assert shop.edit(tmp_path / "clone/services/api/src/a.py").raw == {}
+
+
+def test_another_projects_rule_holds_for_a_write_into_it_and_for_nothing_else(shop, tmp_path):
+    other = Project(tmp_path / "other")
+    other.git("init", "-q")
+    other.entry("tools/no-gen", NO_GENERATED)
+    other.entry("tools/no-make", "tool: Bash\nmatch: make\nmode: block")
+    other.entry("paths/all", "globs: '**'")
+    assert shop.bash("echo x > ../other/gen/a.py").decision == "deny"
+    assert shop.edit(other.root / "gen/a.py").decision == "deny"
+    assert shop.bash("make && echo x > ../other/notes.txt").raw == {}

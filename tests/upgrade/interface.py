@@ -18,10 +18,11 @@ JSON_COMMANDS = [
     ["stats"],
     ["report"],
     ["replay"],
-    ["misses"],
     ["import", "--dry-run"],
     ["import", "AGENTS.md", "--dry-run"],
     ["generate"],
+    ["check"],
+    ["search", "invoice"],
 ]
 
 # For each command: its flags, whether each is a switch, and how many arguments must be given.

@@ -21,11 +21,22 @@ from tests.upgrade import interface
 RELEASES = Path(__file__).with_name("releases")
 EDIT = "\nAsk in the release channel first.\n"
 
+PAGES = "".join(
+    f"- Page {number} of `web/` is rendered on the server, with its own stylesheet.\n" for number in range(20)
+)
+AISLES = "".join(f"- The nightly export lists the pallets of aisle {number} by their weight.\n" for number in range(20))
+INSTRUCTIONS = (
+    f"# Shop\n\nNever commit to the release branch.\n\n## Storefront\n\n{PAGES}\n## Warehouse export\n\n{AISLES}"
+)
+
 SOURCES = {
     "src/payments/README.md": "# Payments\n\nCharges cards through the gateway, and retries a declined charge twice.\n",
     "src/payments/refund.py": "",
     "gen/client.ts": "",
     "AGENTS.md": "# Shop\n\n## Changelog\n\nThe changelog is written for customers. Group the changelog by week.\n",
+    "CLAUDE.md": INSTRUCTIONS,
+    "web/site.css": "",
+    "vendor-rules/tools/no-nuke.md": "---\ntool: Bash\nmatch: ./nuke\nmode: block\n---\nAsk the operators.\n",
     ".cursor/rules/styles.mdc": "---\nglobs: *.css\n---\nUse the design tokens.\n",
     ".claude/hookify.no-sudo.local.md": (
         "---\nevent: bash\npattern: sudo\\s+make\naction: block\n---\nNo root builds.\n"
@@ -69,11 +80,17 @@ def set_up(project, jev):
     for name, frontmatter in ENTRIES.items():
         project.entry(name, frontmatter)
     project.jit("init")
+    project.jit("init", "--host", "gemini", "--warm")
     project.jit("init", "--host", "codex")
     project.jit("new", "vocabulary", "billing", "--keywords", "billing, invoice", stdin="Money is integer cents.")
     project.jit("layers", "add", "git-safety", "secrets")
     with (project.tree / "tools/50-git-safety/force-push.md").open("a") as edited:
         edited.write(EDIT)
+    project.jit("layers", "add", "./vendor-rules")
+    project.git("add", "-A")
+    project.git("commit", "-m", "Start")
+    project.jit("adopt")
+    project.jit("off", "drop-stash")
     project.jit("generate")
     project.jit("import")
     project.jit("import", "AGENTS.md")
@@ -126,6 +143,7 @@ def record(venv, scratch):
         launcher = next(venv.glob("lib/*/site-packages/jit_context/hook/launch.py"))
         placeholders = {
             str(launcher): "@LAUNCHER@",
+            str(launcher.parents[1]): "@PACKAGE@",
             f"{python}3": "@PYTHON@",
             str(python): "@PYTHON@",
             str(scratch): "@SCRATCH@",

@@ -12,14 +12,23 @@ import pytest
 from tests.fake_jev import FakeJev
 from tests.project import REPOSITORY, Project
 from tests.upgrade import interface
-from tests.upgrade.record import EDIT, RELEASES
+from tests.upgrade.record import EDIT, INSTRUCTIONS, RELEASES
 
-RELEASE = RELEASES / "0.1.0"
-FILES = json.loads((RELEASE / "files.json").read_text("utf-8"))
-INTERFACE = json.loads((RELEASE / "interface.json").read_text("utf-8"))
+REMOVED_COMMANDS = {"jit misses"}  # CHANGELOG.md says what took the place of each
 CLAUDE, CODEX = ".claude/settings.local.json", ".codex/hooks.json"
 # Better generators and importers may have nothing to put in these.
 MAY_BE_EMPTY = (".written[]", ".unchanged[]", ".notes[]")
+
+
+@pytest.fixture(params=sorted(RELEASES.iterdir()), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def released(release):
+    """What programs could see of the release."""
+    return json.loads((release / "interface.json").read_text("utf-8"))
 
 
 @pytest.fixture
@@ -30,17 +39,18 @@ def server():
 
 
 @pytest.fixture
-def upgraded(tmp_path, server):
+def upgraded(tmp_path, server, release):
     """The release's files, with today's code where the release was installed."""
     project = Project(tmp_path / "shop")
     project.git("init")
     places = {
         "@PYTHON@": shlex.quote(sys.executable),
         "@LAUNCHER@": shlex.quote(str(REPOSITORY / "jit_context/hook/launch.py")),
+        "@PACKAGE@": str(REPOSITORY / "jit_context"),
         "@SCRATCH@": str(tmp_path),
         "@JEV@": server.url,
     }
-    for name, lines in FILES.items():
+    for name, lines in json.loads((release / "files.json").read_text("utf-8")).items():
         text = "\n".join(lines)
         for placeholder, actual in places.items():
             text = text.replace(placeholder, actual)
@@ -112,10 +122,10 @@ def test_both_config_files_still_count(upgraded, server):
     assert upgraded.bash("rsync -a logs/ backup:", **before).decision == "ask"
 
 
-def test_every_entry_is_in_force_and_no_file_is_rewritten(upgraded):
+def test_every_entry_is_in_force_and_no_file_is_rewritten(upgraded, released):
     files = written_by_people_and_jit(upgraded)
     listed = upgraded.json("list")
-    assert sorted(entry["entry"] for entry in listed["entries"]) == sorted(INTERFACE["entries"])
+    assert sorted(entry["entry"] for entry in listed["entries"]) == sorted(released["entries"])
     assert listed["not_in_force"] == []
     upgraded.jit("rebuild")
     upgraded.jit("dry-run")
@@ -123,18 +133,19 @@ def test_every_entry_is_in_force_and_no_file_is_rewritten(upgraded):
 
 
 def test_doctor_finds_nothing_out_of_force(upgraded):
-    (upgraded.root / CODEX).unlink()  # only a real Codex can say whether it trusts its hooks
+    for trusted_by_host in (CODEX, ".gemini/settings.json"):  # only the real host can say whether it trusts these
+        (upgraded.root / trusted_by_host).unlink(missing_ok=True)
     findings = upgraded.json("doctor", status=None)["findings"]
     assert [finding for finding in findings if finding["level"] == "error"] == []
 
 
 def test_written_files_are_still_known_from_edited_ones(upgraded):
     edited = upgraded.tree / "tools/50-git-safety/force-push.md"
-    assert {layer["name"] for layer in upgraded.json("layers")["layers"] if layer["added"]} == {"git-safety", "secrets"}
+    assert {layer["name"] for layer in upgraded.json("layers")["layers"] if layer["added"]} >= {"git-safety", "secrets"}
     upgraded.jit("layers", "add", "git-safety")
     assert edited.read_text().endswith(EDIT)
     upgraded.jit("layers", "remove", "git-safety", "secrets")
-    assert list(upgraded.tree.glob("tools/50-*/*.md")) == [edited]
+    assert [*upgraded.tree.glob("tools/50-git-safety/*.md"), *upgraded.tree.glob("tools/50-secrets/*.md")] == [edited]
 
     upgraded.write(".cursor/rules/styles.mdc", "---\nglobs: *.css\n---\nUse the new tokens.\n")
     upgraded.jit("import")
@@ -143,12 +154,12 @@ def test_written_files_are_still_known_from_edited_ones(upgraded):
     assert list(upgraded.tree.glob("*/10-auto/*.md")) == []
 
 
-def test_the_log_opens_whole_and_is_added_to(upgraded):
+def test_the_log_opens_whole_and_is_added_to(upgraded, released):
     earlier = upgraded.log()
     stats = upgraded.json("stats")
-    assert (stats["events"], stats["skipped"]["broken_lines"]) == (INTERFACE["stats"]["events"], 0)
+    assert (stats["events"], stats["skipped"]["broken_lines"]) == (released["stats"]["events"], 0)
     now = {row["entry"]: row for row in stats["entries"]}
-    for row in INTERFACE["stats"]["entries"]:
+    for row in released["stats"]["entries"]:
         assert now[row["entry"]].items() >= row.items()
     upgraded.bash("git push --force", **hook(upgraded, "PreToolUse"))
     assert upgraded.log(wait_for=len(earlier) + 1)[: len(earlier)] == earlier
@@ -166,22 +177,37 @@ def test_the_hook_text_that_codex_trusts_stays_the_same(upgraded):
         assert interface.registered_command(upgraded, CODEX, event) == groups[0]["hooks"][0]["command"]
 
 
-def test_every_command_and_flag_is_still_there(upgraded):
+def test_every_command_and_flag_is_still_there(upgraded, released):
     commands = interface.flags(sys.executable, upgraded.root)
-    for name, released in INTERFACE["commands"].items():
-        assert commands[name]["flags"].items() >= released["flags"].items(), name
-        assert commands[name]["required"] <= released["required"], name
+    for name, before in released["commands"].items():
+        if name not in REMOVED_COMMANDS:
+            assert commands[name]["flags"].items() >= before["flags"].items(), name
+            assert commands[name]["required"] <= before["required"], name
 
 
-@pytest.mark.parametrize("command", interface.JSON_COMMANDS, ids=" ".join)
-def test_every_json_field_is_still_there(upgraded, command):
-    now = interface.fields(upgraded.json(*command, status=None))
-    missing = set(INTERFACE["json"][" ".join(command)]) - now
-    assert {field for field in missing if not any(name in field for name in MAY_BE_EMPTY)} == set()
+def test_every_json_field_is_still_there(upgraded, released):
+    missing = []
+    for command in interface.JSON_COMMANDS:
+        now = interface.fields(upgraded.json(*command, status=None))
+        gone = set(released["json"].get(" ".join(command), [])) - now
+        missing += [(*command, field) for field in gone if not any(name in field for name in MAY_BE_EMPTY)]
+    assert missing == []
 
 
-def test_the_python_functions_take_and_return_what_they_did(upgraded):
+@pytest.mark.parametrize("release", [RELEASES / "0.2.0"], ids=["0.2.0"])
+def test_switches_added_layers_and_adopted_text_open_whole(upgraded):
+    assert "drop-stash" in upgraded.start().message
+    assert upgraded.bash("git stash drop").decision is None
+    assert upgraded.bash("./nuke").decision == "deny"
+    upgraded.jit("layers", "update")
+    assert upgraded.bash("./nuke").decision == "deny"
+    assert "Page 19" in upgraded.read("web/site.css").context
+    upgraded.jit("adopt", "--undo")
+    assert (upgraded.root / "CLAUDE.md").read_text() == INSTRUCTIONS
+
+
+def test_the_python_functions_take_and_return_what_they_did(upgraded, released):
     results = interface.api_results(sys.executable, upgraded.root)
     assert {"evaluate", "rebuild"} <= set(results["names"])
-    assert set(INTERFACE["api"]) - interface.fields(results) == set()
+    assert set(released["api"]) - interface.fields(results) == set()
     assert results["evaluate"]["verdict"] == "deny" and results["rebuild"]["refused"] == 0
