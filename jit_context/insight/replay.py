@@ -103,16 +103,18 @@ def _named(trees: list[Tree], name: str) -> list[str]:
 
 
 def _sample(tree: Tree, tally: _Tally, outcome: str, hit: Hit, event: Event, when: float, most: int) -> None:
-    if sum(kept == outcome for kept, _ in tally.samples) < most:
-        if (outcome, key := hash(_subject(tree, hit, event))) not in tally.samples:
-            tally.samples[outcome, key] = {
-                "outcome": outcome,
-                "time": local_time(when),
-                "host": event.host,
-                "session": event.session[:100],
-                "trigger": hit.why,
-                "text": sample_text(tree, hit, event),
-            }
+    if sum(kept == outcome for kept, _ in tally.samples) >= most:
+        return
+    key = outcome, hash(_subject(tree, hit, event))
+    if key not in tally.samples:
+        tally.samples[key] = {
+            "outcome": outcome,
+            "time": local_time(when),
+            "host": event.host,
+            "session": event.session[:100],
+            "trigger": hit.why,
+            "text": sample_text(tree, hit, event),
+        }
 
 
 def sample_text(tree: Tree, hit: Hit, event: Event) -> str:
