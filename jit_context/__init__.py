@@ -25,7 +25,7 @@ def rebuild(base: "str | PathLike[str]" = ".") -> "dict[str, Any]":
 
 def evaluate(payload: "dict[str, Any]", base: "str | PathLike[str] | None" = None) -> "dict[str, Any]":
     """Return what `jit dry-run --json` prints for a host's hook payload. Nothing is sent, logged or remembered."""
-    from jit_context.hosts.wires import read_event
+    from jit_context.hosts.registry import read_event
     from jit_context.insight.trial import try_event
     from jit_context.insight.whereabouts import project_folder, trees_for
     from jit_context.model.event import UNKNOWN

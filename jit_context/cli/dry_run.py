@@ -26,7 +26,13 @@ _COLOURS = {
     "failed": "red",
     "broken": "red",
 }
-_VERDICTS = {"deny": "refused", "ask": "the user is asked", "send back": "sent back", "remind": "context is added"}
+_VERDICTS = {
+    "mask": "the output is masked",
+    "deny": "refused",
+    "ask": "the user is asked",
+    "send back": "sent back",
+    "remind": "context is added",
+}
 
 
 def command(
@@ -123,7 +129,7 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
         say(line, "yellow")
     for answer in trial.get("why", []):
         say(f"{'why':10}{answer['tree']}{answer['entry']}: {answer['reason']}")
-    verdict = _VERDICTS.get(trial["verdict"])
+    verdict = "the call waits once, for the agent to read this" if trial["paused"] else _VERDICTS.get(trial["verdict"])
     if verdict:
         say(f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes.", bold=True)
     elif trial["context"]:
@@ -132,6 +138,9 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
         say("Verdict: nothing happens. An entry in shadow is only logged.", bold=True)
     else:
         say("Verdict: nothing fires.", bold=True)
+    if show and "output" in trial:
+        say()
+        say_block(trial["output"])
     if show and trial["bytes"]:
         say()
         say_block("\n\n".join(filter(None, [trial["reason"], trial["context"]])))

@@ -9,8 +9,8 @@ from jit_context import system
 from jit_context.cli import building
 from jit_context.cli.output import Base, say
 from jit_context.git import UNIGNORE_ADVICE, rule_that_ignores_entries
-from jit_context.hosts.common_files import LOCAL, USER
-from jit_context.hosts.common_setup import Setup
+from jit_context.hosts.our_hooks import LOCAL, USER
+from jit_context.hosts.setup import Setup
 from jit_context.hosts.setups import DEFAULT, SETUPS
 from jit_context.install.registration import is_lost_in_subfolders, register
 from jit_context.install.warm import is_users_choice, remember, why_ordinary
@@ -88,7 +88,7 @@ def _warn_of_limits(root: str, setup: Setup, user: bool) -> None:
 def _name_other_hosts(root: str) -> None:
     for setup in SETUPS.values():
         if setup.is_in_project(root) and not setup.registration(root, root).exists:
-            say(f"This project has files of {setup.title} too. Register with it by `{setup.files.init_command}`.")
+            say(f"This project has files of {setup.title} too. Register with it by `{setup.adapter.init_command}`.")
 
 
 def _say_what_is_next(setups: list[Setup], has_entries: bool) -> None:

@@ -10,8 +10,8 @@ from jit_context.checkout import project_of
 from jit_context.cli.init import Host
 from jit_context.cli.output import Base, say
 from jit_context.errors import JitError
-from jit_context.hosts.common_files import USER
-from jit_context.hosts.common_setup import Setup
+from jit_context.hosts.our_hooks import USER
+from jit_context.hosts.setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.places import cache_path
 from jit_context.install.registration import Removal, unregister
@@ -68,7 +68,7 @@ def _report(removal: Removal) -> None:
 def _say_what_still_runs(root: str, setup: Setup) -> None:
     left = setup.registration(root, root)
     for path in left.commands:
-        if path == setup.files.hook_files(root)[USER]:
+        if path == setup.adapter.hook_files(root)[USER]:
             say(f"{setup.title} still has hooks for all your projects. `jit uninstall --user` removes them.", "yellow")
         else:
             say(f"{setup.title} still runs the hooks in {path}.", "yellow")

@@ -3,7 +3,7 @@
 import shlex
 from typing import Any
 
-from jit_context.hosts.wires import read_event
+from jit_context.hosts.registry import read_event
 from jit_context.model.entry import Entry
 from jit_context.model.event import Event
 

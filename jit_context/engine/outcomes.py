@@ -44,7 +44,7 @@ def _rank(hit: Hit) -> tuple[tuple[bool, bool], bool, float]:
 
 def _hold_needless(ranked: list[Hit], verdict: Verdict, event: Event, session: Session) -> None:
     for hit in ranked:
-        if hit.held or (hit.stops and not hit.pauses):
+        if hit.outcome or (hit.stops and not hit.pauses):
             continue
         if hit.body() is None:
             hit.hold(held.FILE_IS_GONE)  # since an index that is still being rebuilt was made

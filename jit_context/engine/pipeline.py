@@ -3,7 +3,7 @@
 It changes neither the session nor the disk. What is to be remembered is left in the verdict.
 """
 
-from jit_context.engine import outcomes, stack, tampering, timing
+from jit_context.engine import masking, outcomes, stack, tampering, timing
 from jit_context.hints import Callable
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
@@ -11,7 +11,7 @@ from jit_context.match.context import Context
 from jit_context.match.facts import own_edits
 from jit_context.match.parsed_call import ParsedCall
 from jit_context.model import held
-from jit_context.model.entry import is_named
+from jit_context.model.entry import MASK, is_named
 from jit_context.model.event import PROMPT, RESULT, START, TOOL, Event
 from jit_context.model.hit import Hit
 from jit_context.model.notices import Notices
@@ -37,6 +37,8 @@ def run(trees: list[Tree], event: Event, session: Session, judge: Judge, inputs:
     call = inputs.call = inputs.call or ParsedCall(event)
     verdict = match(trees, event, session, judge, inputs)
     draft = session.draft(verdict.session_changes)
+    if event.kind == RESULT:
+        masking.mask_output(verdict, event, call)
 
     in_doubt = [hit for hit in verdict.hits if hit.in_doubt]
     if in_doubt:
@@ -65,14 +67,16 @@ def match(trees: list[Tree], event: Event, session: Session, judge: Judge, input
     for tree in trees:
         context = Context(tree, event, call, draft, judge, verdict)
         context.assumes_facts = inputs.assumes_facts
-        hits_by_tree[tree] = timing.match(context)
+        hits_by_tree[tree] = timing.match(context) + masking.written_back(context)
         _hold_switched_off(tree, hits_by_tree[tree])
         verdict.hits += hits_by_tree[tree]
     stack.hold_replaced(hits_by_tree)
     for hit in verdict.hits:
-        if not hit.stops and _part_of(hit, event) in inputs.answered_parts:
-            hit.hold(held.ANSWERED)  # a refusal is repeated, because the host may heed only one of the two answers
-        elif not hit.stops and hit.files and event.files_come_again:
+        if hit.stops or hit.action == MASK:
+            continue  # these are repeated, because a host that gets two answers may heed only one
+        if _part_of(hit, event) in inputs.answered_parts:
+            hit.hold(held.ANSWERED)
+        elif hit.files and event.files_come_again:
             hit.hold(held.COMES_AGAIN)
     _hold_given(verdict.hits, session, inputs)
     for hit in verdict.hits:

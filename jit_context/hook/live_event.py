@@ -21,6 +21,7 @@ from jit_context.model.verdict import DENY, Verdict
 from jit_context.runtime import allowance, host_gaps, log, trees
 from jit_context.runtime.duplicates import Arrival
 from jit_context.runtime.news import News
+from jit_context.runtime.redacted_call import forget_old_refusals
 from jit_context.runtime.session_file import SessionFile, sessions_folder
 from jit_context.runtime.stack import stack_for
 from jit_context.runtime.unread import Unread
@@ -44,6 +45,7 @@ class LiveEvent:
         self._stored = SessionFile(event.session, event.agent, attempt)
         self._session = self._stored.session
         subagents.trace_to_task(event, self._session)
+        host_gaps.place_call(event, self._session)
         self._call = ParsedCall(event)
         self._starting_folder = self._session.get(_STARTING_FOLDER_KEY) or event.starting_folder
         self._stack = stack_for(event, self._call, self._starting_folder)
@@ -92,7 +94,7 @@ class LiveEvent:
         self.is_duplicate = arrival.is_duplicate
         if event.forgets and not arrival.answered_parts:
             session.forget()
-        has_gaps = event.abilities.needs_stand_ins
+        has_gaps = event.abilities.has_gaps
         if has_gaps and not host_gaps.before_matching(stack, event, session, self._notices):
             return Verdict()
         judge = _LiveJudge(stack.main, self._notices, self._models, self._stored)
@@ -116,6 +118,7 @@ class LiveEvent:
 
     def _start_session(self) -> None:
         self._stored.prune_others()
+        forget_old_refusals()
         for tree in self._stack.trees:
             if system.exists(places.cache_path(tree.root, "skills")):
                 from jit_context.sources.generators.skills import keep_fresh

@@ -8,8 +8,8 @@ import sys
 from jit_context import system
 from jit_context.hints import TYPE_CHECKING, Callable
 from jit_context.hook.live_event import LiveEvent
-from jit_context.hosts import wires
-from jit_context.hosts.wires import GetEnv
+from jit_context.hosts import registry
+from jit_context.hosts.registry import GetEnv
 from jit_context.model import limits
 from jit_context.model.event import PARTS
 from jit_context.model.hit import DELIVERED, SENT_BACK
@@ -88,7 +88,7 @@ def answer(
     if not isinstance(payload, dict):
         return _only_say("the host's message is not a JSON object, so no rule was checked.")
 
-    wire = wires.wire_for(payload, getenv)
+    wire = registry.adapter_for(payload, getenv)
     try:
         event = wire.read_event(payload, getenv)
         if event is None:
@@ -147,4 +147,4 @@ def _failure(error: BaseException) -> str:
 
 def _only_say(notice: str) -> str:
     """For when there is no payload to tell the host by."""
-    return wires.wire_for({}, system.getenv).write_notices([notice])
+    return registry.adapter_for({}, system.getenv).write_notices([notice])

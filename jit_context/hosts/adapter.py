@@ -5,7 +5,7 @@ import os
 from jit_context import system
 from jit_context.hints import Any, Callable
 from jit_context.hosts.calls import Renamings, read_call
-from jit_context.hosts.common_files import OurHook, hooks_in, read_leniently
+from jit_context.hosts.our_hooks import OurHook, hooks_in, read_leniently
 from jit_context.model.call import ToolCall
 from jit_context.model.event import DENIED, PROMPT, REPLY, RESULT, START, TOOL, UNKNOWN, Abilities, Event, Host
 from jit_context.model.verdict import Verdict

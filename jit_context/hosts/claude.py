@@ -6,7 +6,7 @@ from jit_context import system
 from jit_context.checkout import repository_top
 from jit_context.hosts.adapter import Adapter, GetEnv, Json, add_specific, json_files_in, masked, object_at, text_at
 from jit_context.hosts.calls import labelled, strings
-from jit_context.hosts.common_files import LOCAL, TEAM, USER
+from jit_context.hosts.our_hooks import LOCAL, TEAM, USER
 from jit_context.hosts.transcript_tail import record_in, records_of_both
 from jit_context.model import tools
 from jit_context.model.event import DENIED, PROMPT, RESULT, TOOL, Abilities, Event

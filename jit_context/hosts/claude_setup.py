@@ -9,9 +9,9 @@ from jit_context.errors import JitError
 from jit_context.hosts import claude_transcripts, commands
 from jit_context.hosts.adapter import Json
 from jit_context.hosts.claude import ADAPTER
-from jit_context.hosts.common_files import TEAM_MARK
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup
 from jit_context.hosts.hook_file import read_settings
+from jit_context.hosts.our_hooks import TEAM_MARK
+from jit_context.hosts.setup import HostCheck, Registration, Setup
 from jit_context.model.finding import Finding
 
 _VARIABLES_THAT_SKIP_HOOKS = ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE")
@@ -123,7 +123,7 @@ def _search_settings(quoted_pattern: str) -> str:
 
 
 class ClaudeSetup(Setup):
-    files = ADAPTER
+    adapter = ADAPTER
     title = "Claude Code"
     program = "claude"
     transcripts = claude_transcripts

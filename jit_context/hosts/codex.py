@@ -4,7 +4,7 @@ from jit_context import system
 from jit_context.checkout import main_checkout, top_of
 from jit_context.hosts.adapter import Adapter, GetEnv, Json, masked_as_refusal, object_at, system_message, text_at
 from jit_context.hosts.calls import ANY_SHELL, strings
-from jit_context.hosts.common_files import LOCAL, USER
+from jit_context.hosts.our_hooks import LOCAL, USER
 from jit_context.hosts.transcript_tail import TAIL_BYTES, read_tail, record_in, records_naming, records_of_both
 from jit_context.model import tools
 from jit_context.model.event import DENIED, RESULT, TOOL, Abilities, Event

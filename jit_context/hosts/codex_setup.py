@@ -16,9 +16,9 @@ from jit_context.errors import JitError
 from jit_context.hosts import codex_transcripts, commands
 from jit_context.hosts.adapter import Json
 from jit_context.hosts.codex import ADAPTER, REQUIREMENTS
-from jit_context.hosts.common_files import MARK, USER, is_ours
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup, is_powershell, powershell_or
 from jit_context.hosts.hook_file import read_settings
+from jit_context.hosts.our_hooks import MARK, USER, is_ours
+from jit_context.hosts.setup import HostCheck, Registration, Setup, is_powershell, powershell_or
 from jit_context.model.finding import Finding
 from jit_context.version import VERSION
 
@@ -197,7 +197,7 @@ def _via(scope: str) -> str:
 
 
 class CodexSetup(Setup):
-    files = ADAPTER
+    adapter = ADAPTER
     title = "Codex"
     program = "codex"
     signs = (ADAPTER.FOLDER,)

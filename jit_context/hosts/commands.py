@@ -4,7 +4,7 @@ import json
 import shlex
 from contextlib import suppress
 
-from jit_context.hosts.common_files import MARK
+from jit_context.hosts.our_hooks import MARK
 
 _RECORDED = '"${XDG_DATA_HOME:-$HOME/.local/share}/jit-context/launch"'
 _NOT_COPILOT = '[ -z "$COPILOT_CLI" ]'

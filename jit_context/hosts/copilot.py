@@ -17,7 +17,7 @@ from jit_context.hosts.adapter import (
     text_at,
 )
 from jit_context.hosts.calls import ANY_SHELL, mcp_names, read_call, strings
-from jit_context.hosts.common_files import LOCAL, USER
+from jit_context.hosts.our_hooks import LOCAL, USER
 from jit_context.hosts.transcript_tail import read_tail, record_in
 from jit_context.model import limits
 from jit_context.model.call import WRITES, FileUse, ToolCall

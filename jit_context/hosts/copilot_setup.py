@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from jit_context import system
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Json
-from jit_context.hosts.common_files import USER, read_leniently
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup, powershell_or
 from jit_context.hosts.copilot import ADAPTER
 from jit_context.hosts.hook_file import FlatHooks
+from jit_context.hosts.our_hooks import USER, read_leniently
+from jit_context.hosts.setup import HostCheck, Registration, Setup, powershell_or
 from jit_context.model.finding import Finding
 
 
@@ -50,7 +50,7 @@ def _via(scope: str) -> str:
 
 
 class CopilotSetup(Setup):
-    files = ADAPTER
+    adapter = ADAPTER
     title = "Copilot CLI"
     program = "copilot"
     signs = (ADAPTER.FOLDER, ".github/copilot-instructions.md", ".github/instructions", ".github/copilot")

@@ -7,7 +7,7 @@ second can ask the user, or names the MCP server.
 from jit_context import system
 from jit_context.hosts.adapter import Adapter, GetEnv, Json, decoded, system_message, text_at
 from jit_context.hosts.calls import ANY_SHELL, as_path, read_call, strings
-from jit_context.hosts.common_files import LOCAL, USER
+from jit_context.hosts.our_hooks import LOCAL, USER
 from jit_context.index.places import nearest_root
 from jit_context.model import tools
 from jit_context.model.call import ToolCall

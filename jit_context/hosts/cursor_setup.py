@@ -2,14 +2,14 @@
 
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Json
-from jit_context.hosts.common_files import USER
-from jit_context.hosts.common_setup import Setup, powershell_or
 from jit_context.hosts.cursor import ADAPTER, ASKING_ABILITIES, BEFORE_MCP, BEFORE_SHELL, notice_reply
 from jit_context.hosts.hook_file import FlatHooks
+from jit_context.hosts.our_hooks import USER
+from jit_context.hosts.setup import Setup, powershell_or
 
 
 class CursorSetup(Setup):
-    files = ADAPTER
+    adapter = ADAPTER
     title = "Cursor"
     program = "cursor"
     signs = (ADAPTER.FOLDER, ".cursorrules")

@@ -15,7 +15,7 @@ from jit_context.hosts.adapter import (
     text_at,
 )
 from jit_context.hosts.calls import mcp_names, strings
-from jit_context.hosts.common_files import LOCAL, USER
+from jit_context.hosts.our_hooks import LOCAL, USER
 from jit_context.model.call import ToolCall
 from jit_context.model.event import PROMPT, REPLY, RESULT, START, TOOL, Abilities, Event
 from jit_context.model.verdict import Verdict

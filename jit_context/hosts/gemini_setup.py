@@ -6,9 +6,9 @@ from typing import Any
 from jit_context import system
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Json
-from jit_context.hosts.common_files import is_ours, read_leniently
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup, powershell_or
 from jit_context.hosts.gemini import ADAPTER
+from jit_context.hosts.our_hooks import is_ours, read_leniently
+from jit_context.hosts.setup import HostCheck, Registration, Setup, powershell_or
 from jit_context.model.finding import Finding
 
 HOOK_NAME = "jit-context"
@@ -60,7 +60,7 @@ def _is_trusted(folder: str) -> bool:
 
 
 class GeminiSetup(Setup):
-    files = ADAPTER
+    adapter = ADAPTER
     title = "Gemini CLI"
     program = "gemini"
     signs = (ADAPTER.FOLDER, "GEMINI.md")

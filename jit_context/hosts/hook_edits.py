@@ -3,7 +3,7 @@
 import json
 import tomllib
 
-from jit_context.hosts.common_files import TEAM_MARK, hooks_in, is_ours
+from jit_context.hosts.our_hooks import TEAM_MARK, hooks_in, is_ours
 
 # Keys that switch our hooks off when they are true. Any key under "hooks" or our plugin's name does when it is false.
 _SWITCHES = ("disableAllHooks", "allowManagedHooksOnly", "strictPluginOnlyCustomization", "allow_managed_hooks_only")

@@ -7,8 +7,8 @@ from typing import Protocol
 from jit_context import user_files
 from jit_context.errors import JitError
 from jit_context.hosts.adapter import Json
-from jit_context.hosts.common_files import MARK, OurHook, hooks_in
 from jit_context.hosts.json_text import JsonText
+from jit_context.hosts.our_hooks import MARK, OurHook, hooks_in
 
 _ADVICE = "Fix it and try again. It was left as it is."
 

@@ -7,7 +7,7 @@ from jit_context import system
 from jit_context.checkout import top_of
 from jit_context.hosts.adapter import Adapter, GetEnv, Json, add_specific, masked, object_at, text_at
 from jit_context.hosts.calls import ANY_SHELL, mcp_names, strings
-from jit_context.hosts.common_files import LOCAL, MARK, USER, OurHook
+from jit_context.hosts.our_hooks import LOCAL, MARK, USER, OurHook
 from jit_context.model.event import PROMPT, RESULT, START, TOOL, Abilities, Event
 from jit_context.model.verdict import Verdict
 

@@ -8,10 +8,10 @@ from jit_context import system, user_files
 from jit_context.errors import JitError
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Json
-from jit_context.hosts.common_files import MARK, USER
-from jit_context.hosts.common_setup import HostCheck, Registration, Setup
 from jit_context.hosts.hook_file import HookFile
 from jit_context.hosts.opencode import ADAPTER, EVENTS
+from jit_context.hosts.our_hooks import MARK, USER
+from jit_context.hosts.setup import HostCheck, Registration, Setup
 from jit_context.model import limits
 from jit_context.model.finding import Finding
 
@@ -62,7 +62,7 @@ def _check_plugin(registration: Registration) -> Iterator[Finding]:
 
 
 class OpenCodeSetup(Setup):
-    files = ADAPTER
+    adapter = ADAPTER
     title = "OpenCode"
     program = "opencode"
     signs = (ADAPTER.FOLDER, "opencode.json", "opencode.jsonc")

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from jit_context.hosts.common_setup import Setup
-from jit_context.hosts.wires import NAMES
+from jit_context.hosts.registry import NAMES
+from jit_context.hosts.setup import Setup
 
 SETUPS: dict[str, Setup] = {name: import_module(f"jit_context.hosts.{name}_setup").SETUP for name in NAMES}
 DEFAULT = SETUPS[NAMES[0]]

@@ -1,7 +1,7 @@
 """Where skills are kept."""
 
 from jit_context import system
-from jit_context.hosts.wires import every_host
+from jit_context.hosts.registry import every_host
 
 _NEUTRAL_FOLDER = ".agents/skills"  # which several hosts read
 

@@ -51,7 +51,7 @@ _GENERIC = frozenset(
 )
 _NOT_PROSE = re.compile(rf"```.*?(?:```|\Z)|{re.escape(MASK)}|<[^<>\s]+>|(?<!\S)\S*[/\\@]\S*", re.S)
 _TOKEN = re.compile(r"\w+(?:[.-]\w+)*|[^\w\s]|\n")
-_HOST_FOLDERS = [SETUPS[host].files.FOLDER for host in TRANSCRIPT_FORMATS]
+_HOST_FOLDERS = [SETUPS[host].adapter.FOLDER for host in TRANSCRIPT_FORMATS]
 _UNTENDED = {".git", ".venv", "node_modules", "__pycache__", *_HOST_FOLDERS}
 _PROMPT_BYTES = 2000  # more than this was pasted, not said
 _LONGEST_PHRASE = 3

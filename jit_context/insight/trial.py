@@ -26,6 +26,7 @@ from jit_context.model.hit import SUGGESTED, Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 from jit_context.runtime import allowance
+from jit_context.secrets.masks import apply_masks
 
 
 def set_scene(trees: list[Tree], cwd: str, edited: Iterable[str] = ()) -> Session:
@@ -59,6 +60,7 @@ def try_event(
     trial: dict[str, Any] = {
         "event": event.kind,
         "verdict": _name_of(verdict),
+        "paused": verdict.is_pause,
         "hits": [_explain(hit) for hit in verdict.hits],
         "commands": [str(run) for run in line.runs if not run.inside and str(run)],
         "unparsed": line.failure,
@@ -69,6 +71,8 @@ def try_event(
         "notices": [*verdict.for_user, *dict.fromkeys(judge.troubles.values())],
         "not_in_force": [problem for tree in trees for problem in problems_of(tree)],
     }
+    if verdict.masks:
+        trial["output"] = apply_masks(event.text, verdict.masks)
     if why:
         trial["why"] = Explainer(event, call, verdict.hits, judge).explain(trees, why, mentions)
     return trial
@@ -78,6 +82,8 @@ def _name_of(verdict: Verdict) -> str:
     """A suggestion is no entry firing, so with nothing else the verdict is `none`."""
     if verdict.decision:
         return verdict.decision
+    if verdict.masks:
+        return "mask"
     outcomes = {hit.outcome for hit in verdict.hits if not (hit.held or hit.shadow)}
     return "remind" if verdict.context and outcomes != {SUGGESTED} else "none"
 

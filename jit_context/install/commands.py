@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jit_context import system
 from jit_context.hosts import commands
-from jit_context.hosts.common_files import MARK
+from jit_context.hosts.our_hooks import MARK
 from jit_context.runtime.warm_folder import off_path
 
 PYTHON = Path(sys.executable).as_posix()

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from jit_context.hosts.common_setup import Setup
+from jit_context.hosts.setup import Setup
 
 MOST_SECONDS = 30
 _TEST_COMMAND = "doctor-probe"

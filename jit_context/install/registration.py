@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from jit_context import git, system, user_files
 from jit_context.checkout import top_of
-from jit_context.hosts.common_files import MARK, TEAM, TEAM_MARK, USER
-from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile, save
+from jit_context.hosts.our_hooks import MARK, TEAM, TEAM_MARK, USER
+from jit_context.hosts.setup import Setup
 from jit_context.install import commands, team_line
 
 
@@ -22,7 +22,7 @@ def register(root: str, setups: Sequence[Setup], scope: str, team: bool, is_warm
 
     with user_files.locked(system.home() if scope == USER else root), user_files.locked(root):
         for setup in setups:
-            paths = setup.files.hook_files(root)
+            paths = setup.adapter.hook_files(root)
             definition = setup.definition(command_for(root, setup, scope, is_warm), scope)
             file = opened(setup, paths[scope])
             for event in setup.all_events:
@@ -36,7 +36,7 @@ def register(root: str, setups: Sequence[Setup], scope: str, team: bool, is_warm
 
 def command_for(root: str, setup: Setup, scope: str, is_warm: bool) -> str:
     """Only a file that is one person's may name this machine's Python. A portable command is warm if the user's are."""
-    path = Path(setup.files.hook_files(root)[scope])
+    path = Path(setup.adapter.hook_files(root)[scope])
     if setup.may_hold_paths and (scope == USER or not git.is_tracked(path.resolve())):
         return commands.warm_command() if is_warm else commands.direct_command()
     return setup.portable_command(scope)
@@ -65,7 +65,7 @@ def unregister(root: str, setups: Sequence[Setup], user: bool, team: bool) -> li
     files: dict[str, HookFile] = {}
     with user_files.locked(system.home() if user else root):
         for setup in setups:
-            for scope, path in setup.files.hook_files(root).items():
+            for scope, path in setup.adapter.hook_files(root).items():
                 if (scope == USER) != user or not _holds_ours(user_files.text_or_empty(path)):
                     continue
                 is_committed = not user and _is_committed(Path(path).resolve())

@@ -3,9 +3,9 @@
 from jit_context import user_files
 from jit_context.compiler.settings import read_settings
 from jit_context.hosts.commands import tell_teammate
-from jit_context.hosts.common_files import TEAM, TEAM_MARK, USER, hooks_in, read_leniently
-from jit_context.hosts.common_setup import Setup
 from jit_context.hosts.hook_file import HookFile, save
+from jit_context.hosts.our_hooks import TEAM, TEAM_MARK, USER, hooks_in, read_leniently
+from jit_context.hosts.setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 
@@ -17,7 +17,7 @@ def _install_command(root: str) -> str:
 
 
 def has_place(root: str, setup: Setup) -> bool:
-    paths = setup.files.hook_files(root)
+    paths = setup.adapter.hook_files(root)
     return bool(setup.team_command()) and paths[TEAM] != paths[USER]
 
 
@@ -28,7 +28,7 @@ def put(root: str, setup: Setup, file: HookFile) -> None:
 
 def outdated(root: str) -> dict[str, Setup]:
     """The files whose line does not show the install command of `config.env`."""
-    setups = {setup.files.hook_files(root)[TEAM]: setup for setup in SETUPS.values() if has_place(root, setup)}
+    setups = {setup.adapter.hook_files(root)[TEAM]: setup for setup in SETUPS.values() if has_place(root, setup)}
     notice = tell_teammate(_install_command(root))
     return {path: setup for path, setup in setups.items() if any(not line.endswith(notice) for line in _lines_in(path))}
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jit_context import system
-from jit_context.hosts.common_setup import Setup, is_powershell
+from jit_context.hosts.setup import Setup, is_powershell
 from jit_context.hosts.setups import SETUPS
 from jit_context.install import commands
 from jit_context.install.helper_trial import why_no_helper

@@ -7,10 +7,11 @@ from jit_context.match.conditions import Trigger, try_entry
 from jit_context.match.context import Context
 from jit_context.match.fitting import for_edited_paths
 from jit_context.match.keywords import match_keywords
+from jit_context.match.mentioned import paths_named_in
 from jit_context.match.subject import Subject, of_command
 from jit_context.match.touch import Touch, deciding_pattern, touch_at
 from jit_context.model import held, limits
-from jit_context.model.call import WRITES
+from jit_context.model.call import READS, WRITES
 from jit_context.model.entry import Entry
 from jit_context.model.event import PROMPT, START
 from jit_context.model.hit import ALWAYS, Hit
@@ -56,10 +57,16 @@ def on_paths(context: Context, touches: list[Touch]) -> list[Hit]:
 
 def on_call(context: Context) -> list[Hit]:
     named = [touch for touch in context.touches if not touch.file.is_in_folder]
-    hits = on_paths(context, named) + _on_edits(context, named)
+    hits = on_paths(context, named + _named_in_plan(context)) + _on_edits(context, named)
     for hit, touch in within.enter(context):
         hits += with_conditions([hit], Subject([], touch=touch), context)
     return hits + _by_globs(context, "vocabulary", context.touches) + _by_command(context)
+
+
+def _named_in_plan(context: Context) -> list[Touch]:
+    """An agent that is only planning touches no file, so the paths in its plan count as read."""
+    event, plan = context.event, context.call.given.plan
+    return [touch_at(context.tree, path, event.home, READS) for path in paths_named_in(plan, event)] if plan else []
 
 
 def in_working_folder(context: Context) -> list[Hit]:

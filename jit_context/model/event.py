@@ -35,7 +35,7 @@ class Abilities:
     can_mask_failures = True  # also that of a command that has failed
 
     @property
-    def needs_stand_ins(self) -> bool:
+    def has_gaps(self) -> bool:
         """It lacks something that the session has to make up for."""
         return not (
             self.can_tell_user

@@ -15,12 +15,12 @@ from jit_context.model.call import ToolCall
 from jit_context.model.event import Event
 from jit_context.model.hit import REFUSED
 from jit_context.model.verdict import DENY, Verdict
+from jit_context.runtime.redacted_call import redacted_call
 from jit_context.runtime.stack import Stack
 
 Refusal = dict[str, Any]
 
 ALLOWED_MINUTES = 10
-_LONGEST_SHOWN = 4000
 
 
 def _refusal_path(project: str) -> str:
@@ -68,7 +68,7 @@ def note_answer(stack: Stack, event: Event, call: ToolCall, verdict: Verdict) ->
         "time": time.time(),
         "call": _fingerprint(event, call),
         "tool": call.tool,
-        "shown": _shown(call),
+        "shown": redacted_call(call, event.cwd),
         "cwd": event.cwd,
         "rules": [[hit.tree.prefix, hit.entry.file] for hit in refusing],
         "paths": [hit.path for hit in verdict.hits if hit in refusing or hit.held == held.ALLOWED],
@@ -106,10 +106,3 @@ def _overwrite(path: str, data: bytes) -> None:
         os.ftruncate(descriptor, len(data))
     finally:
         os.close(descriptor)
-
-
-def _shown(call: ToolCall) -> str:
-    text = call.command or "\n".join(f"{key}: {value}" for key, value in call.arguments)
-    if len(text) <= _LONGEST_SHOWN:
-        return text
-    return f"{text[:_LONGEST_SHOWN]}\n... and {len(text) - _LONGEST_SHOWN:,} more characters"

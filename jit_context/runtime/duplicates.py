@@ -27,8 +27,8 @@ class Arrival:
 
     def __init__(self, payload: bytes, event: Event, via: str, session: Session) -> None:
         self._session = session
-        self._key = KEY + system.fingerprint(payload)
-        registration = " ".join([via, *event.parts])
+        self._key = KEY + system.fingerprint(event.identity or payload)
+        registration = " ".join([via, event.name, *event.parts])
         record = session.get(self._key)
         earlier = [[], [], [], []] if has_expired(record) else system.from_json(record.partition(" ")[2])
         if registration in earlier[0]:  # the same call has been made again

@@ -2,7 +2,7 @@
 
 from jit_context import system
 from jit_context.index.tree import Tree
-from jit_context.match.mentioned import mentioned_paths
+from jit_context.match.mentioned import mentioned_paths, paths_named_in
 from jit_context.match.parsed_call import ParsedCall
 from jit_context.model.call import WRITES
 from jit_context.model.event import PROMPT, Event
@@ -36,7 +36,11 @@ def stack_for(event: Event, call: ParsedCall | None = None, starting_folder: str
     call = call or ParsedCall(event)
     walk = Walk(event.home, starting_folder or event.cwd)
     folders = [folder for folder in dict.fromkeys(run.cwd for run in call.line.runs) if folder != event.cwd]
-    paths = mentioned_paths(event) if event.kind == PROMPT else [file.path for file in call.files]
+    paths = [file.path for file in call.files]
+    if event.kind == PROMPT:
+        paths += mentioned_paths(event)
+    elif call.given.plan:
+        paths += paths_named_in(call.given.plan, event)
     stack = _stack(walk, event.cwd, folders, paths)
     _add_written_checkouts(
         stack, walk, [file.path for file in call.files if file.action == WRITES and not file.is_in_folder]

@@ -10,7 +10,7 @@ import subprocess
 from typing import NamedTuple
 
 import jit_context
-from jit_context.hosts.common_files import LOCAL
+from jit_context.hosts.our_hooks import LOCAL
 from jit_context.hosts.setups import SETUPS
 from jit_context.install.registration import register
 

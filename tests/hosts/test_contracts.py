@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from jit_context.hosts import wires
+from jit_context.hosts import registry
 from jit_context.install.commands import LAUNCHER, direct_command
 from jit_context.runtime import allowance
 from tests.hosts.senders import Copilot, Cursor, Gemini, VsCode
@@ -24,7 +24,7 @@ def delivered(project):
 @pytest.mark.parametrize("path", RECORDED, ids=lambda path: path.stem)
 def test_a_recorded_payload_tells_its_host(path):
     payload = json.loads(path.read_text())
-    wire = wires.wire_for(payload, lambda _: "")
+    wire = registry.adapter_for(payload, lambda _: "")
     assert path.name.partition("-")[0] == wire.NAME
     wire.read_event(payload, lambda _: "")
 

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from jit_context.hosts.common_setup import GAPS
+from jit_context.hosts.setup import GAPS
 from jit_context.hosts.setups import SETUPS
 from tests.project import REPOSITORY
 

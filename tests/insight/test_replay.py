@@ -3,7 +3,7 @@ import json
 import pytest
 
 from benchmarks.corpus import everyday_events, write_tree
-from jit_context.hosts.wires import read_event
+from jit_context.hosts.registry import read_event
 from jit_context.index.tree import Tree
 from jit_context.insight.snapshot import Snapshot
 from jit_context.insight.trial import try_event

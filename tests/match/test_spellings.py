@@ -5,7 +5,7 @@ import pytest
 
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.patterns import compile_match
-from jit_context.hosts.wires import read_event
+from jit_context.hosts.registry import read_event
 from jit_context.index.pattern import fold
 from jit_context.index.table import Table, holds_needs
 from jit_context.match.parsed_call import ParsedCall

@@ -121,7 +121,7 @@ def test_codex_is_told_of_a_patch_or_a_setting_that_ends_its_hooks(shop, home):
 @pytest.mark.parametrize("host", SETUPS)
 def test_each_hosts_file_is_watched(project, host):
     project.jit("init", "--host", host)
-    path = SETUPS[host].files.hook_files(str(project.root))["local"]
+    path = SETUPS[host].adapter.hook_files(str(project.root))["local"]
     assert path in told(project.bash(f"rm {path}"))
     assert path in told(project.call("Write", {"file_path": path, "content": "{}"}))
     assert told(project.call("Write", {"file_path": path, "content": Path(path).read_text()})) == ""

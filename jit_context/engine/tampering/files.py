@@ -4,7 +4,7 @@ import sys
 
 from jit_context import checkout, system
 from jit_context.engine.wording import named
-from jit_context.hosts.registered import every_host
+from jit_context.hosts.registry import every_host
 from jit_context.index.tree import Tree
 from jit_context.match.parsed_call import ParsedCall
 from jit_context.model import tools

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from jit_context.errors import JitError
-from jit_context.hosts.common_setup import Setup
+from jit_context.hosts.setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 from jit_context.insight.doctor import entries, hooks, judges, storage, warm

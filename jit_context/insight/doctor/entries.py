@@ -7,7 +7,7 @@ from jit_context import system
 from jit_context.checkout import list_files, top_of
 from jit_context.compiler.settings import FILE as SETTINGS_FILE
 from jit_context.git import UNIGNORE_ADVICE, ask, rule_that_ignores_entries
-from jit_context.hosts.common_files import TEAM
+from jit_context.hosts.our_hooks import TEAM
 from jit_context.hosts.setups import SETUPS
 from jit_context.index import places
 from jit_context.index.pattern import fold
@@ -80,7 +80,7 @@ def check_ignored(tree: Tree) -> Iterator[Finding]:
             )
     for setup in SETUPS.values():
         if team_line.has_place(tree.root, setup) and setup.registration(tree.root, tree.root).exists:
-            path = setup.files.hook_files(tree.root)[TEAM]
+            path = setup.adapter.hook_files(tree.root)[TEAM]
             for rule, (file,) in _by_ignoring_rule(tree, [path]).items():
                 lack = f"teammates on {setup.title} get no hooks from it, and are not told that they lack jit"
                 mend = f"Narrow that pattern, or add the line `!{file}` after it. Then commit the file."

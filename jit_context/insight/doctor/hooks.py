@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from jit_context.errors import JitError
-from jit_context.hosts.common_files import USER
-from jit_context.hosts.common_setup import Registration, Setup, gaps_of
+from jit_context.hosts.our_hooks import USER
+from jit_context.hosts.setup import Registration, Setup, gaps_of
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
 from jit_context.insight.doctor.round_trip import PLUGIN, try_command
@@ -31,18 +31,18 @@ def check_any_registered(root: str, start: str) -> Iterator[Finding]:
 
 def check_readable(setup: Setup, registration: Registration) -> Iterator[Finding]:
     """A file that `jit init` writes, and that cannot be read, may be the one that held the hooks."""
-    for path in dict.fromkeys(setup.files.hook_files(registration.root).values()):
+    for path in dict.fromkeys(setup.adapter.hook_files(registration.root).values()):
         try:
             setup.open(path)
         except JitError as error:
             is_harmless = registration.exists and path not in registration.commands
-            mend = f"Then run `{setup.files.init_command}`."
+            mend = f"Then run `{setup.adapter.init_command}`."
             yield Finding("warning" if is_harmless else "error", "settings", str(error), mend)
 
 
 def check_starting_folders(setup: Setup, registration: Registration) -> Iterator[Finding]:
     root, start = registration.root, registration.start
-    mend = f"Start it in {root}, or run `{setup.files.init_command} --user`."
+    mend = f"Start it in {root}, or run `{setup.adapter.init_command} --user`."
     if not registration.exists and setup.registration(root, root).exists:
         message = f"Started in {start}, {setup.title} does not load the hooks of {root}, so no rule is in force."
         yield Finding("error", "hooks", message, mend)
@@ -70,7 +70,7 @@ def _events_answered(setup: Setup, source: str) -> Iterable[str]:
     """A host ignores the reply of a hook that runs in the background. Before a call, that is reported apart."""
     if source == PLUGIN:
         return setup.all_events
-    hooks = setup.files.our_hooks(source)
+    hooks = setup.adapter.our_hooks(source)
     return [hook.event for hook in hooks if hook.event not in setup.result_events or not hook.definition.get("async")]
 
 
@@ -80,7 +80,7 @@ def _try_commands(setup: Setup, events: dict[str, list[str]], source: str, root:
 
 
 def _check_events(setup: Setup, tree: Tree, present: set[str], sources: list[str]) -> Iterator[Finding]:
-    init = f"Run `{setup.files.init_command}`. It adds what is missing, and keeps the rest."
+    init = f"Run `{setup.adapter.init_command}`. It adds what is missing, and keeps the rest."
     needed = setup.events + setup.result_events if _has_rules_on_results(tree) else setup.events
     missing = [event for event in setup.all_events if event not in present]
     if lacking := [event for event in missing if event in needed]:
@@ -114,15 +114,15 @@ def describe(setup: Setup) -> Iterator[Finding]:
 
 def check_borrowing(setup: Setup, registration: Registration) -> Iterator[Finding]:
     """We are not registered with this host, but it may run another's hooks by itself."""
-    borrowed = setup.files.borrowed_files(registration.start)
+    borrowed = setup.adapter.borrowed_files(registration.start)
     is_in_project = setup.is_in_project(registration.root)
     if not borrowed or not (is_in_project or setup.is_on_machine()):
         return
-    loaded = [path for path in borrowed if setup.files.commands_in(path)]
+    loaded = [path for path in borrowed if setup.adapter.commands_in(path)]
     if loaded:
         loss = f"It runs the hooks in {loaded[0]} where it trusts the folder, but {setup.lost_when_borrowing}."
     else:
         loss = "No rule holds in it."
     place = "This project" if is_in_project else "This machine"
     message = f"{place} has signs of {setup.title}, which has no hooks of ours. {loss}"
-    yield Finding("warning", "hooks", message, f"Run `{setup.files.init_command}`.")
+    yield Finding("warning", "hooks", message, f"Run `{setup.adapter.init_command}`.")

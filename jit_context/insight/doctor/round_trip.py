@@ -7,7 +7,7 @@ from pathlib import Path
 
 from jit_context import system
 from jit_context.git import is_tracked
-from jit_context.hosts.common_setup import Setup
+from jit_context.hosts.setup import Setup
 from jit_context.install.commands import direct_command, paths_of, warm_command
 from jit_context.install.probe import MOST_SECONDS, probe_for
 from jit_context.model.finding import Finding
@@ -17,7 +17,7 @@ _MOST_SHOWN = 300
 
 
 def try_command(setup: Setup, command: str, source: str, root: str) -> Finding:
-    init = f"Run `{setup.files.init_command}`."
+    init = f"Run `{setup.adapter.init_command}`."
     for path in paths_of(command) or ():
         if not os.path.exists(path):
             return Finding("error", "interpreter", f"{source} runs {path}, which is gone or closed to you.", init)
@@ -46,7 +46,7 @@ def try_command(setup: Setup, command: str, source: str, root: str) -> Finding:
 
 def _is_safe_to_run(setup: Setup, command: str, source: str, root: str) -> bool:
     """A repository can put any text in its settings, and any program in its files."""
-    portable = [known for scope in setup.files.hook_files(root) for known in setup.known_commands(scope)]
+    portable = [known for scope in setup.adapter.hook_files(root) for known in setup.known_commands(scope)]
     if command in (direct_command(), warm_command(), *portable):
         return True
     paths = paths_of(command)

@@ -12,9 +12,9 @@ from typing import Any
 from jit_context import system
 from jit_context.checkout import project_of
 from jit_context.errors import JitError
+from jit_context.hosts.registry import adapter_named
 from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.hosts.transcript import Transcript, UnknownLine
-from jit_context.hosts.wires import wire_named
 from jit_context.insight.transcripts.lines import ODD_SHAPE, Json, read_head, read_lines, time_of
 from jit_context.model.event import Event
 from jit_context.runtime.stack import stack_at
@@ -110,7 +110,7 @@ class History:
         self._checkouts = Checkouts(root)
         self._progress = progress
         self._seen = _Seen()
-        self._wires = {host: wire_named(host) for host in TRANSCRIPT_FORMATS}
+        self._adapters = {host: adapter_named(host) for host in TRANSCRIPT_FORMATS}
         self._read = self._shown = 0
         sessions: dict[tuple[str, str], list[Transcript]] = {}
         for transcript in sorted(self._heads(given), key=lambda one: (one.started, one.changed)):
@@ -176,7 +176,7 @@ class History:
         for payload in payloads:
             if self.wants_results or not payload["hook_event_name"].startswith("PostToolUse"):
                 self._checkouts.move(payload, top)
-                if event := self._wires[file.host].read_event(payload, system.getenv):
+                if event := self._adapters[file.host].read_event(payload, system.getenv):
                     event.session, event.agent = file.session, file.agent
                     events.append(event)
         return events

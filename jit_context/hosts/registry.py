@@ -10,22 +10,22 @@ NAMES = ("claude", "codex", "gemini", "copilot", "opencode", "cursor")  # the fi
 _GEMINI_EVENTS = ("BeforeAgent", "AfterAgent", "BeforeTool", "AfterTool", "PreCompress")
 
 
-def wire_named(host: str) -> Adapter:
+def adapter_named(host: str) -> Adapter:
     adapter: Adapter = __import__(f"jit_context.hosts.{host}", fromlist=["ADAPTER"]).ADAPTER
     return adapter
 
 
 def every_host() -> list[Adapter]:
-    return [wire_named(name) for name in NAMES]
+    return [adapter_named(name) for name in NAMES]
 
 
-def wire_for(payload: Json, getenv: GetEnv) -> Adapter:
-    return wire_named(_host_of(payload) if payload else _host_by_environment(getenv))
+def adapter_for(payload: Json, getenv: GetEnv) -> Adapter:
+    return adapter_named(_host_of(payload) if payload else _host_by_environment(getenv))
 
 
 def read_event(payload: Json, getenv: GetEnv = system.getenv) -> Event | None:
     """Return None for an event that no entry fires on."""
-    return wire_for(payload, getenv).read_event(payload, getenv)
+    return adapter_for(payload, getenv).read_event(payload, getenv)
 
 
 def _host_of(payload: Json) -> str:

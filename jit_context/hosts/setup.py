@@ -9,9 +9,9 @@ from typing import NamedTuple
 from jit_context import system, user_files
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Adapter, Json
-from jit_context.hosts.common_files import OurHook
 from jit_context.hosts.hook_file import GroupedHooks, HookFile, is_unusually_encoded
 from jit_context.hosts.json_text import without_comments
+from jit_context.hosts.our_hooks import OurHook
 from jit_context.hosts.transcript import TranscriptFormat
 from jit_context.model.event import Abilities
 from jit_context.model.finding import Finding
@@ -84,7 +84,7 @@ def gaps_of(abilities: Abilities) -> list[Gap]:
 class Setup:
     """Each host's module has a subclass, and its one instance as `SETUP`."""
 
-    files: Adapter
+    adapter: Adapter
     title: str  # as its makers write it
     program: str  # what the user types to start it
     signs: tuple[str, ...] = ()  # paths in a project that show it to be in use there
@@ -111,7 +111,7 @@ class Setup:
 
     @property
     def name(self) -> str:
-        return self.files.NAME
+        return self.adapter.NAME
 
     @property
     def all_events(self) -> tuple[str, ...]:
@@ -122,7 +122,7 @@ class Setup:
         return any(Path(root, name).exists() for name in self.signs)
 
     def is_on_machine(self) -> bool:
-        return Path(self.files.user_folder()).exists() or bool(shutil.which(self.program))
+        return Path(self.adapter.user_folder()).exists() or bool(shutil.which(self.program))
 
     def open(self, path: str) -> HookFile:
         return self.file_shape(path, self.allows_comments)
@@ -142,11 +142,11 @@ class Setup:
     def known_commands(self, scope: str) -> list[str]:
         """The portable commands that `jit doctor` may run, because they are exactly ours."""
         definition = self.definition(self.portable_command(scope), scope)
-        known = [definition[key] for key in ("command", self.files.WINDOWS_KEY) if key in definition]
+        known = [definition[key] for key in ("command", self.adapter.WINDOWS_KEY) if key in definition]
         return [*known, commands.posix_part(definition["command"])]
 
     def registration(self, root: str, start: str) -> Registration:
-        found = {path: self.files.commands_in(path) for path in self.files.loaded_files(start)}
+        found = {path: self.adapter.commands_in(path) for path in self.adapter.loaded_files(start)}
         ours = {path: events for path, events in found.items() if events}
         return Registration(root, start, ours, self.has_plugin(start))
 
@@ -184,7 +184,7 @@ class Setup:
             if path.endswith(".json") and not self.allows_comments and without_comments(file.text) != file.text:
                 message = f"{path} has comments, so {self.title} skips its hooks."
                 yield Finding("error", "settings", message, "Take them out.")
-            for hook in self.files.our_hooks(path):
+            for hook in self.adapter.our_hooks(path):
                 if hook.event in self.events + self.result_events and (narrowing := self._narrowing(hook)):
                     message = f"In {path}, our hook for {hook.event} has {narrowing}, so rules do not always hold."
                     yield Finding("error", "hooks", message, "Remove that from it.")
