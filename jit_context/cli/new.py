@@ -13,10 +13,10 @@ import typer
 from jit_context import system, user_files
 from jit_context.cli import building
 from jit_context.cli.output import Base, find_tree, say
-from jit_context.compiler.entries import read_match_list
 from jit_context.compiler.form import Form
 from jit_context.compiler.frontmatter import Field, as_list, read_fields
 from jit_context.compiler.keys import KEYS
+from jit_context.compiler.pasted import read_match_list
 from jit_context.compiler.problems import Broken
 from jit_context.compiler.rows import fault_of
 from jit_context.errors import JitError

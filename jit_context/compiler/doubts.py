@@ -8,8 +8,9 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from jit_context.compiler import globs, pasted, slips
+from jit_context.compiler import pasted, slips
 from jit_context.compiler.form import Form
+from jit_context.compiler.patterns import looks_like_whole_glob, readings_of_glob
 from jit_context.model.entry import Entry, Pattern
 from jit_context.model.tools import FILE_TOOLS
 from jit_context.shell.programs import look_up
@@ -216,10 +217,10 @@ def _command(text: str) -> str:
 
 
 def _glob(text: str) -> str:
-    glob = globs.readings(text)[-1].removeprefix("!")
+    glob = readings_of_glob(text)[-1].removeprefix("!")
     words = re.split(r"(?<!\\) +", glob)
-    has_bare_words = glob.islower() and not any(map(globs.looks_complete, words))
-    if len(words) > 1 and (globs.looks_complete(words[0]) or has_bare_words):
+    has_bare_words = glob.islower() and not any(map(looks_like_whole_glob, words))
+    if len(words) > 1 and (looks_like_whole_glob(words[0]) or has_bare_words):
         return f"is one path with a space in it. Put commas between several. {_IF_MEANT}"
     return _first([_GLOB_AS_REGEX], text.removeprefix("!")) or _first(_IN_GLOB, glob)
 

@@ -1,15 +1,14 @@
 """Check one entry, and compile it into the fields that its index holds."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jit_context.compiler import doubts, keys, pasted
 from jit_context.compiler.form import Form, closest
-from jit_context.compiler.frontmatter import Value, split_commas
+from jit_context.compiler.frontmatter import split_commas
 from jit_context.compiler.patterns import any_of, compile_match, compile_regex
 from jit_context.compiler.problems import Broken, shorten
+from jit_context.compiler.settings import Settings
 from jit_context.model import limits, tools
 from jit_context.model.entry import (
     AS_TEXT,
@@ -25,80 +24,14 @@ from jit_context.model.entry import (
     SHOWS_SECRET,
     SQL,
     Entry,
+    Pattern,
     dimension_of,
     is_map_document,
 )
-from jit_context.shell.programs import look_up
 
-MOST_CHOICES = limits.GLOB_CHOICES.most
-_CHOICE = re.compile(r"""(?<!\$)\{([^\s"'{}]*,[^\s"'{}]*)\}""")
-_CHOICE_IN_COMMAND = re.compile(r"""(?<!\$)\{([^"'{}]*,[^"'{}]*)\}""")  # `git {stash drop, reset --hard}`
 _BETWEEN_KEYWORDS = re.compile(r"[,，、;；|•·\n\t]| / ")
-_QUOTED = re.compile(r"""(["'])(.*)\1""")
-
-
-def read_match_list(form: Form) -> None:
-    """Make `match: [a, b]` a list. `[Tt]ests` and `[skip ci]` stay the texts that they are."""
-    field = form.fields.get("match")
-    if not field or field.quoted or not isinstance(field.value, str):
-        return
-    inside = re.fullmatch(r"\[(.*)\]", field.value)
-    if not inside or re.match(r"[^\[]*\]", inside[1]):
-        return
-    items = split_commas(inside[1])
-    is_one_command = len(items) == 1 and bool(_QUOTED.fullmatch(items[0]) or _is_command(items[0]))
-    if len(items) > 1 or is_one_command:
-        texts: list[Value] = [quoted[2] if (quoted := _QUOTED.fullmatch(item)) else item for item in items]
-        form.fields["match"] = field._replace(value=texts)
-
-
-def _is_command(text: str) -> bool:
-    return " " in text and look_up(text.split()[0]) is not None
-
-
-def spell_out_choices(form: Form, key: str) -> None:
-    """Replace each item that has braces with the items that it stands for. A regex keeps its braces."""
-    field = form.fields.get(key)
-    if not field or not isinstance(field.value, list):
-        return
-    items: list[Value] = []
-    for item in field.value:
-        items += _choices(form, key, item) if isinstance(item, str) and not item.startswith("~") else [item]
-    form.fields[key] = field._replace(value=items)
-
-
-def _choices(form: Form, key: str, text: str) -> list[Value]:
-    texts = [""]
-    for place, part in enumerate(_split_at_choices(text)):
-        choices = [choice.strip() for choice in part.split(",")] if place % 2 else [part]
-        if len(texts) * len(choices) > MOST_CHOICES:
-            raise form.broken(key, f'"{shorten(text)}" stands for more than {MOST_CHOICES} patterns. Split it.')
-        texts = [start + choice for start in texts for choice in choices]
-    return list(texts)
-
-
-def _split_at_choices(text: str) -> list[str]:
-    """Every second part is a choice. Only a command's may hold spaces, since `import {a, b}` is code."""
-    program = look_up(text.lstrip("{").replace(",", " ").partition(" ")[0])
-    is_command = program is not None and program.operands[0] != "text"
-    return (_CHOICE_IN_COMMAND if is_command else _CHOICE).split(text)
-
-
-def branch_globs(form: Form) -> list[str]:
-    words = [word for item in form.commas("branch") for word in re.split(r"[|;\s]+", item.strip("`")) if word]
-    for word in words:
-        if re.search(r"[~^:\\]", word):
-            raise form.broken("branch", f'"{shorten(word)}" cannot be a branch. Write globs, such as main, release/*.')
-    return [str(glob).replace("refs/heads/", "", 1) for word in words for glob in _choices(form, "branch", word)]
-
-
-if TYPE_CHECKING:
-    from jit_context.compiler.settings import Settings
-    from jit_context.index.pattern import Pattern
-
 Fields = dict[str, Any]
 _FIELDS = ("content", "output", "published")
-
 _ROOM_FOR_HEADING = 400
 
 
@@ -106,11 +39,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
     """Raises Broken, and leaves lesser problems on the form."""
     dimension = dimension_of(form.file)
     keys.check_keys(form, dimension)
-    if dimension == "tools":
-        read_match_list(form)
     pasted.mend(form, dimension)
-    for key in ("match", "command", "unless") if dimension == "tools" else ():
-        spell_out_choices(form, key)
     modes = keys.read_modes(form, dimension)
     action = _action(form, modes)
     fields: Fields = {
@@ -122,7 +51,7 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         "once": "once" in modes or (dimension in ("vocabulary", "paths") and "repeat" not in modes),
         "shadow": "shadow" in modes,
         "unless": _matches(form, "unless"),
-        "branch": branch_globs(form),
+        "branch": _branch_globs(form),
         "agents": form.names("agent"),
         "hosts": _hosts(form),
     }
@@ -133,15 +62,13 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         fields |= _paths(form)
     else:
         fields |= _sleep(form) | (_tools(form, action) if dimension == "tools" else _replies(form))
-    if (size := len(body.encode())) > CONTEXT_BYTES - _ROOM_FOR_HEADING and action == "remind":
+    if (size := len(body.encode())) > CONTEXT_BYTES - _ROOM_FOR_HEADING and action == REMIND:
         too_long = (
             f"{size:,} bytes is too long for one event, so the agent gets its opening, the sections that fit best, "
             "and a list of its other headings. Split it to have it all delivered."
         )
         form.say("warning", "body", too_long)
-    elif (
-        not body and "source" not in form and action == "remind" and not (fields.get("require") or fields.get("forbid"))
-    ):
+    elif not body and "source" not in form and action == REMIND and not (fields.get("require") or fields.get("forbid")):
         form.say("warning", "body", "is empty. Write what the agent should know under the frontmatter.")
     entry = Entry({name: value for name, value in fields.items() if value != getattr(Entry, name)})
     doubts.check(form, entry, body)
@@ -346,3 +273,13 @@ def _question(form: Form, action: str) -> Fields:
         "group": form.text("group"),
         "label": form.text("label"),
     }
+
+
+def _branch_globs(form: Form) -> list[str]:
+    words = [word for item in form.commas("branch") for word in re.split(r"[|;\s]+", item.strip("`")) if word]
+    for word in words:
+        if re.search(r"[~^:\\]", word):
+            raise form.broken("branch", f'"{shorten(word)}" cannot be a branch. Write globs, such as main, release/*.')
+    return [
+        str(glob).replace("refs/heads/", "", 1) for word in words for glob in pasted.choices_in(form, "branch", word)
+    ]

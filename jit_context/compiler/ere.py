@@ -1,4 +1,4 @@
-"""Parse a POSIX extended regular expression as awk reads it, and spell it for Python's engines."""
+"""Parse a POSIX extended regular expression as awk reads it, spell it for Python's engines, and find its literals."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import re
 from typing import NamedTuple
 
 from jit_context.compiler.problems import Broken
+from jit_context.index.pattern import fold
 from jit_context.model import limits
 
 MOST_REPEATS = limits.PATTERN_REPEATS.most
 _DEEPEST = limits.PATTERN_DEPTH.most
+_MOST_ALTERNATIVES = 16
 _CONTROLS = {"n": "\n", "t": "\t", "r": "\r", "f": "\f", "v": "\v", "a": "\a"}
 _CLASSES = {
     "alnum": "0-9",  # and letters, which have a test of their own
@@ -49,6 +51,9 @@ class Node(NamedTuple):
     branches: tuple[list[Node], ...] = ()  # a group's alternatives, or what is repeated
     least: int = 1
     most: int | None = 1
+
+
+_GAP, _START, _END = Node("gap"), Node("start", "^"), Node("end", "$")
 
 
 def spell(node: Node) -> str:
@@ -205,3 +210,76 @@ class Parser:
         self.at += 1
         char = self.text[self.at - 1]
         return self._escape(self.at - 1, in_set=True) if char == "\\" else Node("char", char)
+
+
+def required_literals(node: Node) -> list[list[str]]:
+    """Return lists of folded literals. Every match holds one of each list, so most texts need no search.
+
+    This may only ever say too little. A literal is required unless it sits under a repeat that may be skipped, under a
+    negative look-around, or in one alternative of several; there, one literal from each alternative makes a choice.
+    """
+    if node.least == 0 or node.text in ("?!", "?<!") or not node.branches:
+        return []
+    per_branch = [_required_in_sequence(branch) for branch in node.branches]
+    if len(per_branch) == 1:
+        return per_branch[0]
+    if not all(per_branch):
+        return []
+    best = [max(choices, key=lambda choice: min(map(len, choice))) for choices in per_branch]
+    return [sorted({literal for choice in best for literal in choice})]
+
+
+def _required_in_sequence(nodes: list[Node]) -> list[list[str]]:
+    choices: list[list[str]] = []
+    run = ""
+    for node in [*nodes, _END]:
+        if node.kind == "char":
+            run += node.text
+            continue
+        if run.strip():
+            choices.append([fold(run)])
+        run = ""
+        choices += required_literals(node)
+    return choices
+
+
+def as_pieces(node: Node) -> list[list[str]] | None:
+    """Return the pattern as alternatives of literals with gaps between them, or None if it is more than that."""
+    alternatives = [_pieces(sequence) for sequence in _expand(node) or [[node]]]
+    found = [pieces for pieces in alternatives if pieces is not None]
+    return found if len(found) == len(alternatives) else None
+
+
+def _expand(node: Node) -> list[list[Node]] | None:
+    """Return every flat sequence that the node stands for."""
+    if node.kind in ("char", "start", "end"):
+        return [[node]]
+    if node.kind == "repeat" and (node.least, node.most) == (0, None) and node.branches[0][0].kind == "any":
+        return [[_GAP]]
+    optional = node.kind == "repeat" and (node.least, node.most) == (0, 1)
+    if not optional and (node.kind, node.text) != ("group", "?:"):
+        return None
+    sequences: list[list[Node]] = [[]] if optional else []
+    for branch in node.branches:
+        heads: list[list[Node]] = [[]]
+        for part in branch:
+            tails = [[part]] if part.kind == "char" else _expand(part)
+            if tails is None or len(sequences) + len(heads) * len(tails) > _MOST_ALTERNATIVES:
+                return None
+            heads = [head + tail for head in heads for tail in tails]
+        sequences += heads
+    return sequences
+
+
+def _pieces(sequence: list[Node]) -> list[str] | None:
+    sequence = sequence[1:] if sequence[:1] == [_START] else [_GAP, *sequence]
+    sequence = sequence[:-1] if sequence[-1:] == [_END] else [*sequence, _GAP]
+    pieces = [""]
+    for node in sequence:
+        if node.kind == "char":
+            pieces[-1] += node.text
+        elif node is _GAP:
+            pieces.append("")
+        else:
+            return None
+    return pieces

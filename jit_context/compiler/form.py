@@ -1,20 +1,15 @@
 """An entry's frontmatter as typed values. Each complaint carries its key and line."""
 
-from __future__ import annotations
-
 import difflib
 import re
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from jit_context.compiler.frontmatter import Field, as_list
-from jit_context.compiler.globs import readings
-from jit_context.compiler.patterns import compile_globs
+from jit_context.compiler.patterns import compile_globs, readings_of_glob
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
 from jit_context.compiler.releases import is_newer_than_this, read_version
-
-if TYPE_CHECKING:
-    from jit_context.index.pattern import Pattern
+from jit_context.model.entry import Pattern
 
 T = TypeVar("T")
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -119,7 +114,7 @@ class Form:
         return pattern
 
     def globs(self, key: str) -> list[Pattern]:
-        globs = [glob for item in self.commas(key) for glob in readings(item)]
+        globs = [glob for item in self.commas(key) for glob in readings_of_glob(item)]
         return self._under(key, lambda: compile_globs(globs)) if globs else []
 
     def _under(self, key: str, make: Callable[[], T]) -> T:

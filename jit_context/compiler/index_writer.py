@@ -1,19 +1,15 @@
 """Collect an index's rows, and write them in the format that `index.table` reads."""
 
-from __future__ import annotations
-
 import itertools
 import json
 import math
 import re
 from collections import Counter
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from jit_context.compiler.commands import needs_of_plain
+from jit_context.compiler.patterns import needs_of_plain
 from jit_context.index import table
-
-if TYPE_CHECKING:
-    from jit_context.index.pattern import Pattern
+from jit_context.model.entry import Pattern
 
 _SLOTS_PER_KEY = 6
 _NEEDS_ESCAPE = re.compile(r"[\\\n\r]").search

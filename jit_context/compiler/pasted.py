@@ -1,15 +1,18 @@
-"""Take off what comes along when a value is pasted from a shell, a chat or another tool's settings.
+"""Read a value as its author meant it, without what came along from a shell, a chat or a word processor.
 
-A value is changed only where it can mean one thing, and only so that it still matches all that it did as typed. What
-could mean two things is left as it is, for `doubts` to announce.
+A value is changed only where it can mean one thing. What could mean two things is left as it is, for `doubts` to
+announce.
 """
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from jit_context.compiler import slips
 from jit_context.compiler.form import Form
-from jit_context.compiler.frontmatter import Value
+from jit_context.compiler.frontmatter import Value, split_commas
+from jit_context.compiler.problems import shorten
+from jit_context.model import limits
 from jit_context.shell.programs import Program, look_up
 
 _COMMENT_OR_QUOTE = re.compile(
@@ -26,28 +29,36 @@ _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SMART_PAIR = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘’]*)’")
 _FLAG_AFTER_DASH = re.compile(r"(?<![^\s|,/])(?P<dashes>[-‐‑−–—]{1,2})(?P<name>[A-Za-z][\w-]*)")
 _OWN_SUBJECT = {"bash", "shell", "read", "edit", "write", "notebookedit", "glob", "grep", "webfetch", "skill"}
+_MOST_CHOICES = limits.GLOB_CHOICES.most
+_CHOICE = re.compile(r"""(?<!\$)\{([^\s"'{}]*,[^\s"'{}]*)\}""")
+_CHOICE_IN_COMMAND = re.compile(r"""(?<!\$)\{([^"'{}]*,[^"'{}]*)\}""")  # `git {stash drop, reset --hard}`
+_IN_QUOTES = re.compile(r"""(["'])(.*)\1""")
 
 
 def mend(form: Form, dimension: str) -> None:
-    if "tool" in form:
+    if dimension == "tools":
+        read_match_list(form)
         _change(form, "tool", _mend_tool)
-    command_keys = ["until", "command", "before"]
     if not reads_free_text(form, dimension):
         if "match" in form and not form.fields["match"].quoted:
             _change(form, "match", without_comment)
         for key in ("match", "unless"):
             _change(form, key, _without_wrapping)
-    if reads_commands(form, dimension):
-        command_keys += ["match", "unless"]
-        program = slips.program_of(next(iter(form.texts("match")), ""))
-        for key in ("require", "forbid"):
-            _change(form, key, lambda text: _retyped(unwrap(text), program, flags_only=True))
-    for key in command_keys:
-        _change(form, key, _mend_command)
-        if key != "until":  # where a list of commands could mean all of them, or any
-            _split(form, key)
+    is_about_commands = reads_commands(form, dimension)
+    for key in ("until", "command", "before", *(("match", "unless") if is_about_commands else ())):
+        if key in form:
+            _change(form, key, _mend_command)
+            if key != "until":  # where several commands could mean all of them, or any
+                _split(form, key)
+    if dimension != "tools":
+        return
     for key in ("require", "forbid"):
+        if is_about_commands and key in form:
+            program = slips.program_of(next(iter(form.texts("match")), ""))
+            _change(form, key, partial(_retyped_flags, program=program))
         _change(form, key, _mend_flags)
+    for key in ("match", "command", "unless"):
+        _spell_out_choices(form, key)
 
 
 def reads_commands(form: Form, dimension: str) -> bool:
@@ -94,7 +105,7 @@ def _commands_in(text: str) -> list[str]:
 
 
 def find_comment(text: str) -> str:
-    """The end of the text, from a `#` that is set off as a comment is. In `issue #12` it is not."""
+    """Return the end of the text, from a `#` that is set off as a comment is. In `issue #12` it is not."""
     if "#" not in text:
         return ""
     return next((found["comment"] for found in _COMMENT_OR_QUOTE.finditer(text) if found["comment"]), "")
@@ -107,7 +118,7 @@ def without_comment(text: str) -> str:
 
 
 def unwrap(text: str) -> str:
-    """Without the backticks or typographic quotes that stand around the whole of it."""
+    """Take off the backticks or typographic quotes that stand around the whole of it."""
     wrapped = _WRAPPED.fullmatch(text)
     return wrapped[wrapped.lastindex or 0] if wrapped else text
 
@@ -117,14 +128,14 @@ def _mend_command(text: str) -> str:
     return text if text.startswith("~") or text.isascii() else _retyped(text, slips.program_of(text))
 
 
-def _retyped(text: str, program: Program | None, flags_only: bool = False) -> str:
-    """Undo what a word processor does to a command. With `flags_only`, other text may be meant as it is."""
-    if text.isascii():
-        return text
-    if not flags_only:
-        text = _SMART_PAIR.sub(lambda pair: f"'{pair[2]}'" if pair[1] is None else f'"{pair[1]}"', text)
-        text = re.sub(r"(?<=\w)[‐‑](?=\w)", "-", text)
-    text = _INVISIBLE.sub("", text).replace("\xa0", " ")
+def _retyped(text: str, program: Program | None) -> str:
+    """Undo what a word processor does to a command."""
+    text = _SMART_PAIR.sub(lambda pair: f"'{pair[2]}'" if pair[1] is None else f'"{pair[1]}"', text)
+    return _retyped_flags(re.sub(r"(?<=\w)[‐‑](?=\w)", "-", text), program)
+
+
+def _retyped_flags(text: str, program: Program | None) -> str:
+    text = _INVISIBLE.sub("", unwrap(text)).replace("\xa0", " ")
     return _FLAG_AFTER_DASH.sub(lambda flag: _dashes(flag["dashes"], flag["name"], program) + flag["name"], text)
 
 
@@ -157,3 +168,50 @@ def _mend_flags(text: str) -> str:
 def _mend_tool(text: str) -> str:
     names = re.split(r"\s*/\s*|\s+", text.replace("`", ""))
     return "|".join(names) if all(name.strip().lower() in _OWN_SUBJECT for name in names) else text.replace("`", "")
+
+
+def read_match_list(form: Form) -> None:
+    """Make `match: [a, b]` a list. `[Tt]ests` and `[skip ci]` stay the texts that they are."""
+    field = form.fields.get("match")
+    if not field or field.quoted or not isinstance(field.value, str):
+        return
+    inside = re.fullmatch(r"\[(.*)\]", field.value)
+    if not inside or re.match(r"[^\[]*\]", inside[1]):
+        return
+    items = split_commas(inside[1])
+    is_one_command = len(items) == 1 and bool(_IN_QUOTES.fullmatch(items[0]) or _is_command(items[0]))
+    if len(items) > 1 or is_one_command:
+        texts: list[Value] = [quoted[2] if (quoted := _IN_QUOTES.fullmatch(item)) else item for item in items]
+        form.fields["match"] = field._replace(value=texts)
+
+
+def _is_command(text: str) -> bool:
+    return " " in text and look_up(text.split()[0]) is not None
+
+
+def _spell_out_choices(form: Form, key: str) -> None:
+    """Replace each item that has braces with the items that it stands for. A regex keeps its braces."""
+    field = form.fields.get(key)
+    if not field or not isinstance(field.value, list):
+        return
+    items: list[Value] = []
+    for item in field.value:
+        items += choices_in(form, key, item) if isinstance(item, str) and not item.startswith("~") else [item]
+    form.fields[key] = field._replace(value=items)
+
+
+def choices_in(form: Form, key: str, text: str) -> list[Value]:
+    texts = [""]
+    for place, part in enumerate(_split_at_choices(text)):
+        choices = [choice.strip() for choice in part.split(",")] if place % 2 else [part]
+        if len(texts) * len(choices) > _MOST_CHOICES:
+            raise form.broken(key, f'"{shorten(text)}" stands for more than {_MOST_CHOICES} patterns. Split it.')
+        texts = [start + choice for start in texts for choice in choices]
+    return list(texts)
+
+
+def _split_at_choices(text: str) -> list[str]:
+    """Every second part is a choice. Only a command's may hold spaces, since `import {a, b}` is code."""
+    program = look_up(text.lstrip("{").replace(",", " ").partition(" ")[0])
+    is_command = program is not None and program.operands[0] != "text"
+    return (_CHOICE_IN_COMMAND if is_command else _CHOICE).split(text)

@@ -1,23 +1,18 @@
 """The tree's `config.env`."""
 
-from __future__ import annotations
-
 import io
 import re
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from jit_context import system, user_files
 from jit_context.compiler.frontmatter import without_smart_quotes
 from jit_context.compiler.patterns import compile_regex
 from jit_context.compiler.problems import Broken, Level, Problem, shorten
 from jit_context.compiler.releases import is_newer_than_this, read_version
+from jit_context.index.tree import Tree
 from jit_context.model import limits
+from jit_context.model.entry import Pattern
 from jit_context.version import VERSION
-
-if TYPE_CHECKING:
-    from jit_context.index.pattern import Pattern
-    from jit_context.index.tree import Tree
 
 FILE = "config.env"
 LEAST_VERSION, INSTALL_COMMAND = "JIT_MIN_VERSION", "JIT_INSTALL_COMMAND"

@@ -1,20 +1,15 @@
 """Globs that match no file, and where the files went."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-from jit_context.compiler.patterns import compile_globs
+from jit_context.compiler.patterns import compile_globs, expand_braces
 from jit_context.compiler.problems import Broken
 from jit_context.index.pattern import fold, search
 from jit_context.insight.check.checkout import Checkout, moved
 from jit_context.insight.check.subject import Subject
-
-if TYPE_CHECKING:
-    from jit_context.index.pattern import Pattern
+from jit_context.model.entry import Pattern
 
 _OUTSIDE = re.compile(r"~|\.\./|[A-Za-z]:/|/(etc|usr|var|tmp|opt|home|root|dev|proc|sys|mnt|srv|Users|Library)/")
 
@@ -49,12 +44,10 @@ class GlobCheck:
         return (file for file, folded in zip(self._files, self._folded, strict=True) if literal in folded)
 
     def _is_never_in_a_clone(self, glob: str) -> bool:
-        import bracex
-
         if _OUTSIDE.match(glob):
             return True
         # Git takes a star in a path as a letter, so `*.pem` is itself a name that the glob matches.
-        samples = [sample.replace("**/", "").removeprefix("./").lstrip("/") for sample in bracex.expand(glob)]
+        samples = [sample.replace("**/", "").removeprefix("./").lstrip("/") for sample in expand_braces(glob)]
         return self._checkout.cannot_hold(self._prefix + sample for sample in samples)
 
     def _rename_advice(self, key: str, text: str, patterns: list[Pattern]) -> str:
