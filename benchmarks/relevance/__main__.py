@@ -105,10 +105,10 @@ def read_options():
 
 
 def switch_on(model):
-    from jit_context.judge.semantic import download, settings
+    from jit_context.judge.semantic import encoder, settings
     from jit_context.judge.semantic.judge import SemanticJudge
 
-    settings.choose(settings.EVERYWHERE, download.prepare(model))
+    settings.choose(settings.EVERYWHERE, encoder.prepare(model))
     return SemanticJudge(tempfile.gettempdir(), can_wait=True)
 
 

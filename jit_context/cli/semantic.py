@@ -35,7 +35,7 @@ def on(
     if not model.strip():
         raise JitError("--model needs a model's name on Hugging Face, or a folder.")
     require_libraries()
-    from jit_context.judge.semantic.download import prepare
+    from jit_context.judge.semantic.encoder import prepare
 
     say(f"Getting {model} ready ...")
     choice = prepare(model)

@@ -18,7 +18,7 @@ from jit_context.compiler.examples import Example
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.index import ranking
 from jit_context.index.table import Table
-from jit_context.index.terms import stem, stems_of, terms_of
+from jit_context.index.terms import stems_of, terms_of
 from jit_context.index.tree import Tree
 from jit_context.model.entry import Entry
 
@@ -69,18 +69,17 @@ def weigh_for_search(tree: Tree, dimension: str) -> Table:
     entries = tree.entries(dimension)
     texts = {entry.id: ranked_part(entry, tree.body(entry) or "", len(entries)) for entry in entries}
     writer = IndexWriter()
-    add_weights(writer, entries, texts)
+    add_weights(writer, entries, texts, {})
     return Table(writer.render())
 
 
 def add_weights(
-    writer: IndexWriter, entries: list[Entry], texts: dict[str, str], examples: dict[str, list[Example]] | None = None
+    writer: IndexWriter, entries: list[Entry], texts: dict[str, str], examples: dict[str, list[Example]]
 ) -> None:
     """`texts` has the ranked part of each entry's body, and `examples` its `fires` and `quiet`, both by id."""
     writer.meta[ranking.ENTRIES_DIGEST] = system.digest(" ".join(f"{entry.id} {entry.digest}" for entry in entries))
-    stem_word = cache(stem)
     counted = [
-        _count(entry, texts[entry.id], taught_prompts((examples or {}).get(entry.id, [])), stem_word)
+        _count(entry, texts[entry.id], _taught_prompts(examples.get(entry.id, [])))
         for entry in sorted(entries, key=lambda entry: entry.id)
     ]
     counted = [entry for entry in counted if entry.uses]
@@ -124,15 +123,15 @@ def _scale(size: int, usual_length: float) -> float:
     return _BASE_SCALE * math.pow(largeness, _SIZE_POWER) * math.pow(_ORDINARY_LENGTH / usual_length, length_power)
 
 
-def taught_prompts(examples: list[Example]) -> list[str]:
+def _taught_prompts(examples: list[Example]) -> list[str]:
     """Return the prompts among an entry's `fires` examples, which are ranked with it."""
     scenes = [example.scene for example in examples if example.fires]
     return [prompt for scene in scenes if (prompt := scene.get("subject") or scene.get("prompt"))]
 
 
-def _count(entry: Entry, text: str, prompts: list[str], stem_word: Callable[[str], str]) -> _Counted:
+def _count(entry: Entry, text: str, prompts: list[str]) -> _Counted:
     def terms(*texts: str) -> list[str]:
-        return terms_of(stems_of(" ".join(texts), stem_word)) if any(texts) else []
+        return terms_of(stems_of(" ".join(texts))) if any(texts) else []
 
     file_name = entry.file.rpartition("/")[2].removesuffix(".md")
     patterns = [*entry.paths, entry.match] if entry.match else entry.paths

@@ -17,7 +17,7 @@ and each entry keeps its best fit.
 from jit_context.index.passages import sentences, split_off_pasted, start_and_end, without_hosts
 from jit_context.index.table import Table, unescape
 from jit_context.index.terms import is_piece, stems_of, terms_of
-from jit_context.model.fit import PLAIN_FIT
+from jit_context.model.fit import MAY_FIT, PLAIN_FIT
 
 TERM_ROW = "term"
 ENTRY_ROW = "ranked"
@@ -74,14 +74,14 @@ def best_fits(table: Table, text: str, most: int, least_fit: float = 0.0) -> dic
     """Return the fits of the entries that suit a text best, by id, with the best first."""
     if not table.count(TERM_ROW):
         return {}
-    passages = _passages(text)
-    terms = _look_up(table, {term for passage in passages for term in passage.terms})
-    fits: dict[str, float] = {}
-    for passage in passages:
-        for fit, number in _leaders(passage, terms, table.meta[SCALE], most, least_fit):
-            fits[number] = max(fit, fits.get(number, 0.0))
-        if passage is passages[0] and max(fits.values(), default=0.0) >= PLAIN_FIT:
-            break  # the whole text says best which entry is meant
+    whole, *parts = _passages(text)
+    terms = _look_up(table, {term for passage in [whole, *parts] for term in passage.terms})
+    scale = table.meta[SCALE]
+    fits = {number: fit for fit, number in _leaders(whole, terms, scale, most, least_fit)}
+    if max(fits.values(), default=0.0) < PLAIN_FIT:
+        for part in parts:
+            for fit, number in _leaders(part, terms, scale, most, max(least_fit, MAY_FIT)):
+                fits[number] = max(fit, fits.get(number, 0.0))
     best = sorted(fits, key=fits.__getitem__, reverse=True)[:most]
     return {unescape(table.row(ENTRY_ROW, number)[0]): fits[number] for number in best}
 
@@ -129,9 +129,11 @@ def _leaders(
         term.add_to(sums)
     words = [term for term in found if term.alone]
     leaders: list[tuple[float, str]] = []
-    for number in sorted(sums, key=sums.__getitem__, reverse=True):
+    least_sum = least_fit / scale
+    candidates = [number for number, its_sum in sums.items() if its_sum >= least_sum]
+    for number in sorted(candidates, key=sums.__getitem__, reverse=True):
         fit = sums[number] * scale
-        if fit < least_fit or (len(leaders) == most and fit <= leaders[-1][0]):
+        if len(leaders) == most and fit <= leaders[-1][0]:
             break  # trust only lowers a fit, so no later entry can do better
         leaders.append((fit * _trust(number, words, passage), number))
         leaders = sorted(leaders, reverse=True)[:most]

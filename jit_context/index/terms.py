@@ -1,6 +1,5 @@
 """Terms, which entries are ranked by: the stem of each telling word, and each pair of neighbouring stems."""
 
-from jit_context.hints import Callable
 from jit_context.index.text import mark
 
 _ENGLISH = frozenset(
@@ -39,6 +38,9 @@ _OTHER_LANGUAGES = frozenset(
 EVERYDAY = _ENGLISH | _OTHER_LANGUAGES
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "ed", "er", "es", "s")
 
+_MOST_KNOWN_STEMS = 10_000
+_known_stems: dict[str, str] = {}  # most words come again, and looking one up is faster than cutting it
+
 # Without their signs, these would be a letter or another word.
 _NAMES_WITH_SIGNS = {
     "C++": "cplusplus",
@@ -53,7 +55,7 @@ _NAMES_WITH_SIGNS = {
 
 
 def stem(word: str) -> str:
-    """Crude, but the same on both sides: `deploys`, `deployed` and `deployment` meet."""
+    """Cut a word's ending. That is crude, but alike on both sides: `deploys`, `deployed` and `deployment` meet."""
     for ending in _ENDINGS if word.endswith(_ENDINGS) and not word.endswith("ss") else ():
         if word.endswith(ending) and len(word) - len(ending) >= 3:
             word = word[: -len(ending)]
@@ -64,7 +66,7 @@ def stem(word: str) -> str:
 
 
 def telling_words(text: str) -> list[str]:
-    """The text's words in their order, without those that any sentence has."""
+    """Return the text's words in their order, without those that any sentence has."""
     for name, in_letters in _NAMES_WITH_SIGNS.items():
         if name in text:
             text = text.replace(name, f" {in_letters} ")
@@ -72,14 +74,16 @@ def telling_words(text: str) -> list[str]:
     return [word for word in words if word not in EVERYDAY]
 
 
-def stems_of(text: str, stem_word: Callable[[str], str] = stem) -> list[str]:
-    """Return the stems of the text's telling words, in their order. The compiler gives a `stem` that remembers."""
+def stems_of(text: str) -> list[str]:
+    """Return the stems of the text's telling words, in their order."""
     words = telling_words(text)
     if not (text.isascii() or "".join(words).isascii()):
         from jit_context.index.writing_systems import as_words
 
         words = as_words(words)
-    return list(map(stem_word, words))
+    if len(_known_stems) > _MOST_KNOWN_STEMS:
+        _known_stems.clear()
+    return [_known_stems.get(word) or _known_stems.setdefault(word, stem(word)) for word in words]
 
 
 def is_piece(term: str) -> bool:
@@ -88,12 +92,12 @@ def is_piece(term: str) -> bool:
 
 
 def terms_of(stems: list[str]) -> list[str]:
-    """A number says nothing alone, but `python 3` and `error 137` do."""
+    """Return the stems and their pairs. A number says nothing alone, but `python 3` and `error 137` do."""
     singles = [word for word in stems if not word.isdigit()]
     pairs = [f"{first} {second}" for first, second in zip(stems, stems[1:], strict=False)]  # noqa: RUF007
     return singles + pairs
 
 
 def terms(text: str) -> set[str]:
-    """The single terms of a text, without the pairs."""
+    """Return the single terms of a text, without the pairs."""
     return {word for word in stems_of(text) if not word.isdigit()}

@@ -5,7 +5,7 @@ from jit_context.match import knowledge
 from jit_context.match.context import Context
 from jit_context.match.fitting import with_fitting
 from jit_context.match.keywords import match_in_prompt
-from jit_context.match.mentioned import mentioned_paths
+from jit_context.match.mentioned import mentioned_paths, paths_named_in
 from jit_context.match.prompt_text import own_words
 from jit_context.match.subject import Subject
 from jit_context.match.touch import touch_at
@@ -15,6 +15,7 @@ from jit_context.model.hit import Hit
 
 
 def by_words(context: Context) -> list[Hit]:
+    """Return the vocabulary entries that the person's own words fire, by a keyword or by their fit."""
     request = own_words(context.event.text)
     if not (request and context.tree.table("vocabulary").count("entry")):
         return []
@@ -28,9 +29,10 @@ def by_words(context: Context) -> list[Hit]:
 
 
 def by_paths(context: Context) -> list[Hit]:
+    """Return the entries for the paths that the person names in a prompt, or the agent in a plan."""
     event = context.event
-    touches = [touch_at(context.tree, path, event.home, READS) for path in mentioned_paths(event)]
-    return knowledge.on_paths(context, touches)
+    paths = paths_named_in(event.call.plan, event) if event.call else mentioned_paths(event)
+    return knowledge.on_paths(context, [touch_at(context.tree, path, event.home, READS) for path in paths])
 
 
 def _searched_text(text: str, context: Context) -> str:

@@ -15,7 +15,7 @@ from benchmarks.relevance.collection import SHOP, Collection
 from jit_context.index.tree import Tree
 from jit_context.judge.chosen import ChosenJudge, local_judge
 from jit_context.judge.judge import semantic_settings_path
-from jit_context.judge.semantic import download, settings
+from jit_context.judge.semantic import encoder, settings
 from jit_context.judge.semantic.models import Models
 from jit_context.runtime import trees
 from tests.project import JIT, Project
@@ -47,7 +47,7 @@ def model(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def choice(model):
-    return download.prepare(str(model))
+    return encoder.prepare(str(model))
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
 if TYPE_CHECKING:
-    from jit_context.judge.jev.ask import Inquiry
+    from jit_context.judge.jev.questions import Inquiry
 
 
 class JevJudge(Judge):
@@ -55,7 +55,7 @@ class JevJudge(Judge):
 def _ask(hits: list[Hit], session: Session, verdict: Verdict) -> None:
     started = time.monotonic()
     system.load_libraries()
-    from jit_context.judge.jev.ask import Inquiry
+    from jit_context.judge.jev.questions import Inquiry
 
     inquiry = Inquiry(started)
     inquiry.ask(hits)
