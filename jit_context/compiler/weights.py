@@ -41,7 +41,7 @@ _LENGTH_POWER, _LENGTH_POWER_IF_TINY = 0.62, 0.88
 
 # Indexing takes time, so a tree's bodies share a number of characters. Each is read from its start.
 _CHARACTERS_FOR_DESCRIBED = 20_000_000
-_CHARACTERS_FOR_OTHERS = 300_000
+_CHARACTERS_FOR_OTHERS = 150_000
 _LEAST_CHARACTERS, _MOST_CHARACTERS = 200, 50_000
 _MANY_FILES = 300  # from here, an entry with keywords is among the others, although it has a description
 

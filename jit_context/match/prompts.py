@@ -5,7 +5,7 @@ from jit_context.match import knowledge
 from jit_context.match.context import Context
 from jit_context.match.fitting import with_fitting
 from jit_context.match.keywords import match_in_prompt
-from jit_context.match.mentioned import mentioned_paths, paths_named_in
+from jit_context.match.mentioned import mentioned_paths
 from jit_context.match.prompt_text import own_words
 from jit_context.match.subject import Subject
 from jit_context.match.touch import touch_at
@@ -29,10 +29,10 @@ def by_words(context: Context) -> list[Hit]:
 
 
 def by_paths(context: Context) -> list[Hit]:
-    """Return the entries for the paths that the person names in a prompt, or the agent in a plan."""
+    """Return the entries for the paths that the person names in a prompt."""
     event = context.event
-    paths = paths_named_in(event.call.plan, event) if event.call else mentioned_paths(event)
-    return knowledge.on_paths(context, [touch_at(context.tree, path, event.home, READS) for path in paths])
+    touches = [touch_at(context.tree, path, event.home, READS) for path in mentioned_paths(event)]
+    return knowledge.on_paths(context, touches)
 
 
 def _searched_text(text: str, context: Context) -> str:

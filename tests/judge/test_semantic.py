@@ -14,9 +14,10 @@ from benchmarks.relevance import scores
 from benchmarks.relevance.collection import SHOP, Collection
 from jit_context.index.tree import Tree
 from jit_context.judge.chosen import ChosenJudge, local_judge
-from jit_context.judge.judge import semantic_settings_path
+from jit_context.judge.judge import Judge, semantic_settings_path
 from jit_context.judge.semantic import encoder, settings
 from jit_context.judge.semantic.models import Models
+from jit_context.model.notices import Notices
 from jit_context.runtime import trees
 from tests.project import JIT, Project
 
@@ -82,13 +83,13 @@ def test_dry_run_search_and_doctor_use_the_same_judge(on):
     assert "The semantic judge is on" in on.jit("doctor", status=None)
 
 
-def test_the_shop_set_reaches_its_precision_and_recall(tmp_path, choice):
+def test_on_the_shop_set_it_finds_more_than_the_words_and_is_seldom_wrong(tmp_path, choice):
     settings.choose(settings.EVERYWHERE, choice)
-    shop = Collection.read(SHOP)
+    shop = Collection.read(SHOP).without_keywords()
     tree = shop.write(tmp_path / "set")
-    counts = scores.count(tree, shop.prompts, local_judge(tree))
-    assert counts["right_picks"] / counts["picks"] >= 0.80
-    assert counts["right_picks"] / counts["wanted"] >= 0.72
+    by_words, by_meaning = (scores.count(tree, shop.prompts, judge) for judge in (Judge(), local_judge(tree)))
+    assert by_meaning["right_picks"] >= 1.15 * by_words["right_picks"]
+    assert by_meaning["right_picks"] >= 0.85 * by_meaning["picks"]
 
 
 def test_entries_are_embedded_again_only_when_they_change(on):
@@ -173,9 +174,9 @@ def test_nothing_of_it_is_loaded_for_a_call_or_while_it_is_off(on):
 
 def test_a_caller_can_keep_the_model_between_events(on, choice, monkeypatch):
     tree, models = trees.load(Tree(str(on.root))), Models()
-    first = ChosenJudge(tree, [], models).rank(tree, BY_MEANING, 1, 1.0)
+    first = ChosenJudge(tree, Notices(), models).rank(tree, BY_MEANING, 1, 1.0)
     monkeypatch.setattr("jit_context.judge.semantic.encoder.Encoder", None)
-    assert ChosenJudge(tree, [], models).rank(tree, BY_MEANING, 1, 1.0) == first != {}
+    assert ChosenJudge(tree, Notices(), models).rank(tree, BY_MEANING, 1, 1.0) == first != {}
 
 
 def test_a_model_that_cannot_be_used_is_refused_and_nothing_changes(shop, tmp_path):

@@ -111,6 +111,14 @@ def test_only_the_persons_words_fire_an_entry(firmware):
     assert delivered(firmware, f"{wrapper} the battery drains overnight") == ["battery"]
 
 
+def test_a_path_that_a_prompt_or_a_plan_names_brings_its_entries(project):
+    project.entry("paths/migrations", "globs: db/**")
+    assert "MIGRATIONS" in project.prompt("why is db/0007_orders.sql slow?").context
+    plan = {"plan": "1. Add `db/0008_refunds.sql`"}
+    result = project.evaluate("PreToolUse", tool_name="ExitPlanMode", tool_input=plan, session_id="another")
+    assert [hit["outcome"] for hit in result["hits"]] == ["delivered"]
+
+
 def test_fires_examples_teach_the_ranking_and_quiet_ones_do_not(firmware):
     prompt = "the unit dies after a weekend in the drawer"
     head = "description: Sleep modes and battery drain\n{}:\n  - it dies overnight\n  - a weekend in a drawer"
