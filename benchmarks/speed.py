@@ -1,140 +1,223 @@
-"""Every speed figure, as ratios within one run. Start it with `benchmarks/run`."""
+"""The hook's speed and the helper's memory on recorded sessions, as ratios within one run. Linux only.
+
+Start it as `benchmarks/run speed SESSIONS`. `sessions.py` describes the records. This process plays the host: it starts
+each command with `sh`, gives it the payload, and waits for it to end. Each event is put to every contestant, in a new
+order each time, so that a slow spell of the machine falls on all alike.
+"""
 
 import argparse
 import json
 import os
 import platform
+import random
+import re
 import shlex
-import shutil
+import socket
+import statistics
 import subprocess
 import sys
 import tempfile
+import time
+from collections import defaultdict
 from pathlib import Path
 
-import jit_context
-from benchmarks import corpus, hosts
-from benchmarks.processes import Job, bare_python, hook, interleave, peak_megabytes
-from jit_context.index.tree import Tree
-from jit_context.runtime import trees
+from benchmarks import corpus, sessions
+from jit_context.install.commands import direct_command
+from jit_context.runtime import warm_folder
 
 JIT = str(Path(sys.executable).with_name("jit"))
 SAFETY_NET = corpus.HERE.parent / ".hosts/node_modules/.bin/cc-safety-net"
+LAYERS = ("git-safety", "destructive", "secrets")
+BARE, MAWK = "Python's bare start", "A mawk scan of the keywords"
+PIPE, SOCKET, SENT = "The default hook, stdin a pipe", "… stdin a socket", "… where the shell must send the payload"
+THREE, FRESH, RIVAL = "Three calls at once", "A fresh process", "cc-safety-net, on Bash calls"
+_MOST_CHARACTERS_FOR_MAWK = 100_000  # which it takes from its environment
+_SLOW_CONTESTANTS_TURN = 5  # the bare start runs on one event in so many
 
 
-def awk_job(awk, root, prompt):
-    keywords = root / "keywords.tsv"
-    tree = trees.load(Tree(str(root)))
-    keywords.write_text("".join(f"{row[0]}\t{tree.folder}/{row[1]}\n" for row in tree.table("vocabulary").rows("word")))
-    command = ["/bin/sh", "-c", "exec " + shlex.join([awk, "-f", str(corpus.HERE / "scan.awk"), str(keywords)])]
-    return Job(command, expected="Billing", env={"PROMPT": prompt, "LC_ALL": "C"})
+class Call:
+    """One process, which has been started and given its payload."""
+
+    def __init__(self, words, payload=b"", stdin=PIPE, env=None):
+        """Codex gives a hook a pipe, and Node a socket. A file is what the helper can never look into."""
+        if stdin == SENT:
+            theirs, ours = os.memfd_create("payload"), None
+            os.pwrite(theirs, payload, 0)
+        elif stdin == SOCKET:
+            theirs, ours = (end.detach() for end in socket.socketpair())
+        else:
+            theirs, ours = os.pipe()
+        self._process = subprocess.Popen(words, stdin=theirs, stdout=subprocess.PIPE, env=env)
+        os.close(theirs)
+        if ours is not None:
+            with open(ours, "wb") as file:
+                file.write(payload)
+
+    def reply(self):
+        with self._process:
+            text = self._process.stdout.read().decode()
+        assert self._process.returncode == 0 and "no rule was checked" not in text, text
+        return text
 
 
-def jobs_for(root, size):
-    events = corpus.named_events(root)
-    jobs = {name: hook([payload], expected) for name, (payload, expected) in events.items()}
-    jobs["everyday mix, mean"] = hook(corpus.everyday_events(root, size))
-    for awk in filter(shutil.which, ("mawk", "gawk")):
-        jobs[f"{awk}, keyword hit"] = awk_job(awk, root, events["keyword hit"][0]["prompt"])
-    jobs["session start"].every = 1 + size // 20_000
-    return jobs
+class Contest:
+    def __init__(self, root, entries, records, count):
+        root.mkdir()
+        os.chdir(root)
+        self.events = sessions.sample(records, root, count)
+        corpus.write_tree(root, entries - sessions.furnish(root, self.events))
+        for words in (["layers", "add", *LAYERS], ["init", "--host", "claude", "--warm"]):
+            subprocess.run([JIT, *words], check=True, capture_output=True)
+        hooks = json.loads((root / ".claude/settings.local.json").read_text())["hooks"]
+        self._hook = ["/bin/sh", "-c", hooks["PreToolUse"][0]["hooks"][0]["command"]]
+        self._mawk = ["/bin/sh", "-c", f"exec mawk -f {shlex.quote(str(corpus.HERE / 'scan.awk'))} keywords.tsv"]
+        _write_keywords(root)
+        self._started = set()
+        self._asked = 0
+        self.seconds = defaultdict(lambda: defaultdict(list))  # by contestant, and by kind of event
+        self.replies = 0
+
+    def run(self):
+        chance = random.Random(1)
+        self._start_session("first")
+        helper, answered_before = _free_helper()
+        self._asked = 0
+        for number, event in enumerate(self.events):
+            contestants = [MAWK, PIPE, SOCKET, SENT, FRESH]
+            if event.kind == sessions.CALL:
+                contestants.append(THREE)
+            if number % _SLOW_CONTESTANTS_TURN == 0:
+                contestants.append(BARE)
+                if SAFETY_NET.exists() and event.kind == sessions.CALL and event.payload["tool_name"] == "Bash":
+                    contestants.append(RIVAL)
+            chance.shuffle(contestants)
+            replies = {contestant: self._time(contestant, event) for contestant in contestants}
+            self.replies += bool(replies[FRESH])
+            if len({_decision(replies[contestant]) for contestant in (PIPE, SOCKET, SENT, FRESH)}) > 1:
+                raise AssertionError(f"The replies differ: {replies}")
+        assert _free_helper()[0] == helper, "the helper ended"
+        self.warm_share = (_free_helper()[1] - answered_before) / self._asked
+        self.megabytes = int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{helper}/status").read_text())[1]) / 1024
+        warm_folder.stop_all()
+
+    def _start_session(self, name):
+        payload = {"hook_event_name": "SessionStart", "source": "startup", "session_id": name, "cwd": os.getcwd()}
+        Call(self._hook, json.dumps(payload).encode()).reply()
+        self._started.add(name)
+        self._asked += 1
+
+    def _time(self, contestant, event):
+        """Each contestant has sessions of its own, so each is given what is due once."""
+        name = f"{event.payload['session_id']}-{re.sub('[^a-z]', '', contestant)}"
+        if contestant not in (BARE, MAWK, RIVAL) and name not in self._started:
+            self._start_session(name)
+        payload = event.payload | {"session_id": name}
+        payloads = [json.dumps(payload).encode()]
+        if contestant == THREE:
+            payloads += [json.dumps(payload | {"tool_use_id": f"{payload['tool_use_id']}-{n}"}).encode() for n in "ab"]
+        words, options = self._how_to_start(contestant, event)
+        _free_helper()
+        started = time.perf_counter()
+        replies = [call.reply() for call in [Call(words, one, **options) for one in payloads]]
+        self.seconds[contestant][event.kind].append(time.perf_counter() - started)
+        self._asked += len(payloads) if words is self._hook else 0
+        return replies[0]
+
+    def _how_to_start(self, contestant, event):
+        if contestant == BARE:
+            return [sys.executable, "-I", "-S", "-c", "pass"], {"stdin": SENT}
+        if contestant == MAWK:
+            text = event.text[:_MOST_CHARACTERS_FOR_MAWK].encode("ascii", "replace").decode().replace("\0", "")
+            return self._mawk, {"stdin": SENT, "env": {"PATH": os.environ["PATH"], "LC_ALL": "C", "PROMPT": text}}
+        if contestant == RIVAL:
+            return [str(SAFETY_NET), "hook", "--claude-code"], {}
+        if contestant == FRESH:
+            return ["/bin/sh", "-c", direct_command()], {}
+        return self._hook, {"stdin": SOCKET if contestant == THREE else contestant}
+
+    def times(self, contestant, kind=None):
+        return [time for name, times in self.seconds[contestant].items() if kind in (None, name) for time in times]
+
+    def ratio(self, contestant, to, kind=None):
+        yardstick = self.times(to, None if to == BARE else kind)
+        return statistics.median(self.times(contestant, kind)) / statistics.median(yardstick)
 
 
-def other_jobs(scratch):
-    """Those that do not depend on the size of the tree."""
-    root = scratch / "guarded"
-    corpus.write_tree(root, 1000)
-    subprocess.run([JIT, "layers", "add", "hazards", "--base", root], check=True, capture_output=True)
-    # Nothing listens there, and nothing is sent: these calls raise no question.
-    subprocess.run(
-        [JIT, "jev", "enforce", "--url", "http://127.0.0.1:9", "--base", root], check=True, capture_output=True
-    )
-    events = corpus.named_events(root)
-    jobs = {"routine call under hazards, Jev on": hook([events["quiet Bash call"][0]], "")}
-    if SAFETY_NET.exists():
-        for name in ("quiet Bash call", "refusal"):
-            payload, expected = events[name]
-            jobs[f"cc-safety-net, {name}"] = Job(
-                [str(SAFETY_NET), "hook", "--claude-code"], [json.dumps(payload).encode()], expected
-            )
-    return jobs
+def _write_keywords(root):
+    with open(root / "keywords.tsv", "w") as table:
+        for entry in sorted(root.glob(".claude/jit-context/vocabulary/*/*.md")):
+            for line in re.findall(r"^keywords: (.*)", entry.read_text(), re.MULTILINE):
+                table.writelines(f"{keyword}\t{entry.relative_to(root)}\n" for keyword in line.split(", "))
 
 
-def crowded_jobs(scratch):
-    """Every file of `tools/00-manual` is checked on each call, so this is the dearest place for rules."""
-    root = scratch / "crowded"
-    corpus.write_tree(root, 10_000)
-    for number in range(30):
-        rule = f"tool: Bash\nmatch: ~^{corpus.name_of(10**6 + number)}[[:space:]]+(drop|wipe)\nmode: block"
-        (root / f".claude/jit-context/tools/00-manual/regex-{number}.md").write_text(f"---\n{rule}\n---\nNo.\n")
-    jit_context.rebuild(root)
-    events = corpus.named_events(root)
-    return {
-        f"10,000 entries and 30 manual regex rules, {name}": hook([events[name][0]], events[name][1])
-        for name in ("quiet Bash call", "refusal", "regex hit")
+def _decision(reply):
+    specific = json.loads(reply or "{}").get("hookSpecificOutput", {})
+    return specific.get("permissionDecision"), specific.get("additionalContext")
+
+
+def _free_helper():
+    """Its process id and the calls that it has answered, once it is at rest."""
+    deadline = time.monotonic() + 600
+    with warm_folder.HelperFolder(warm_folder.folder_of(os.getpid())) as folder:
+        while not (status := folder.status()) or "\tS" not in _state_of(status[0]):
+            assert time.monotonic() < deadline and not folder.failure(), folder.failure()
+            time.sleep(0.0005)
+        return folder.status()
+
+
+def _state_of(process):
+    return re.search(r"State:(.*)", Path(f"/proc/{process}/status").read_text())[1]
+
+
+def _time_rebuild():
+    started = time.perf_counter()
+    subprocess.run([JIT, "rebuild"], check=True, capture_output=True)
+    return time.perf_counter() - started
+
+
+def _rows(contest, rebuild_seconds):
+    bare = statistics.median(contest.times(BARE))
+    rows = {f"{name}, times mawk": f"{contest.ratio(name, MAWK):.2f}" for name in (PIPE, SOCKET, SENT)}
+    for kind in (sessions.PROMPT, sessions.CALL, sessions.RESULT):
+        rows[f"… a socket, {kind} alone, times mawk"] = f"{contest.ratio(SOCKET, MAWK, kind):.2f}"
+    for name in filter(contest.times, (MAWK, THREE, FRESH, RIVAL)):
+        rows[f"{name}, times the bare start"] = f"{contest.ratio(name, BARE):.2f}"
+    rows["… a fresh process, calls alone"] = f"{contest.ratio(FRESH, BARE, sessions.CALL):.2f}"
+    slow = statistics.quantiles(contest.times(SOCKET), n=20)[-1]
+    return rows | {
+        "The default hook's 95th percentile, times the bare start": f"{slow / bare:.2f}",
+        "`jit rebuild`, times the bare start": f"{rebuild_seconds / bare:.0f}",
+        "The helper's peak memory, MB": f"{contest.megabytes:.1f}",
+        "Calls that the helper answered": f"{contest.warm_share:.1%}",
+        "Events with a reply": f"{contest.replies} of {len(contest.events)}",
+        "The bare start, ms": f"{bare * 1000:.1f}",
     }
-
-
-def stacked_jobs(scratch):
-    """A personal tree, the project's and a nested one, of 1,000 entries each."""
-    home, root = scratch / "someone", scratch / "stacked"
-    nested = root / "services/api"
-    for folder in (home, root, nested):
-        corpus.write_tree(folder, 1000)
-        jit_context.rebuild(folder)
-    subprocess.run(["git", "init", "-q", root], check=True)
-    jobs = {}
-    for name, (payload, expected) in corpus.named_events(nested).items():
-        if name in ("keyword hit", "file path", "quiet Bash call", "refusal"):
-            jobs[f"three trees, {name}"] = job = hook([payload], expected)
-            job.env = {"HOME": str(home)}
-    return jobs
-
-
-def print_row(name, cells):
-    print(f"| {name} | {' | '.join(cells)} |")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 10_000, 100_000])
-    parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("sessions", type=Path, help="a record of sessions, or a folder of them")
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 10_000, 100_000], help="numbers of entries")
+    parser.add_argument("--events", type=int, default=400, help="how many recorded events to play")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        scratch = Path(name)
-        for variable in [key for key in os.environ if key not in ("PATH", "LANG")]:
+    records = options.sessions.resolve()
+    columns = {}
+    with tempfile.TemporaryDirectory() as scratch:
+        for variable in [name for name in os.environ if name not in ("PATH", "LANG")]:
             del os.environ[variable]
-        os.environ["HOME"] = name
-        by_size = {}
-        for size in options.sizes:
-            corpus.write_tree(root := scratch / str(size), size)
-            jit_context.rebuild(root)
-            by_size[size] = jobs_for(root, size)
-            rebuild = [JIT, "rebuild", "--base", str(root)]
-            by_size[size]["jit rebuild"] = Job(rebuild, expected="Indexed", every=20 + size // 1000)
-        bare, others = bare_python(), other_jobs(scratch) | crowded_jobs(scratch) | stacked_jobs(scratch)
-        bare.inputs *= options.rounds * 3
-        corpus.write_tree(scratch / "hosts", 1000)
-        jit_context.rebuild(scratch / "hosts")
-        by_host = hosts.jobs_by_host(scratch / "hosts")
-        tabled = [job for jobs in (*by_size.values(), *by_host.values()) for job in jobs.values()]
-        interleave([bare, *others.values(), *tabled], options.rounds)
-
-        print(f"Python {platform.python_version()}, {os.cpu_count()} cores. Bare start: {bare.median * 1000:.1f} ms.\n")
-        print_row("Times the bare start", [f"{size:,}" for size in by_size])
-        print_row("---", ["---"] * len(by_size))
-        for case in by_size[options.sizes[0]]:
-            print_row(case, [f"{jobs[case].mean_of_inputs / bare.median:.2f}" for jobs in by_size.values()])
-        print()
-        print_row("At 1,000 entries", hosts.CASES)
-        print_row("---", ["---"] * len(hosts.CASES))
-        for title, jobs in by_host.items():
-            print_row(title, [f"{job.median / bare.median:.2f}" for job in jobs.values()])
-        print()
-        for case, job in others.items():
-            print(f"{case}: {job.median / bare.median:.2f}")
-        for case, job in by_size.get(1000, {}).items() if Path("/usr/bin/time").exists() else ():
-            if case in ("keyword hit", "100 KB prompt", "refusal", "regex hit"):
-                print(f"peak memory over bare Python, {case}: {peak_megabytes(job) - peak_megabytes(bare):+.1f} MB")
+        os.environ["HOME"] = scratch
+        try:
+            for size in options.sizes:
+                contest = Contest(Path(scratch, str(size)), size, records, options.events)
+                contest.run()
+                rebuilds = [_time_rebuild() for _ in range(3 if size <= 1000 else 1)]
+                columns[f"{size:,}"] = _rows(contest, statistics.median(rebuilds))
+        finally:
+            warm_folder.stop_all()
+    print(f"Python {platform.python_version()}, {os.cpu_count()} cores. Each time is a median.\n")
+    print(f"| Entries | {' | '.join(columns)} |\n{'|---' * (1 + len(columns))}|")
+    for name in next(iter(columns.values())):
+        print(f"| {name} | {' | '.join(rows.get(name, '') for rows in columns.values())} |")
 
 
 if __name__ == "__main__":
