@@ -1,10 +1,13 @@
 """Where a tree and its indexes are. A tree's root is the folder that holds its `.claude/jit-context`."""
 
-from jit_context import system
-from jit_context.index.stamp import INDEX, Stamp
-from jit_context.index.table import Table
+import os
 
-JEV_RULES_LAYERS = ("../jev-rules", "../jev-map", "../.codebase-info")
+from jit_context import system
+from jit_context.hints import Callable
+from jit_context.index.stamp import INDEX, Observer, Stamp, signature_at
+from jit_context.index.table import Table
+from jit_context.model.entry import JEV_RULES_LAYERS
+
 _READ_BESIDE = {"vocabulary": JEV_RULES_LAYERS, "paths": ("config.env",)}  # what else an index is made from
 
 
@@ -15,18 +18,11 @@ def tree_folder(root: str) -> str:
 def has_tree(root: str) -> bool:
     """A link to a tree that is not there yet counts, so that the build can say so."""
     if not system.exists(f"{root}/.claude"):
-        return _is_link(f"{root}/.claude")
+        return os.path.islink(f"{root}/.claude")
     folder = tree_folder(root)
-    if system.is_folder(folder) or _is_link(folder):
+    if system.is_folder(folder) or os.path.islink(folder):
         return True
     return any(system.is_folder(system.absolute(name, folder)) for name in JEV_RULES_LAYERS)
-
-
-def _is_link(path: str) -> bool:
-    try:
-        return bool(system.os.readlink(path))
-    except (OSError, ValueError):
-        return False
 
 
 def nearest_root(folder: str) -> str | None:
@@ -53,7 +49,9 @@ def files_in_cache(root: str, dimension: str) -> tuple[str, str]:
     return f"{stem}.tsv", f"{stem}.stamp"
 
 
-def open_index(root: str, dimension: str, every_file: bool) -> tuple[Table | None, bool]:
+def read_index(
+    root: str, dimension: str, every_file: bool, observer: Observer = signature_at
+) -> tuple[Table | None, bool]:
     """An index that this program built, if there is one, and whether it is fresh."""
     stale = None
     for files_of in (files_in_tree, files_in_cache):
@@ -66,16 +64,20 @@ def open_index(root: str, dimension: str, every_file: bool) -> tuple[Table | Non
             stamp = Stamp(stamp_path)
             if stamp.is_for(system.signature(descriptor)):
                 stale = Table.map(descriptor)
-                if stamp.holds(tree_folder(root), every_file):
+                if stamp.holds(tree_folder(root), every_file, observer):
                     return stale, True
         except ValueError:
             pass
         finally:
-            system.os.close(descriptor)
+            os.close(descriptor)
     # The tools index is always built, because it also reports the files that lie outside any dimension.
-    if stale is None and dimension != "tools" and not _has_sources(root, dimension):
+    if stale is None and dimension != "tools" and not _has_sources(root, dimension, observer):
         return Table(), True
     return stale, False
+
+
+# How everyone opens an index. The warm helper puts in its place a function that gives the same answers sooner.
+open_index: Callable[..., tuple[Table | None, bool]] = read_index
 
 
 def count_sources(root: str, dimension: str) -> int:
@@ -84,6 +86,5 @@ def count_sources(root: str, dimension: str) -> int:
     return Stamp(in_tree).whole_count or Stamp(in_cache).whole_count
 
 
-def _has_sources(root: str, dimension: str) -> bool:
-    names = (dimension, *_READ_BESIDE.get(dimension, ()))
-    return any(system.exists(system.absolute(name, tree_folder(root))) for name in names)
+def _has_sources(root: str, dimension: str, observer: Observer) -> bool:
+    return any(observer(tree_folder(root), name) for name in (dimension, *_READ_BESIDE.get(dimension, ())))

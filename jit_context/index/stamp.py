@@ -5,49 +5,47 @@ it, the index file's own signature, one digest of everything that it was built f
 call checks. Then it lists the paths, the watched ones first.
 """
 
+import os
+from itertools import islice
+
 from jit_context import system
+from jit_context.hints import Callable, Iterable
 from jit_context.index.table import escape, unescape
-from jit_context.version import VERSION
+from jit_context.system import PROGRAM as PROGRAM
 
 INDEX = "00-index.tsv"
-_SHAPING_PACKAGES = ("compiler", "index", "model")  # whose code decides what an index holds
-_SHAPING_FILES = ("shell/programs.txt", "shell/roles.py")  # an index holds commands in their usual spelling
 _HEAD_CELLS = 6
-_FIRST_READ_BYTES = 8192  # enough for the watched paths, as a rule
+_MOST_HEAD_BYTES = 512
+_SIGNATURES_AT_A_TIME = 1000  # so that a large tree needs no more memory than a small one
+
+Observer = Callable[[str, str], str]  # from a tree's folder and a path in its stamp, to that path's signature
 
 
-def fingerprint_program() -> str:
-    """Changes whenever the program is installed anew, or in a checkout, when code that shapes an index is edited."""
-    top = __file__[: -len("/index/stamp.py")]
-    files = ["version.py"]
-    if system.exists(f"{top}/../pyproject.toml"):
-        files += _SHAPING_FILES
-        for package in _SHAPING_PACKAGES:
-            names = sorted(system.os.listdir(f"{top}/{package}"))
-            files += [f"{package}/{name}" for name in names if name.endswith((".py", ".txt"))]
-    statuses = [system.os.stat(f"{top}/{file}") for file in files]
-    return system.digest(repr([top, VERSION, *((status.st_size, status.st_mtime_ns) for status in statuses)]))
-
-
-PROGRAM = fingerprint_program()
-
-
-def observe(folder: str, paths: list[str]) -> list[str]:
-    """A signature for each path. One that ends in `/` is known by its listing, because we write there ourselves."""
-    above = system.parent(folder)  # a jev-rules project may have no `folder` for `..` to go through
-    whole_paths = [above + path[2:] if path[:3] == "../" else f"{folder}/{path}" for path in paths]
-    return [_listing(path) if path[-1] == "/" else system.signature(path) for path in whole_paths]
-
-
-def _listing(path: str) -> str:
+def signature_at(folder: str, path: str) -> str:
+    """A path that ends in `/` is known by its listing, because we write there ourselves."""
+    whole_path = place_of(folder, path)
+    if path[-1] != "/":
+        return system.signature(whole_path)
     try:
-        return "/".join(sorted(name for name in system.os.listdir(path) if name[0] != "." and name != INDEX))
+        return "/".join(sorted(name for name in os.listdir(whole_path) if name[0] != "." and name != INDEX))
     except OSError:
         return ""
 
 
-def _summarise(signatures: list[str]) -> str:
-    return system.digest("\n".join(signatures))
+def place_of(folder: str, path: str) -> str:
+    """A jev-rules project may have no `folder` for `..` to go through."""
+    return system.parent(folder) + path[2:] if path[:3] == "../" else f"{folder}/{path}"
+
+
+def observe(folder: str, paths: list[str]) -> list[str]:
+    return [signature_at(folder, path) for path in paths]
+
+
+def _summarise(signatures: Iterable[str]) -> str:
+    summary, remaining = "", iter(signatures)
+    while batch := list(islice(remaining, _SIGNATURES_AT_A_TIME)):
+        summary = system.fingerprint("\n".join([summary, *batch]))
+    return summary
 
 
 class Stamp:
@@ -55,8 +53,7 @@ class Stamp:
 
     def __init__(self, path: str) -> None:
         self._path = path
-        head, _, self._listed = system.read_text(path, _FIRST_READ_BYTES).partition("\n")
-        cells = head.split("\t")
+        cells = system.read_text(path, _MOST_HEAD_BYTES).partition("\n")[0].split("\t")
         if len(cells) != _HEAD_CELLS or not (cells[4].isdecimal() and cells[5].isdecimal()):
             cells = ["", "", "", "", "0", "0"]
         self.program, self.index, self._watched_digest, self._whole_digest = cells[:4]
@@ -70,14 +67,15 @@ class Stamp:
         return "\n".join([head, *map(escape, paths), ""]).encode(errors="replace")
 
     def is_for(self, index_signature: str) -> bool:
-        """This program built that very file."""
+        """Say whether this program built that very file."""
         return self.program == PROGRAM and self.index == index_signature
 
-    def holds(self, folder: str, every_file: bool) -> bool:
+    def holds(self, folder: str, every_file: bool, observer: Observer = signature_at) -> bool:
         count = self.whole_count if every_file else self._watched_count
         expected = self._whole_digest if every_file else self._watched_digest
-        lines = self._listed.split("\n", count)
-        if len(lines) <= count:
-            lines = system.read_text(self._path).split("\n", count + 1)[1:]
-        paths = [unescape(line) or "." for line in lines[:count]]
-        return _summarise(observe(folder, paths)) == expected
+        try:
+            with open(system.open_file(self._path), "rb") as lines:
+                paths = (unescape(line[:-1].decode(errors="replace")) or "." for line in islice(lines, 1, 1 + count))
+                return _summarise(observer(folder, path) for path in paths) == expected
+        except OSError:
+            return False

@@ -24,7 +24,7 @@ EMPTY, CROWDED = b" !"
 FIRST_MARK, MARKS = 35, 89
 GRAMS = (6, 3)  # the lengths of the pieces of a literal that a pattern can be filed under
 _SCANNED_BYTES = 1024  # it is faster to scan this many than to go on halving
-_LEAST_BYTES_TO_MAP = 200_000  # a smaller index is read sooner than `mmap` is imported
+_LEAST_BYTES_TO_MAP = 200_000  # a smaller index is read sooner than it is mapped
 _ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
 
 
@@ -69,6 +69,11 @@ class Table:
         if size < _LEAST_BYTES_TO_MAP or system.WINDOWS:  # where a mapped file cannot be replaced
             return cls(os.read(descriptor, size))
         return cls(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
+
+    def release_pages(self) -> None:
+        """What has been read of a mapped file counts as this process's memory, until it is released."""
+        if isinstance(self._data, mmap.mmap):
+            self._data.madvise(mmap.MADV_DONTNEED)
 
     def count(self, kind: str) -> int:
         return self._kinds[kind][0] if kind in self._kinds else 0

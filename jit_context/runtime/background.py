@@ -6,7 +6,7 @@ from jit_context import system
 from jit_context.hints import Any
 
 
-def start(job: dict[str, Any], keep_open: int | None = None) -> None:
+def start(job: dict[str, Any], keep_open: int | None = None, wait: bool = False) -> None:
     """`keep_open` is a descriptor for that process to inherit."""
     import subprocess  # which takes longer to import than most calls take to answer
 
@@ -21,3 +21,5 @@ def start(job: dict[str, Any], keep_open: int | None = None) -> None:
     assert child.stdin
     with child.stdin:
         child.stdin.write(system.to_json(job).encode())
+    if wait:
+        child.wait()

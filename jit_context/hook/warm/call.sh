@@ -47,13 +47,22 @@ jit_send_payload() {
     printf 'payload=%s\0\0' "$jit_payload" >&5
 }
 
+# Where the helper can find our stdin. That is copied to 6, because `read` puts the FIFO in its place.
+# In a subshell, $$ is the shell above, which may have the same stdin.
+jit_locate_stdin() {
+    exec 6<&0
+    for jit_stdin in "/proc/$$/fd/6" "/proc/$$/fd/0"; do
+        [ "$jit_stdin" -ef /proc/self/fd/6 ] && return
+    done
+    jit_stdin=
+}
+
 jit_ask() {
     trap '' PIPE
-    jit_stdin_of=
-    [ /proc/self/fd/0 -ef "/proc/$$/fd/0" ] && jit_stdin_of=$$
+    jit_locate_stdin
     {
-        printf 'attempt=%s\0stdin_of=%s\0python=%s\0launcher=%s\0via=%s\0folder=%s\0exports=' \
-            "$jit_attempt" "$jit_stdin_of" "$jit_python" "$jit_launcher" "$via" "$PWD" && export -p && printf '\0\0'
+        printf 'attempt=%s\0stdin=%s\0python=%s\0launcher=%s\0via=%s\0folder=%s\0exports=' \
+            "$jit_attempt" "$jit_stdin" "$jit_python" "$jit_launcher" "$via" "$PWD" && export -p && printf '\0\0'
     } >&5 || return
     while read -r jit_signal <&4; do
         case $jit_signal in
@@ -78,7 +87,7 @@ jit_call() {
         printf '%s' "$jit_reply"
         exit 0
     fi
-    exec 3>&- 4>&- 5>&-
+    exec 3>&- 4>&- 5>&- 6>&-
     export JIT_WARM_HOST="$PPID"
     [ -n "$jit_attempt" ] || return
     if [ -n "$jit_has_payload" ]; then

@@ -38,7 +38,7 @@ Fields = dict[bytes, bytes]
 
 class Caller(NamedTuple):
     attempt: bytes  # the greeting that it read
-    stdin_of: bytes  # the id of a process whose stdin is the payload, if it knows of one
+    stdin: bytes  # a path in /proc, if it knows of one
     python: bytes
     launcher: bytes
     via: bytes
@@ -104,8 +104,8 @@ class Slot:
         self.caller = Caller(*fields.values())
         return True
 
-    def peek_at_payload(self, process: int) -> None:
-        self._stdin = peeking.stdin_of(process)
+    def peek_at_payload(self, stdin: bytes) -> None:
+        self._stdin = peeking.open_stdin(stdin)
         self.payload = self._stdin.peek() if self._stdin else None
 
     def decline(self) -> None:

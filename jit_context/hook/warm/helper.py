@@ -18,6 +18,8 @@ from contextlib import contextmanager, suppress
 from jit_context import system
 from jit_context.hook.main import Chores, answer
 from jit_context.hook.warm.channel import ENVIRONMENT, PAYLOAD, Caller, Fields, Slot
+from jit_context.hook.warm.kept_indexes import KeptIndexes
+from jit_context.index import places
 from jit_context.install.commands import launcher_path
 from jit_context.judge.semantic.models import Models
 from jit_context.runtime import warm_folder
@@ -71,6 +73,8 @@ class Helper:
         self._recorded_launcher = launcher_path()  # which changes when `jit init` is run from another installation
         self._program = system.PROGRAM, system.signature(self._recorded_launcher)
         self._models = Models()
+        self._indexes = KeptIndexes()
+        places.open_index = self._indexes.open
         self._environments: dict[bytes, Fields] = {}  # by a caller's exports
         self._exports: bytes | None = None  # those that are in effect
         self._last_answer = time.monotonic()
@@ -90,6 +94,7 @@ class Helper:
                     return
                 if slot.caller is None:  # its call is over
                     gc.collect(0)  # automatic collection is off, so all that the event made is still young
+                    self._indexes.release_pages()
             elif not self._look_around(has_rung=bool(ready)):
                 return
 
@@ -109,8 +114,8 @@ class Helper:
         if caller.exports not in self._environments:
             slot.signal(ENVIRONMENT)
             return True
-        if slot.payload is None and caller.stdin_of:
-            slot.peek_at_payload(int(caller.stdin_of))
+        if slot.payload is None and caller.stdin:
+            slot.peek_at_payload(caller.stdin)
         if slot.payload is None:
             slot.signal(PAYLOAD)
         else:

@@ -71,27 +71,28 @@ class Stdin:
         os.close(self._descriptor)
 
 
-def stdin_of(process: int) -> Stdin | None:
-    path = f"/proc/{process}/fd/0"
+def open_stdin(path: bytes) -> Stdin | None:
+    """The path is of the form `/proc/PROCESS/fd/NUMBER`."""
     try:
         kind = os.stat(path).st_mode
         if stat.S_ISFIFO(kind):
             return Stdin(os.open(path, os.O_RDONLY | os.O_NONBLOCK), is_socket=False)
         if stat.S_ISSOCK(kind) and _may_borrow_sockets:
-            return Stdin(_borrow_stdin(process), is_socket=True)
+            return Stdin(_borrow(path), is_socket=True)
     except OSError:
         pass
     return None
 
 
-def _borrow_stdin(process: int) -> int:
+def _borrow(path: bytes) -> int:
     """A socket cannot be opened by its path. Linux logs each refusal, so after one we ask no more."""
     global _may_borrow_sockets
-    handle = _libc.syscall(_PIDFD_OPEN, process, 0)
-    descriptor: int = _libc.syscall(_PIDFD_GETFD, handle, 0, 0)
+    process, number = path.removeprefix(b"/proc/").split(b"/fd/")
+    handle = _libc.syscall(_PIDFD_OPEN, int(process), 0)
+    descriptor: int = _libc.syscall(_PIDFD_GETFD, handle, int(number), 0)
     if handle >= 0:
         os.close(handle)
     if descriptor < 0:
-        _may_borrow_sockets = not os.path.exists(f"/proc/{process}/fd/0")  # if the shell has ended, it was no refusal
+        _may_borrow_sockets = not os.path.exists(path)  # if the shell has ended, it was no refusal
         raise OSError(errno.EPERM, "The socket cannot be borrowed")
     return descriptor

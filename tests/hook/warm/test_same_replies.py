@@ -6,6 +6,7 @@ import random
 import shutil
 import socket
 import subprocess
+import sys
 
 import pytest
 
@@ -175,6 +176,20 @@ def test_a_host_may_give_its_payload_in_other_ways_than_a_pipe(project, tmp_path
             return call.stdout.read()
 
     assert b"deny" in project.warmly(through_a_socket if kind == "socket" else through_a_file)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, the shell sends the payload")
+@pytest.mark.parametrize("wrapping", ["{}", "({}); true"], ids=["in the shell", "in a subshell"])
+def test_a_payload_that_is_complete_is_read_where_it_lies(project, wrapping):
+    project.warm_up()
+    data = json.dumps(project.payload("PreToolUse", **bash("git push --force"))).encode()
+    reader, writer = os.pipe()
+    os.write(writer, data)
+    os.close(writer)
+    with open(reader, "rb") as stdin:
+        words = ["/bin/sh", "-c", wrapping.format(project.command)]
+        assert b"deny" in project.warmly(lambda: subprocess.run(words, stdin=stdin, capture_output=True)).stdout
+        assert stdin.read() == data
 
 
 def test_a_slow_pattern_is_stopped_each_time(project):
