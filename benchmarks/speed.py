@@ -66,7 +66,7 @@ class Contest:
         os.chdir(root)
         self.events = sessions.sample(records, root, count)
         corpus.write_tree(root, entries - sessions.furnish(root, self.events))
-        for words in (["layers", "add", *LAYERS], ["init", "--host", "claude", "--warm"]):
+        for words in (["layers", "add", *LAYERS], ["init", "--host", "claude"]):
             subprocess.run([JIT, *words], check=True, capture_output=True)
         hooks = json.loads((root / ".claude/settings.local.json").read_text())["hooks"]
         self._hook = ["/bin/sh", "-c", hooks["PreToolUse"][0]["hooks"][0]["command"]]

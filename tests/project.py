@@ -25,6 +25,7 @@ class Reply:
         specific = self.raw.get("hookSpecificOutput", {})
         assert set(self.raw) <= {"systemMessage", "hookSpecificOutput", "decision", "reason"}
         self.input = specific.pop("updatedInput", None)
+        self.output = specific.pop("updatedToolOutput", None)
         assert set(specific) <= {"hookEventName", "additionalContext", "permissionDecision", "permissionDecisionReason"}
         self.message = self.raw.get("systemMessage", "")
         self.context = specific.get("additionalContext", "")

@@ -6,14 +6,14 @@ import os
 import sys
 
 from jit_context import system
-from jit_context.hints import TYPE_CHECKING, Callable
+from jit_context.hints import TYPE_CHECKING, Any, Callable
 from jit_context.hook.live_event import LiveEvent
 from jit_context.hosts import registry
 from jit_context.hosts.registry import GetEnv
 from jit_context.model import limits
-from jit_context.model.event import PARTS
+from jit_context.model.event import PARTS, TOOL
 from jit_context.model.hit import DELIVERED, SENT_BACK
-from jit_context.model.verdict import SEND_BACK, Verdict
+from jit_context.model.verdict import ASK_USER, DENY, SEND_BACK, Verdict
 
 if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models
@@ -23,6 +23,7 @@ Chores = list[Callable[[], None]]  # work that can wait until the reply is out
 _VIA = "--via="
 _ATTEMPT = "--attempt="  # names a call that was put to a helper first
 _MOST_PICKS_NAMED = 8
+_BYTES_OF_FIRST_FIELDS = 4000
 _PAYLOAD_LOST = "the hook was killed or ran out of memory, so no rule was checked on this call."
 
 
@@ -78,7 +79,7 @@ def answer(
     if unknown:
         return _only_say(f"`jit hook` takes prompt, path or tool, not {unknown[0]}. No rule was checked.")
     if len(data) > limits.PAYLOAD.most:
-        return _only_say(limits.PAYLOAD.notice())
+        return _answer_unread(data, getenv)
     if not data.strip():
         return ""
     try:
@@ -88,14 +89,14 @@ def answer(
     if not isinstance(payload, dict):
         return _only_say("the host's message is not a JSON object, so no rule was checked.")
 
-    wire = registry.adapter_for(payload, getenv)
+    adapter = registry.adapter_for(payload, getenv)
     try:
-        event = wire.read_event(payload, getenv)
+        event = adapter.read_event(payload, getenv)
         if event is None:
             return ""
         event.parts = tuple(word for word in arguments if word in PARTS) or PARTS
         attempt = _value_of(_ATTEMPT, arguments)
-        # A shell drops the line end of what it passes to a helper, and twins are known by their payload.
+        # A shell drops the line end of what it passes to a helper, and duplicates are known by their payload.
         live = LiveEvent(event, _registration(arguments), attempt, models)
         verdict = live.answer(data.rstrip())
         if chores is None:
@@ -106,11 +107,37 @@ def answer(
             chores.append(lambda: _start_helper(at_once=True))
         if not live.is_duplicate and getenv("JIT_SHOW_PICKS") != "0":
             verdict.for_user[:0] = _picks(verdict)
-        return wire.write_reply(event, verdict)
+        return adapter.write_reply(event, verdict)
     except Exception as error:
         if may_raise:
             raise
-        return wire.write_notices([_failure(error)])
+        return adapter.write_notices([_failure(error)])
+
+
+def _answer_unread(data: bytes, getenv: GetEnv) -> str:
+    """A payload past the limit is not read. If its first fields show that it is a call, the user is asked."""
+    payload = _first_fields(data)
+    adapter = registry.adapter_for(payload, getenv)
+    event = adapter.read_event(payload, getenv) if payload else None
+    if event is None or event.kind != TOOL:
+        return adapter.write_notices([limits.PAYLOAD.notice()])
+    verdict = Verdict()
+    verdict.decision = ASK_USER if event.abilities.can_ask else DENY
+    verdict.reason = f"[jit-context] {limits.PAYLOAD.notice()} Do this in smaller steps."
+    verdict.for_user.append(limits.PAYLOAD.notice())
+    return adapter.write_reply(event, verdict)
+
+
+def _first_fields(data: bytes) -> dict[str, Any]:
+    """The fields that end within the payload's first few thousand bytes."""
+    head = data[:_BYTES_OF_FIRST_FIELDS].decode(errors="replace")
+    while head := head.rpartition(",")[0]:
+        try:
+            fields = system.from_json(head + "}")
+        except ValueError:
+            continue
+        return fields if isinstance(fields, dict) else {}
+    return {}
 
 
 def _value_of(option: str, arguments: list[str]) -> str:

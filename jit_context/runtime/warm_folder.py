@@ -28,10 +28,6 @@ def off_path() -> str:
     return system.user_folder("XDG_DATA_HOME", ".local/share") + "/no-warm"
 
 
-def switch_path() -> str:
-    return system.user_folder("XDG_DATA_HOME", ".local/share") + "/warm"
-
-
 def top_folder() -> str:
     return f"{system.state_folder()}/warm"
 

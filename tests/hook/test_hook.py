@@ -121,6 +121,13 @@ def test_bad_input_ends_quietly_or_with_its_cause(shop, data, said):
     assert said in message and bool(said) == bool(message)
 
 
+def test_a_call_that_is_too_large_to_check_is_put_to_the_user(shop):
+    large = {"file_path": "a, b", "content": "x, " * 11_000_000}
+    assert shop.call("Write", large).decision == "ask"
+    result = shop.call("Write", large, "PostToolUse")
+    assert result.decision is None and "limit of 32,000,000 bytes" in result.message
+
+
 VALUES = st.recursive(
     st.none() | st.integers() | st.text(max_size=8),
     lambda inner: (
@@ -185,7 +192,16 @@ def test_the_common_path_imports_only_our_modules_and_built_in_ones(shop, jev):
         imported(commands.LAUNCHER, event=event)
     loaded = set().union(*(imported(commands.LAUNCHER, event=event | {"session_id": "new"}) for event in events))
     others = {name for name in loaded if not name.startswith("jit_context")} - imported("-c", "import os")
-    assert "gc" in others and others <= {"_json", "mmap", "_sre", "gc", "__future__", "binascii", "_blake2"}
+    assert "gc" in others and others <= {
+        "_json",
+        "mmap",
+        "_sre",
+        "gc",
+        "__future__",
+        "binascii",
+        "_blake2",
+        "itertools",
+    }
     assert not jev.requests
 
 

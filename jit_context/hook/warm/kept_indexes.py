@@ -124,7 +124,9 @@ class KeptIndexes:
     def open(self, root: str, dimension: str, every_file: bool) -> tuple[Table | None, bool]:
         """As `places.read_index`. Another process builds what is stale, so that no compiler swells the helper."""
         table, is_fresh = self._find(root, dimension, every_file)
-        if is_fresh or (dimension != "tools" and not 0 < places.count_sources(root, dimension) < _MOST_FILES_TO_WAIT_FOR):
+        if is_fresh or (
+            dimension != "tools" and not 0 < places.count_sources(root, dimension) < _MOST_FILES_TO_WAIT_FOR
+        ):
             return table, is_fresh
         background.start({"rebuild": dimension, "root": root}, wait=True)
         return self._find(root, dimension, every_file)

@@ -139,7 +139,6 @@ def test_a_helper_that_is_suspended_in_the_middle_of_a_call_is_woken(project):
     assert project.when_free() == (helper, 1)
 
 
-@pytest.mark.soak
 def test_a_call_that_is_killed_does_not_keep_its_slot(project):
     helper = project.warm_up()
     with start_call(project) as call:

@@ -153,7 +153,7 @@ def test_it_ends_if_its_folder_is_opened_to_others(project):
 
 
 def test_doctor_shows_it_and_starts_none(project):
-    project.init("--warm")
+    project.init()
     assert "No helper is running" in warm_findings(project)[0]["message"]
     assert hosts() == []
     helper = project.warm_up()
