@@ -74,10 +74,6 @@ class Questions:
         self._deadline = time.monotonic() + seconds
         self._answers: dict[tuple[str, ...], str] = {}
 
-    @property
-    def seconds_left(self) -> float:
-        return self._deadline - time.monotonic()
-
     def ask(self, folder: str, command: str, *arguments: str, stdin: str = "") -> str:
         """Return what git prints. Raises GitError."""
         options = _SAFE_OPTIONS.get(command, ())
@@ -97,7 +93,7 @@ class Questions:
     def _run(self, folder: str, *arguments: str, stdin: str = "") -> str:
         question = (folder, stdin, *arguments)
         if question not in self._answers:
-            seconds = self.seconds_left
+            seconds = self._deadline - time.monotonic()
             if seconds <= 0:
                 raise GitError("git took too long")
             self._answers[question] = run(

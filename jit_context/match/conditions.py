@@ -9,21 +9,26 @@ from jit_context.index.pattern import describe, first_found
 from jit_context.match import within
 from jit_context.match.branches import Branches
 from jit_context.match.context import Context
+from jit_context.match.facts import only_if
+from jit_context.match.facts.inquiry import Inquiry
 from jit_context.match.gates import Gate, describe_sleep
 from jit_context.match.subject import Subject
 from jit_context.match.touch import is_in_globs
 from jit_context.model import held, limits
 from jit_context.model.call import WRITES
-from jit_context.model.entry import MAIN_AGENT, Entry
+from jit_context.model.entry import MAIN_AGENT, MASK, NAMED, SHOWS_SECRET, Entry
 from jit_context.model.hit import Hit
 from jit_context.shell.run import Run
 
 Trigger = Callable[[Entry, Context], list[Subject]]
 Failure = tuple[str, str]  # a reason from `held`, and its detail
 
+_MOST_SUBJECTS_ASKED_ABOUT = 5  # once so many are at stake, the rest would change neither the verdict nor its text
+_BINARY_WITHIN = 8000  # bytes; no text has four zero bytes in a row, and nearly every other file has them early
+
 
 def try_entry(hit: Hit, trigger: Trigger, context: Context) -> list[Subject]:
-    """The subjects that fire the entry. With none, the hit is held, or stops the call because a limit was met."""
+    """Return the subjects that fire the entry. With none, the hit is held, or asks because a limit was met."""
     entry = hit.entry
     try:
         context.check_time_left(entry)
@@ -67,9 +72,11 @@ class Conditions:
         self._given_runs: set[Run] | None = None
         self._runs_in_globs: set[Run | None] | None = None
         self._silenced_runs: dict[Run, str] | None = None
+        self._inquiry: Inquiry | None = None
+        self._subjects_at_stake = 0
 
     def failed_by(self, subject: Subject) -> Failure | None:
-        """The first condition that this subject does not meet. Raises TimeoutError and Unchecked."""
+        """Return the first condition that this subject does not meet. Raises TimeoutError and Unchecked."""
         entry = self._entry
         if entry.hosts and self._context.event.host not in entry.hosts:
             return held.OTHER_HOST, ", ".join(entry.hosts)
@@ -81,10 +88,12 @@ class Conditions:
             return held.OTHER_BRANCH, ", ".join(entry.branch)
         if entry.after and not self._is_awake(subject):
             return held.ASLEEP, describe_sleep(entry)
+        if entry.only_if and not self._is_at_stake(subject):  # last, because it may have to ask git
+            return held.NOTHING_AT_STAKE, entry.only_if
         return None
 
     def _failed_by_content(self, subject: Subject) -> Failure | None:
-        """The conditions on what the subject says and touches."""
+        """Try the conditions on what the subject says and touches."""
         entry = self._entry
         if entry.on_write and not entry.before_edit and not (subject.touch and subject.touch.action == WRITES):
             return held.NOT_AN_EDIT, ""
@@ -103,6 +112,25 @@ class Conditions:
             return held.ELSEWHERE, describe(entry.within)
         return None
 
+    def _is_at_stake(self, subject: Subject) -> bool:
+        """A mask needs no fact, since it replaces only what it finds."""
+        context = self._context
+        if context.assumes_facts or subject.is_unread or self._entry.action == MASK:
+            return True
+        if self._entry.field == "output" and self._entry.only_if == SHOWS_SECRET:
+            from jit_context.secrets.search import find_secrets
+
+            return bool(find_secrets(subject.texts[0]))
+        if self._subjects_at_stake >= _MOST_SUBJECTS_ASKED_ABOUT:
+            return True
+        if self._inquiry is None:
+            line = self._call.line if self._call.is_shell else None
+            self._inquiry = Inquiry(self._call.given, context.event.cwd, line, self._call.files, context.session)
+        is_at_stake = only_if.holds(self._entry.only_if, subject, self._inquiry)
+        if is_at_stake and not (self._entry.require or self._entry.forbid):
+            self._subjects_at_stake += 1
+        return is_at_stake
+
     def _is_for_this_agent(self) -> bool:
         """Where the host does not say which agent is calling, the entry holds for all that it may be."""
         event, wanted = self._context.event, self._entry.agents
@@ -119,6 +147,8 @@ class Conditions:
         return self._gate.is_awake_at(subject)
 
     def _is_given_command(self, subject: Subject) -> bool:
+        if self._entry.scope == NAMED and subject.touch and subject.touch.file.is_redirect:
+            return False  # in `git checkout main > log`, it is the shell that writes the log
         if self._given_runs is None:
             self._given_runs = set(self._call.commands().running(self._entry.command))
         return not self._given_runs.isdisjoint(subject.runs) if subject.runs else bool(self._given_runs)
@@ -153,13 +183,36 @@ class Conditions:
             if touch.inside is None or not system.exists(touch.path) or system.is_folder(touch.path):
                 continue
             try:
-                data = context.tree.read_in_project(touch.path)
+                data = _read_in_project(touch.path, context.tree.project)
             except (OSError, ValueError) as error:
                 why = f"could not read {touch.shown} ({getattr(error, 'strerror', error)})"
                 context.notices.add(f"{self._entry.file}: contains: {why}, so it was not checked.")
                 continue
-            if first_found(self._entry.contains, [data.decode(errors="replace")]):
+            is_binary = b"\0\0\0\0" in data[:_BINARY_WITHIN]
+            if first_found(self._entry.contains, [data.decode(errors="replace") if is_binary else _text_of(data)]):
                 return True
-            if len(data) > limits.FILE_READ.most:
+            if len(data) > limits.FILE_READ.most and not is_binary:
                 raise limits.Unchecked(limits.FILE_READ.notice(touch.shown))
         return False
+
+
+def _read_in_project(path: str, project: str) -> bytes:
+    """Read a little past the limit, to show that there is more: a whole character, in any encoding."""
+    target = system.real(path)
+    if system.relative(target, system.real(project)) is None:
+        raise OSError(0, "It is outside the project", path)
+    return system.read(target, limits.FILE_READ.most + 4)
+
+
+def _text_of(data: bytes) -> str:
+    """Decode a file however it was saved. The reader for that is loaded only for a file that is not plain UTF-8."""
+    text = data.decode(errors="replace")
+    if "\ufffd" not in text[:-1] and "\0" not in text:
+        return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    system.load_libraries()
+    from jit_context import user_files
+
+    try:
+        return user_files.decode(data).text
+    except user_files.Unreadable:
+        return text.replace("\0", "")  # which leaves the ASCII of UTF-16 that has no byte order mark

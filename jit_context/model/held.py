@@ -23,6 +23,7 @@ OTHER_TEXT = "contains: the file does not hold {}"
 ELSEWHERE = "within: the work is not in {}"
 NOT_AN_EDIT = "on: write, and this is no edit"
 ASLEEP = "after: nothing in {}"
+NOTHING_AT_STAKE = "only_if: {} is not true of this call"
 SATISFIED = "the call satisfies {}"
 
 ROUTINE = "routine"

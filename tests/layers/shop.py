@@ -7,6 +7,7 @@ from tests.project import Project
 
 CASES = Path(__file__).parents[1] / "cases"
 SAFETY_LAYERS = ("git-safety", "destructive", "secrets")
+UNMERGED = ("spike",)
 
 
 def read_cases(name):
@@ -22,7 +23,20 @@ def make_shop(home):
     project.git("add", "src", "docs")
     project.git("commit", "-qm", "Start")
     project.git("branch", "docs")
+    _put_work_at_stake(project)
     return project
+
+
+def _put_work_at_stake(project):
+    """Each verdict assumes that there is something to lose."""
+    project.git("commit", "-qm", "On no other branch", "--allow-empty")
+    for branch in UNMERGED:
+        project.git("branch", branch, project.git("commit-tree", "-m", branch, "HEAD^{tree}").strip())
+    for text in ("stashed first", "stashed next", "uncommitted"):
+        for file in ("src/cart.py", "src/tax.py", "docs/a.md"):
+            project.write(file, text)
+        if text != "uncommitted":
+            project.git("stash")
 
 
 def is_stopped(project, case):

@@ -1,8 +1,11 @@
 """What every fact needs for one call: a safe way to ask git, and to tell whether the disk can answer at all."""
 
-from jit_context import git, system
-from jit_context.hints import Callable, Sequence
+import time
+
+from jit_context import system
+from jit_context.hints import Any, Callable, Sequence
 from jit_context.match.facts.scratch import Scratch, overlap
+from jit_context.model import limits
 from jit_context.model.call import WRITES, ToolCall
 from jit_context.model.session import Session
 from jit_context.shell.expand import resolve
@@ -11,7 +14,6 @@ from jit_context.shell.line import Line
 from jit_context.shell.listing import SOME
 from jit_context.shell.run import Run
 
-_SECONDS = 2
 _REDIRECT_GIT = ("GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_COMMON_DIR=")
 _LONGEST_QUOTE = 60
 
@@ -31,7 +33,8 @@ class Inquiry:
         self.line = line
         self.files = files
         self.session = session
-        self._questions = git.Questions(_SECONDS)
+        self.remembered: dict[tuple[str, ...], Any] = {}  # what a fact has worked out, for the next subject
+        self._deadline = time.monotonic() + limits.FACT_TIME.most
         self._runs = line.runs if line else []
         self._places = {run: place for place, run in enumerate(self._runs)}
         self._files_by_run: dict[Run | None, list[CallFile]] = {}
@@ -41,13 +44,19 @@ class Inquiry:
         self._scratch_place = 0  # of the first command that the scratch has not been told of
 
     def git(self, folder: str, *arguments: str, stdin: str = "") -> str:
+        """Return what git prints. Raises Unknown."""
+        from jit_context import git  # which loads `subprocess`, and many facts are had without it
+
+        if ("questions",) not in self.remembered:
+            self.remembered["questions",] = git.Questions(self._deadline - time.monotonic())
+        questions: git.Questions = self.remembered["questions",]
         try:
-            return self._questions.ask(folder, *arguments, stdin=stdin)
+            return questions.ask(folder, *arguments, stdin=stdin)
         except git.GitError as error:
             raise Unknown(f"git did not answer ({error})") from error
 
     def check_time_left(self) -> None:
-        if self._questions.seconds_left <= 0:
+        if time.monotonic() >= self._deadline:
             raise Unknown("looking took too long")
 
     def files_of(self, run: Run) -> list[CallFile]:

@@ -6,8 +6,9 @@ agent found, and each that it left. If anyone else changes the file, the row sta
 
 from jit_context import system
 from jit_context.hints import Iterable
-from jit_context.model.call import WRITES, FileUse
+from jit_context.model.call import WRITES
 from jit_context.model.session import Session
+from jit_context.shell.files import CallFile
 
 MISSING = "-"  # the digest of a file that is not there
 _UNREAD = "?"
@@ -16,7 +17,7 @@ _MOST_FILES = 200  # of one call; the rest count as someone else's work
 _MOST_TEXTS = 40  # of one file: the first, and the latest
 
 
-def note_before(files: Iterable[FileUse], session: Session) -> None:
+def note_before(files: Iterable[CallFile], session: Session) -> None:
     """Note the text of each file that a call is about to write."""
     for file in _written(files):
         path = system.real(file.path)
@@ -26,7 +27,7 @@ def note_before(files: Iterable[FileUse], session: Session) -> None:
         session.set(f"found {path}", found if is_own_text else "")
 
 
-def note_after(files: Iterable[FileUse], session: Session) -> None:
+def note_after(files: Iterable[CallFile], session: Session) -> None:
     """Note the text that the call has left in each of them."""
     for file in _written(files):
         path = system.real(file.path)
@@ -65,11 +66,11 @@ def digest_of(data: bytes) -> str:
     return system.digest(b"text " + data.replace(b"\r\n", b"\n"))
 
 
-def _written(files: Iterable[FileUse]) -> list[FileUse]:
+def _written(files: Iterable[CallFile]) -> list[CallFile]:
     """What is copied or moved into a file may be anyone's work."""
     written = []
     for file in files:
-        run = getattr(file, "run", None)
+        run = file.run
         if file.action == WRITES and not (run and (run.is_elsewhere or run.roles.having("copy", "move"))):
             written.append(file)
     return written[:_MOST_FILES]

@@ -177,8 +177,11 @@ class Unsaved:
 
     def _index(self, top: str) -> list[tuple[str, str, str]]:
         """Return the tag, mode and name of each tracked file that is not an ordinary one."""
-        rows = self._names(top, "ls-files", "-v", "--stage", "-z")
-        return [(row[0], row[2:8], row.partition("\t")[2]) for row in rows if not row.startswith(_ORDINARY_FILE)]
+        remembered = self._inquiry.remembered
+        if ("index", top) not in remembered:
+            rows = self._names(top, "ls-files", "-v", "--stage", "-z")
+            remembered["index", top] = [row for row in rows if not row.startswith(_ORDINARY_FILE)]
+        return [(row[0], row[2:8], row.partition("\t")[2]) for row in remembered["index", top]]
 
     def _names(self, top: str, *arguments: str) -> list[str]:
         return self._git(top, *arguments).split("\0")[:-1]
