@@ -7,7 +7,7 @@ from tests.project import Project
 
 CASES = Path(__file__).parents[1] / "cases"
 SAFETY_LAYERS = ("git-safety", "destructive", "secrets")
-UNMERGED = ("spike",)
+UNMERGED = ("spike", "spike/tax")
 
 
 def read_cases(name):

@@ -99,11 +99,15 @@ class GitCommand:
     def _overwritten(self, paths: list[str], source: str, with_staged: bool) -> Iterator[str]:
         """Files from another commit also replace any untracked ones of the same names."""
         yield from self._changes(paths, with_staged)
-        for commit in self._commit(source) if source else []:
+        if not source:
+            return
+        replaced = [path for path in paths if not system.is_folder(path)]  # whatever a fetch may bring first
+        for commit in self._commit(source):
             missing = self._git("diff", "--cached", "--name-only", "-z", "--no-renames", "--diff-filter=D", commit)
-            for path in [f"{self._top}/{name}" for name in missing.split("\0")[:-1]]:
-                if _is_among(path, paths) and system.exists(path):
-                    yield from self._unsaved.untracked_in(path, self._top)
+            replaced += [f"{self._top}/{name}" for name in missing.split("\0")[:-1]]
+        for path in replaced:
+            if _is_among(path, paths) and system.exists(path):
+                yield from self._unsaved.untracked_in(path, self._top)
 
     def _changes(self, paths: list[str], with_staged: bool) -> Iterator[str]:
         yield from self._unsaved.changes(self._top, lambda path: _is_among(path, paths), with_staged)
