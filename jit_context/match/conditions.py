@@ -72,7 +72,6 @@ class Conditions:
         self._given_runs: set[Run] | None = None
         self._runs_in_globs: set[Run | None] | None = None
         self._silenced_runs: dict[Run, str] | None = None
-        self._inquiry: Inquiry | None = None
         self._subjects_at_stake = 0
 
     def failed_by(self, subject: Subject) -> Failure | None:
@@ -97,14 +96,15 @@ class Conditions:
         entry = self._entry
         if entry.on_write and not entry.before_edit and not (subject.touch and subject.touch.action == WRITES):
             return held.NOT_AN_EDIT, ""
-        if silencer := first_found(entry.unless, subject.texts):
+        unless = [] if entry.action == MASK else entry.unless  # a mask tries it on each match, and not on the whole
+        if silencer := first_found(unless, subject.texts):
             return held.UNLESS, silencer["text"]
         # In an entry that is not a rule, `command` and `globs` are triggers.
         if entry.tools and entry.command and not self._is_given_command(subject):
             return held.OTHER_COMMAND, describe(entry.command)
         if entry.tools and entry.paths and not self._is_in_globs(subject):
             return held.OTHER_FILES, describe(entry.paths)
-        if entry.unless and (silencing_command := self._silencing_command(subject)):
+        if unless and (silencing_command := self._silencing_command(subject)):
             return held.UNLESS, silencing_command
         if entry.contains and not self._contains(subject):
             return held.OTHER_TEXT, describe(entry.contains)
@@ -123,10 +123,11 @@ class Conditions:
             return bool(find_secrets(subject.texts[0]))
         if self._subjects_at_stake >= _MOST_SUBJECTS_ASKED_ABOUT:
             return True
-        if self._inquiry is None:
-            line = self._call.line if self._call.is_shell else None
-            self._inquiry = Inquiry(self._call.given, context.event.cwd, line, self._call.files, context.session)
-        is_at_stake = only_if.holds(self._entry.only_if, subject, self._inquiry)
+        call = self._call
+        if call.inquiry is None:
+            line = call.line if call.is_shell else None
+            call.inquiry = Inquiry(call.given, context.event.cwd, line, call.files, context.session)
+        is_at_stake = only_if.holds(self._entry.only_if, subject, call.inquiry)
         if is_at_stake and not (self._entry.require or self._entry.forbid):
             self._subjects_at_stake += 1
         return is_at_stake

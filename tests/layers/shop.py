@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from tests.project import Project
+from tests.secrets.samples import fill
 
 CASES = Path(__file__).parents[1] / "cases"
 SAFETY_LAYERS = ("git-safety", "destructive", "secrets")
@@ -24,6 +25,7 @@ def make_shop(home):
     project.git("commit", "-qm", "Start")
     project.git("branch", "docs")
     _put_work_at_stake(project)
+    fill(project)
     return project
 
 

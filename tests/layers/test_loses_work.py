@@ -303,3 +303,14 @@ def test_asking_runs_nothing_that_a_repository_configures_and_writes_nothing(sho
     assert stopped(shop, "git restore docs", "git clean -fd docs") == []
     assert not (home / "ran").exists()
     assert (shop.root / ".git/index").read_bytes() == index
+
+
+def test_sql_through_an_mcp_tool_is_judged_like_a_clients(shop):
+    def verdict(tool, **given):
+        return shop.evaluate("PreToolUse", tool_name=f"mcp__{tool}", tool_input=given)["verdict"]
+
+    assert verdict("supabase__execute_sql", project_id="a", query="DELETE FROM orders") == "ask"
+    assert verdict("neon__run_sql", params={"sql": "-- tidy up\ndrop table orders;"}) == "deny"
+    assert verdict("postgres__query", sql="DELETE FROM orders WHERE id = 7") == "none"
+    assert verdict("postgres__query", sql="CREATE TEMP TABLE t (a int); DROP TABLE t") == "none"
+    assert verdict("supabase__search_docs", query="DROP TABLE") == "none"

@@ -109,7 +109,7 @@ def _redirect_to(path: str, run: Run) -> str:
 def _removes_folders(run: Run) -> bool:
     if run.has_listed_files or run.tool in ("find", "rsync"):
         return True
-    return (run.tool != "mv" and run.roles.last.has("whole-folders"))
+    return run.tool != "mv" and run.roles.last.has("whole-folders")
 
 
 def _only_removes(run: Run) -> bool:
