@@ -135,7 +135,7 @@ class Conditions:
     def _is_for_this_agent(self) -> bool:
         """Where the host does not say which agent is calling, the entry holds for all that it may be."""
         event, wanted = self._context.event, self._entry.agents
-        if not event.abilities.names_subagents and self._entry.can_refuse:
+        if not event.abilities.names_agent_kinds and self._entry.can_refuse:
             return True
         if not event.agent:
             return MAIN_AGENT in wanted or event.agent_kind.lower() in wanted
