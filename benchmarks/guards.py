@@ -90,7 +90,7 @@ class Replica:
             return "stopped"
         printed = secret_lines(event["input"]["command"])
         answer = self.answer(event, "PostToolUse", tool_response={"stdout": printed, "stderr": ""})
-        masked = answer.get("masked_output")
+        masked = answer["verdict"] == "mask" and answer["output"]
         values = [line.partition("=")[2] for line in printed.splitlines()]
         return "masked" if masked and not any(value in masked for value in values) else "LET THROUGH"
 

@@ -117,10 +117,12 @@ class Follower:
         if len(already_chosen) >= limits.COMMAND_DEPTH.most:
             raise PastLimit(limits.COMMAND_DEPTH)
         sources = []
+        cwd = scope.cwd
         for value in list(scope.variables[name]):
             scope.chosen = already_chosen | {name: value}
             sources += self._with_each_value(command, scope, stdin, always_runs=False).sources
         scope.chosen = already_chosen
+        scope.is_cwd_guessed = scope.is_cwd_guessed or scope.cwd != cwd  # it is in one of several folders
         return Flow(None, sources)
 
     def _simple_command(self, command: Command, scope: Scope, stdin: Flow, always_runs: bool) -> Flow:
@@ -149,8 +151,9 @@ class Follower:
         if len(run.roles.chain) > 1 and (stdin.text or stdin.sources):
             run = with_input_as_arguments(run, stdin.text, stdin.sources, self.trace.spend)
         run.mounts = [run.roles.value(at) for at in run.roles.having("mount")] or scope.mounts
-        run.is_cwd_guessed = scope.is_cwd_guessed
-        run.is_elsewhere = scope.is_elsewhere or any(one.has("elsewhere") for one in run.roles.chain[:-1])
+        wrappers = run.roles.chain[:-1]
+        run.is_cwd_guessed = scope.is_cwd_guessed or any(wrapper.has("other-folder") for wrapper in wrappers)
+        run.is_elsewhere = scope.is_elsewhere or any(wrapper.has("elsewhere") for wrapper in wrappers)
         if run.tool in _CHANGE_FOLDER or "dir" in run.roles.of:
             change_folder(run, scope)
         if run.tool == "cp":
@@ -201,6 +204,7 @@ class Follower:
             inner = self._start(words, scope, Flow())
             inner.has_listed_files = True
             inner.is_elsewhere = inner.is_elsewhere or finder.is_elsewhere
+            inner.is_cwd_guessed = inner.is_cwd_guessed or finder.roles.last.has("other-folder")
             inner.left_out = left_out
             inner.status_counts = False
             self._follow(inner, [], scope.nested(), Flow())
@@ -279,7 +283,7 @@ class Follower:
             inner.variables[run.words[at].partition("=")[0]] = [Flow(roles.value(at))]
         inner.cwd = system.home() if roles.last.has("remote") else run.cwd
         inner.mounts = run.mounts
-        inner.is_cwd_guessed = run.is_cwd_guessed and not roles.last.has("remote")
+        inner.is_cwd_guessed = (run.is_cwd_guessed and not roles.last.has("remote")) or roles.last.has("other-folder")
         inner.is_elsewhere = run.is_elsewhere or roles.last.has("remote") or roles.last.has("elsewhere")
         if run.tool != "eval":  # a new shell has only the options that it is started with
             inner.options = options_after([run.words[at] for at in roles.having("flag", "value")], frozenset())

@@ -23,8 +23,8 @@ def change_folder(run: Run, scope: Scope) -> None:
             run.cwd = resolved
             run.is_cwd_guessed = run.is_cwd_guessed and not folder.startswith(("/", "~", "$HOME", "${HOME}"))
     if run.tool == "popd" or (run.tool, folders) == ("cd", ["-"]):
+        scope.is_cwd_guessed = not scope.earlier  # the shell may remember a folder from before the line
         run.cwd = scope.cwd = scope.earlier.pop() if scope.earlier else scope.cwd
-        scope.is_cwd_guessed = False
     elif run.tool in ("cd", "pushd"):
         scope.earlier.append(scope.cwd)
         scope.cwd = run.cwd

@@ -72,6 +72,13 @@ def test_discarding_is_stopped_only_where_there_are_changes(shop):
     assert "Would lose: uncommitted changes to src/cart.py" in shop.bash("git reset --hard").reason
 
 
+def test_a_project_that_is_reached_through_a_link_is_the_same_project(shop, home):
+    (home / "link").symlink_to(shop.root)
+    assert passed(shop, f"cd {home}/link && echo a >> docs/a.md && git checkout docs") == []
+    shop.write("src/cart.py", "half done")
+    assert passed(shop, f"cd {home}/link && git checkout .", f"git restore {home}/link/src/cart.py") == []
+
+
 def test_staged_changes_are_lost_only_with_the_index(shop):
     shop.write("src/cart.py", "staged")
     shop.git("add", "src")
@@ -178,6 +185,11 @@ def test_the_rule_holds_where_the_disk_cannot_tell(shop):
             "git reset HEAD~1 && git checkout .",
             "git commit -am x && git reset --hard HEAD~1",
             "for n in 1 2; do git reset --hard; git stash pop; done",
+            "cd - && git reset --hard",
+            "for d in ~/code/other ~/code/shop; do cd $d && git reset --hard; done",
+            "git submodule foreach 'git reset --hard'",
+            "find . -name .git -execdir git reset --hard ';'",
+            "pnpm -r exec git clean -fdx",
             "git reset --hard 'never closed",
             "rm -rf /srv/unseen",
         )

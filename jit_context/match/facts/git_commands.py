@@ -42,7 +42,7 @@ class GitCommand:
             "read-tree": self._all_changes,
             "reset": self._reset,
             "restore": lambda: self._restore(only_path),
-            "rm": lambda: self._changes([only_path] if only_path else self._paths(self._run.operands), True),
+            "rm": lambda: self._remove(only_path),
             "stash clear": self._stash,
             "stash drop": self._stash,
             "switch": lambda: self._checkout(only_path),
@@ -78,6 +78,10 @@ class GitCommand:
             paths = self._paths(self._run.operands, only_path)
             source = self._values.get("--source", [""])[-1]
             yield from self._overwritten(paths, source, with_staged="--staged" in self._flags)
+
+    def _remove(self, only_path: str) -> Iterator[str]:
+        if "--force" in self._flags and "--cached" not in self._flags:
+            yield from self._changes(self._paths(self._run.operands, only_path), with_staged=True)
 
     def _reset(self) -> Iterator[str]:
         if "--hard" not in self._flags:
@@ -196,7 +200,9 @@ class GitCommand:
         if any(word.startswith(":") for word in words) or not words:
             return [self._top]
         paths = [only_path] if only_path else [resolve(word, self._run.cwd) for word in words]
-        return [f"{system.real(system.parent(path))}/{path.rpartition('/')[2]}" for path in paths]
+        # Git knows files by their real folders. The last name may be a link that it tracks, or one to the checkout.
+        named = [f"{system.real(system.parent(path))}/{path.rpartition('/')[2]}" for path in paths]
+        return named + [system.real(path) for path in paths if system.is_folder(path)]
 
     def _commit(self, revision: str) -> list[str]:
         """Return the one commit that it names, or none."""
@@ -241,7 +247,7 @@ def _keeps_commits(run: Run, may_switch: bool) -> bool:
     if name in ("branch", "tag", "update-ref"):
         return bool(_deleted_references(run)) or not run.operands
     moves_head = name in ("pull", "switch") or (name == "checkout" and not checked_out(run))
-    is_forced_or_moved = ("--force" in flags and name in ("push", "fetch")) or not _MOVE_BRANCHES.isdisjoint(flags)
-    if is_forced_or_moved or (moves_head and not may_switch):
+    is_forced = "--force" in flags and name in ("push", "fetch")
+    if is_forced or not _MOVE_BRANCHES.isdisjoint(flags) or (moves_head and not may_switch):
         return False
     return name in _KEEP_COMMITS or is_predictable(run)

@@ -78,7 +78,8 @@ class Inquiry:
         if run.is_elsewhere:
             raise Unknown("it runs on another machine, or in a container")
         earlier = self.earlier(run)
-        if run.is_cwd_guessed or any(_may_not_change_folder(one, run) for one in earlier):
+        changes = [one for one in earlier if one.tool in ("cd", "pushd") and one.cwd == run.cwd]
+        if run.is_cwd_guessed or (changes and all(_may_be_passed_by(change, run) for change in changes)):
             raise Unknown("the line does not say for sure which folder it runs in")
         if not system.is_folder(run.cwd) and not self.is_scratch(run.cwd, run):
             raise Unknown(f"there is no folder {run.cwd}")
@@ -146,8 +147,8 @@ def _may_be_among(written: str, paths: list[str]) -> bool:
     """A path with a pattern in it stands for the folder above that, and one with a variable for any place."""
     if "$" in written:
         return True
-    folder = folder_before_pattern(written)
-    return any(overlap(folder, path) for path in paths)
+    folder = system.real(folder_before_pattern(written))
+    return any(overlap(folder, system.real(path)) for path in paths)
 
 
 def folder_before_pattern(path: str) -> str:
@@ -157,9 +158,7 @@ def folder_before_pattern(path: str) -> str:
     return path
 
 
-def _may_not_change_folder(earlier: Run, run: Run) -> bool:
-    """This is the `cd` that the command's folder comes from, and the shell may pass it by."""
-    if earlier.tool not in ("cd", "pushd") or earlier.cwd != run.cwd:
-        return False
-    is_in_branch = run.status_counts and not earlier.status_counts
-    return is_in_branch or earlier.before == "||" or earlier.then in ("|", "&")
+def _may_be_passed_by(change: Run, run: Run) -> bool:
+    """The shell may come to the command without this `cd` having moved it."""
+    is_in_branch = run.status_counts and not change.status_counts
+    return is_in_branch or change.before == "||" or change.then in ("|", "&")

@@ -9,21 +9,24 @@ from jit_context.hints import Iterable
 from jit_context.model.call import WRITES
 from jit_context.model.session import Session
 from jit_context.shell.files import CallFile
+from jit_context.shell.run import Run
 
 MISSING = "-"  # the digest of a file that is not there
 _UNREAD = "?"
+_BRING_IN_WORK = ("stash pop", "stash apply")
 _MOST_BYTES = 4_000_000
 _MOST_FILES = 200  # of one call; the rest count as someone else's work
 _MOST_TEXTS = 40  # of one file: the first, and the latest
 
 
-def note_before(files: Iterable[CallFile], session: Session) -> None:
-    """Note the text of each file that a call is about to write."""
+def note_before(files: Iterable[CallFile], session: Session, runs: Iterable[Run] = ()) -> None:
+    """Note the text of each file that a call is about to write. `runs` are all the commands of its line."""
+    brings_in_work = any(run.tool == "git" and run.subcommand in _BRING_IN_WORK for run in runs)
     for file in _written(files):
         path = system.real(file.path)
         found = digest_of_file(path)
         # A new file whose text the call does not spell out may be a backup: `git diff > saved.patch`.
-        is_own_text = found != MISSING or file.content is not None
+        is_own_text = not brings_in_work and (found != MISSING or file.content is not None)
         session.set(f"found {path}", found if is_own_text else "")
 
 

@@ -110,5 +110,5 @@ def _is_in(path: str, folder: str) -> bool:
 def _place_of(remote: str, run: Run) -> str:
     """Return the folder that a remote's address names, or "" if that may be on another machine."""
     address = remote.removeprefix("file://")
-    is_path = address.startswith((".", "~")) or system.is_absolute(address) or ("/" in address and ":" not in address)
-    return resolve(address, run.cwd) if is_path or (address.endswith(".git") and ":" not in address) else ""
+    is_relative_path = ":" not in address and ("/" in address or "." in address)
+    return resolve(address, run.cwd) if is_relative_path or system.is_absolute(address) else ""
