@@ -88,7 +88,7 @@ def match(trees: list[Tree], event: Event, session: Session, judge: Judge, input
 def _note_own_edits(event: Event, call: ParsedCall, verdict: Verdict, session: Session) -> None:
     """`only_if: loses-work` lets the agent take back its own edits, so the session follows them."""
     if event.kind == TOOL and verdict.decision != DENY:
-        own_edits.note_before(call.files, session)
+        own_edits.note_before(call.files, session, call.line.runs)
     elif event.kind == RESULT and (call.is_shell or not event.failed):
         own_edits.note_after(call.files, session)
 

@@ -6,6 +6,7 @@ What an event cannot carry is not matched, so it is neither logged nor remembere
 from jit_context.match import triggers
 from jit_context.match.context import Context
 from jit_context.match.parsed_call import ParsedCall
+from jit_context.model.entry import MASK
 from jit_context.model.event import REPLY, RESULT, START, TOOL
 from jit_context.model.hit import Hit
 
@@ -21,7 +22,7 @@ def match(context: Context) -> list[Hit]:
         return hits + triggers.match(context)
     only_rules = _as_if(context, event.kind)
     only_rules.event.parts = tuple(part for part in event.parts if part == "tool")
-    return [hit for hit in triggers.match(only_rules) if hit.stops]
+    return [hit for hit in triggers.match(only_rules) if hit.stops or hit.action == MASK]
 
 
 def _as_if(context: Context, kind: str) -> Context:

@@ -149,8 +149,6 @@ class LiveEvent:
                 self._notices.add(f"`jit allow` cannot work, because its state cannot be written: {error.strerror}.")
         if is_second:
             verdict.for_user.clear()  # the first answer has told the user
-        for trouble in judge.troubles.values():
-            self._notices.add(trouble, once=trouble)
         return verdict
 
     def _start_background_work(self, verdict: Verdict, judge: ChosenJudge) -> None:

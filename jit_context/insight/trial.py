@@ -10,7 +10,6 @@ from jit_context.index.tree import Tree
 from jit_context.insight.why import Explainer
 from jit_context.judge.chosen import local_judge
 from jit_context.judge.jev import questions
-from jit_context.judge.jev.ask import in_order
 from jit_context.judge.jev.config import Config
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge
@@ -49,7 +48,7 @@ def try_event(
     """The trees have been loaded. `why` names an entry whose fate is to be explained."""
     judge = judge or local_judge(trees[-1])
     call = ParsedCall(event)
-    inputs = pipeline.Inputs(call)
+    inputs = pipeline.Inputs(call, judge.notices)
     inputs.allowed = allowance.allowed_rules(event)
     verdict = pipeline.run(trees, event, set_scene(trees, event.cwd, edited), judge, inputs)
     line = call.line
@@ -68,7 +67,7 @@ def try_event(
         "context": verdict.context,
         "reason": verdict.reason,
         "bytes": len((verdict.context + verdict.reason).encode(errors="replace")),
-        "notices": [*verdict.for_user, *dict.fromkeys(judge.troubles.values())],
+        "notices": verdict.for_user,
         "not_in_force": [problem for tree in trees for problem in problems_of(tree)],
     }
     if verdict.masks:
@@ -137,5 +136,5 @@ def request_for(trees: list[Tree], event: Event, edited: Iterable[str]) -> str:
     hits = [hit for hit in verdict.hits if hit.in_doubt]
     if not hits:
         return ""
-    request, _ = questions.build(in_order(hits))
+    request, _ = questions.build(questions.in_order(hits))
     return request.body(Config.read().connection().model).decode()

@@ -8,6 +8,7 @@ from jit_context.index.pattern import describe
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
 from jit_context.match.parsed_call import ParsedCall
+from jit_context.match.prompt_text import own_words
 from jit_context.match.rules import covers
 from jit_context.match.touch import Touch, deciding_pattern
 from jit_context.model import tools
@@ -48,6 +49,9 @@ class Explainer:
         return answers
 
     def _of_hit(self, tree: Tree, hit: Hit) -> str:
+        if hit.outcome == SUGGESTED and hit.why != "description":
+            where = "stands in a long prompt or in pasted text, and the rest does not fit it"
+            return f"It is only suggested. Its keyword ({hit.why}) {where}."
         if hit.outcome == SUGGESTED:
             return f"It is only suggested. {self._of_trigger(tree, hit.entry)}"
         if hit.outcome == HELD:
@@ -81,13 +85,13 @@ class Explainer:
         return f"None of its keywords is in the prompt: {_some(entry.keywords)}. {fit}" if entry.keywords else fit
 
     def _of_fit(self, tree: Tree, entry: Entry) -> str:
-        fits = self._judge.rank(tree, self._event.text, _MOST_RANKED, 0.0)
+        fits = self._judge.rank(tree, own_words(self._event.text), _MOST_RANKED, 0.0)
         if entry.id not in fits:
             return "Its description and text share no telling word with the prompt."
         fit = fits[entry.id]
         better = [tree.entry(id).file for id in fits if fits[id] > fit]
         sentences = [f"Its fit is {fit:.2f}."]
-        if entry.judged and fit < PLAIN_FIT:
+        if fit < PLAIN_FIT:
             sentences.append(f"Its description must fit by {PLAIN_FIT:.2f} to be delivered.")
         if better:
             best = max(fits.values())

@@ -19,7 +19,6 @@ def semantic_settings_path() -> str:
 class Judge:
     def __init__(self, notices: Notices | None = None) -> None:
         self.notices = Notices() if notices is None else notices  # of settings or a model that cannot be used
-        self.troubles: dict[str, str] = {}
         self.unembedded: set[str] = set()  # the roots of the trees whose entries the caller is to have embedded
 
     def jev_mode(self) -> str:
