@@ -38,3 +38,5 @@ def print_typical_commit(result: dict[str, Any]) -> None:
         f"Context for a typical commit: {typical['before']:,} bytes before, {typical['after']:,} after.{share}",
         bold=True,
     )
+    if result["held"]:
+        say(f"Calls held once, so that the agent reads an entry first: {result['held']:.1f} for a commit, on average.")

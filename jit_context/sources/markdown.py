@@ -13,11 +13,21 @@ _PARSER = MarkdownIt().enable("table")
 _FRONTMATTER = re.compile(r"\s*---[ \t]*\n[\w-]+:.*?\n---[ \t]*$", re.S | re.M)
 # Files for agents are often wrapped in a tag such as <instructions>. As HTML, it would swallow the heading under it.
 _TAG_ABOVE_HEADING = re.compile(r"^</?[\w-]+>[ \t]*(?=\n#{1,6} )", re.M)
+_CODE_SPAN = re.compile(r"(?<!`)(`+)(?!`)[^\n]+?(?<!`)\1(?!`)")
+# Tools mark their blocks with comments, or with a tag that bears their name, such as <laravel-boost-guidelines>.
+_MARKER = re.compile(r"[ \t]*(?:<!--(?P<comment>.*?)-->|<(?P<tag>/?\w+(?:-\w+)+)>)[ \t]*")
+_OPENING_WORDS = {"begin", "start"}
+_CLOSING_WORDS = {"end", "/"}
 
 
 class Block(NamedTuple):
     text: str
     node: SyntaxTreeNode
+
+    @property
+    def start(self) -> int:
+        """Its first line, counted from 0."""
+        return self.node.map[0] if self.node.map else 0
 
 
 @dataclass
@@ -62,6 +72,57 @@ def headings(text: str) -> list[str]:
     """As typed, wherever they stand."""
     nodes = SyntaxTreeNode(_PARSER.parse(text)).walk()
     return [" ".join(node.children[0].content.split()) for node in nodes if node.type == "heading"]
+
+
+def starts_with_heading(text: str) -> bool:
+    return any(token.type == "heading_open" for token in _PARSER.parse(text)[:1])
+
+
+def without_code(text: str) -> str:
+    """Return the text with its code blanked out. Every line keeps its number."""
+    lines = text.split("\n")
+    for token in _PARSER.parse(text):
+        if token.type in ("fence", "code_block") and token.map:
+            start, end = token.map
+            lines[start:end] = [""] * (end - start)
+    return _CODE_SPAN.sub("``", "\n".join(lines))
+
+
+def without_blank_end(lines: list[str]) -> list[str]:
+    end = len(lines)
+    while end and not lines[end - 1].strip():
+        end -= 1
+    return lines[:end]
+
+
+def foreign_blocks(text: str) -> list[range]:
+    """Return the lines of each block that a tool has marked as its own, with the markers.
+
+    A closing marker has "end" or a slash. It pairs with the nearest marker above it that has "begin" or "start", or
+    that starts with the same name. So `BEGIN:x` and `END:x` are a pair, and so are `x v2` and `/x`.
+    """
+    blocks = []
+    unpaired: list[tuple[int, list[str]]] = []
+    for number, line in enumerate(without_code(text).split("\n")):
+        marker = _MARKER.fullmatch(line)
+        if not marker:
+            continue
+        words = re.findall(r"^/|[^\W_]+", (marker["comment"] or marker["tag"] or "").strip().lower())
+        openers = [opener for opener in unpaired if _closes(words, opener[1])]
+        if openers:
+            unpaired.remove(openers[-1])
+            blocks.append(range(openers[-1][0], number + 1))
+        else:
+            unpaired.append((number, words))
+    return blocks
+
+
+def _closes(words: list[str], opening: list[str]) -> bool:
+    if _CLOSING_WORDS.isdisjoint(words):
+        return False
+    name = [word for word in words if word not in _CLOSING_WORDS][:1]
+    opening_name = [word for word in opening if word not in _OPENING_WORDS][:1]
+    return name == opening_name or not _OPENING_WORDS.isdisjoint(opening)
 
 
 def plain(node: SyntaxTreeNode) -> str:

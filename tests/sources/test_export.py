@@ -1,9 +1,14 @@
+import re
+
+import pytest
+
+
 def agents(project):
     return (project.root / "AGENTS.md").read_text()
 
 
 def test_the_index_names_what_teammates_have_and_leaves_the_rest_of_the_file(project):
-    project.write("AGENTS.md", "# Shop\n\nBe brief.")
+    project.write("AGENTS.md", "# Shop\n\nBe brief.\n")
     project.write(".gitignore", "mine.md\n")
     project.entry("vocabulary/billing", "title: Billing <!-- jit:end --> @secrets.txt\nkeywords: invoice")
     project.entry("vocabulary/mine", "keywords: private")
@@ -51,3 +56,52 @@ def test_the_index_follows_the_layers_and_gives_a_ready_made_one_a_line(project)
     project.jit("check", "--strict")
     project.jit("layers", "remove", "git-safety")
     assert "force-push" not in agents(project)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_from_0_2"),
+    [
+        ("<!-- jit:end", "Ask Finance first.\n<!-- jit:end", False),
+        ("<!-- jit:end", "Ask Finance first.\n<!-- jit:end", True),
+        ("on invoice", "on invoice Ask Finance first.", False),
+        ("on invoice", "on invoice Ask Finance first.", True),
+        ("on invoice", "on invoice\n  - `finance.md`: Ask Finance first.", False),
+    ],
+)
+def test_a_line_typed_inside_the_index_is_kept_below_it(project, old, new, is_from_0_2):
+    project.entry("vocabulary/billing", "keywords: invoice")
+    project.jit("export")
+    text = re.sub(r", \w+\) -->", ") -->", agents(project)) if is_from_0_2 else agents(project)
+    project.write("AGENTS.md", text.replace(old, new))
+    project.entry("paths/migrations", "globs: db/")
+    project.jit("export")
+    index, below = agents(project).split("<!-- jit:end -->")
+    assert "migrations" in index and below.count("Ask Finance first.") == 1 and below.count("\n") == 3
+
+
+def test_markers_in_a_code_fence_are_not_markers(project):
+    example = "Like this:\n\n```\n<!-- jit:begin -->\nAn example.\n<!-- jit:end -->\n```\n"
+    project.write("AGENTS.md", example)
+    project.jit("export")
+    assert agents(project).startswith(example) and "up to date" in project.jit("export")
+
+
+@pytest.mark.parametrize(
+    ("files", "written"),
+    [
+        ({"CLAUDE.md": "Mine."}, ["CLAUDE.md"]),
+        ({"CLAUDE.md": "@AGENTS.md", "AGENTS.md": "Ours."}, ["AGENTS.md"]),
+        ({"CLAUDE.md": "Mine.", "AGENTS.md": "Ours."}, ["CLAUDE.md", "AGENTS.md"]),
+    ],
+)
+def test_the_index_goes_where_the_hosts_will_read_it(project, files, written):
+    for file, text in files.items():
+        project.write(file, text)
+    assert [one["file"] for one in project.json("export")["files"]] == written
+    assert {path.name for path in project.root.glob("*.md")} == set(files)
+
+
+def test_in_a_file_that_codex_cuts_off_the_index_goes_first_and_the_user_is_told(project):
+    project.write("AGENTS.md", "A line.\n" * 5000)
+    assert "Codex reads only the first 32,768" in project.jit("export")
+    assert agents(project).startswith("<!-- jit:begin") and agents(project).count("A line.") == 5000

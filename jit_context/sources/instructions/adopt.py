@@ -1,186 +1,278 @@
-"""Move a repository's instruction files into entries. All is planned before anything is written."""
+"""Work out all that a plan changes: the entries to write, and what remains of each instruction file."""
 
 import os
 import re
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+import textwrap
+import unicodedata
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 from pathlib import Path
 
-from jit_context import system
+from jit_context import git, system, user_files
+from jit_context.compiler import documents as source_documents
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
-from jit_context.index.tree import Tree
-from jit_context.model.entry import DIMENSIONS, project_path
-from jit_context.sources import manual
-from jit_context.sources.instructions import export, originals
-from jit_context.sources.instructions.documents import NAMES, Document, find_documents, has_import, is_instruction_file
-from jit_context.sources.instructions.drafts import Drafts, Scope
-from jit_context.sources.instructions.originals import Original
-from jit_context.sources.instructions.repository import Repository
-from jit_context.sources.instructions.shadow_rules import as_reason, rules_for
-from jit_context.sources.instructions.split import Known, split
-from jit_context.sources.instructions.subjects import Paths
-from jit_context.sources.writing import write_together
+from jit_context.hosts.instruction_files import LOADERS
+from jit_context.model.entry import project_path
+from jit_context.sources import manual, markdown, min_version
+from jit_context.sources.batch import file_stem
+from jit_context.sources.instructions import export
+from jit_context.sources.instructions.adopted import LAYER, Adopted, Origin, fingerprint, in_order, read_adopted
+from jit_context.sources.instructions.documents import Document
+from jit_context.sources.instructions.pieces import INDEX, MOST_BYTES, Piece, in_parts, size_of, text_of, under
+from jit_context.sources.instructions.plan import CORRECT, MOVE, BadPlan, Item, Plan
+from jit_context.sources.instructions.survey import Survey
+from jit_context.sources.project import as_glob
 
-LAYER = "45-adopted"
-
-
-@dataclass
-class Move:
-    """What happens to one instruction file."""
-
-    file: str
-    original: Original
-    remains: str  # its new text, before the index is brought up to date
-    entries: list[str]  # those that are new or have grown, from the tree's folder
+_LONGEST_NAME = 40
+_SHORTEST_NAME = 10  # a shorter heading, such as "Do not", says too little without the one above it
+_Keys = dict[str, str | list[str]]
 
 
 @dataclass
-class Plan:
-    moves: list[Move] = field(default_factory=list)
-    texts: dict[str, str] = field(default_factory=dict)  # of the entries to write
-    rules: dict[str, str] = field(default_factory=dict)  # the title of each drafted rule, by its file
-    left_alone: dict[str, str] = field(default_factory=dict)  # the reason, by the file
-    to_index: list[str] = field(default_factory=list)  # the root's files that are to hold the index
-    obstacle: str = ""  # why it must not be carried out
+class Placed:
+    """An entry that the plan writes."""
+
+    entry: Adopted
+    item: Item | None  # None for the entry that delivers a subfolder's file
+    where: str  # its text's file and lines
+    hosts: list[str]  # those that are given it
+    folders: tuple[str, ...] = ("",)  # those in which it applies
+    dropped: list[str] = field(default_factory=list)  # the lines that a correction takes out
 
 
-def make_plan(tree: Tree, repository: Repository) -> Plan:
-    documents, unusable = find_documents(repository)
-    if not documents and not unusable:
-        raise JitError(f"Git tracks no {', '.join(NAMES[:-1])} or {NAMES[-1]} in {tree.root}. Commit one first.")
-    plan = Plan(left_alone=unusable)
-    for file in filter(is_instruction_file, repository.untracked_files()):
-        plan.left_alone[file] = "Git does not track it. Commit it, and run this again."
-    paths = Paths(repository.files)
-    drafts: dict[str, Drafts] = {}
-    for document in documents:
-        place = _place_of(document)
-        if place not in drafts:
-            scope = Scope.of_folders(document.outermost_folders)
-            drafts[place] = Drafts(tree, place, scope, paths, _entries_in(tree, place))
-        try:
-            _plan_move(plan, document, drafts[place], repository)
-        except Broken as fault:
-            plan.left_alone[document.file] = str(fault)
-    if any(one.has_knowledge for one in drafts.values()):
-        plan.to_index = _files_to_index([document for document in documents if document.file not in plan.left_alone])
-    if plan.moves:
-        plan.obstacle = _obstacle(plan, documents, tree, repository)
-    return plan
+@dataclass
+class Adoption:
+    survey: Survey
+    placed: list[Placed] = field(default_factory=list)
+    remains: dict[str, str] = field(default_factory=dict)  # the new text of each instruction file that changes
+
+    @property
+    def entries(self) -> list[Adopted]:
+        """All that are adopted afterwards, with those of earlier times."""
+        by_file = {entry.file: entry for entry in [*self.survey.adopted, *(one.entry for one in self.placed)]}
+        return in_order(list(by_file.values()))
 
 
-def _place_of(document: Document) -> str:
-    """The layer mirrors the project. The build skips hidden folders, so `.github` becomes `_github`."""
-    first, *others = document.outermost_folders
-    name = f"{first}+{len(others)}" if others else first
-    return f"{LAYER}/{re.sub(r'(?<![^/])[.]', '_', name)}".rstrip("/")
+def work_out(survey: Survey, plan: Plan) -> Adoption:
+    """Nothing is written. Raises BadPlan."""
+    adoption = Adoption(survey)
+    for document in survey.documents:
+        _move_out(adoption, plan, document)
+        _deliver_nested(adoption, document)
+    for item in plan.guides:
+        with plan.noting_faults():
+            _add_guide(adoption, item)
+    if plan.faults:
+        raise BadPlan(plan.faults)
+    for file, text in adoption.remains.items():
+        adoption.remains[file] = export.with_index(text, export.index_for(survey.tree, file, adoption.entries, text))
+    return adoption
 
 
-def _entries_in(tree: Tree, place: str) -> dict[str, str]:
-    texts = {}
-    for dimension in DIMENSIONS:
-        for path in sorted(Path(tree.folder, dimension, place).glob("*.md")):
-            file = f"{dimension}/{place}/{path.name}"
-            try:
-                texts[file] = Original.read(path).text
-            except Broken as fault:
-                raise JitError(f"{project_path(file)}: {fault}") from fault
-    return texts
+def _move_out(adoption: Adoption, plan: Plan, document: Document) -> None:
+    pieces = adoption.survey.pieces[document.file]
+    item_of = _item_of_each(pieces, plan.items.get(document.file, []))
+    if not item_of:
+        return
+    lines = document.text.split("\n")
+    for item, run in groupby(pieces, item_of.get):
+        with plan.noting_faults():
+            if item and item.place == CORRECT:
+                _correct(adoption, document, item, list(run))
+            elif item:
+                for part in in_parts(list(run)):
+                    origin = _origin(adoption.survey, document, part, item_of)
+                    _add_section(adoption, document, item, part, origin)
+    written = {one.entry.file for one in adoption.placed}
+    for correction in adoption.survey.corrections[document.file]:
+        item = item_of.get(correction.pieces[-1])
+        if item and item.place != CORRECT and correction.entry.file not in written:
+            advice = "Correct that entry, or delete it first."
+            plan.faults.append(Broken(f"{correction.entry.file} has a version of this text. {advice}", item.line))
+    gone = {number for piece in item_of for number in range(piece.start, piece.end)}
+    remains = "\n".join(line for number, line in enumerate(lines) if number not in gone)
+    adoption.remains |= dict.fromkeys(document.files, remains)
 
 
-def _plan_move(plan: Plan, document: Document, drafts: Drafts, repository: Repository) -> None:
-    """Raises Broken."""
-    if document.is_for_people:
-        raise Broken("An instruction file links to it, but people read it too. Give agents a file of their own.")
-    original = Original.read(Path(repository.root, document.file))
-    if not document.is_root and originals.find_index(original.text):
-        raise Broken("It holds the index of another tree. Run `jit adopt` in its folder.")
-    own_text = originals.own_text(original.text)
-    was_shrunk = own_text != original.text and (drafts.has_topics or not document.is_root)
-    split_file = partial(
-        split, own_text, may_stay_whole=not was_shrunk, is_pinned=partial(has_import, repository.root, document.file)
+def _item_of_each(pieces: list[Piece], items: list[Item]) -> dict[Piece, Item]:
+    """Return the pieces that leave the file. A heading leaves only with all that is under it, and a title never."""
+    item_of = {piece: item for item in items for piece in item.pieces if not (piece.fixed or piece.is_heading)}
+    for heading in reversed([piece for piece in pieces if piece.is_heading and not piece.fixed]):
+        if heading is pieces[0] and heading.section.level == 1:
+            continue
+        below = [piece for piece in under(heading, pieces) if piece.fixed != INDEX]
+        if below and all(piece in item_of for piece in below):
+            item_of[heading] = item_of[below[0]]
+        elif not below and (item := next((item for item in items if heading in item.pieces), None)):
+            item_of[heading] = item
+    return item_of
+
+
+def _origin(survey: Survey, document: Document, part: list[Piece], item_of: dict[Piece, Item]) -> Origin:
+    pieces = survey.pieces[document.file]
+    above = [piece for piece in pieces if piece.start < part[0].start and piece.fixed != INDEX]
+    below = [
+        piece for piece in pieces if piece.start > part[-1].start and piece.fixed != INDEX and piece not in item_of
+    ]
+    origins = [entry.origin for entry in survey.adopted if document.file in entry.origin.files]
+    earlier = [origin for origin in origins if origin.version != fingerprint(document.text)]
+    return Origin(
+        files=tuple(document.files),
+        version=fingerprint(document.text),
+        heading=part[0].section.title,
+        round=max((origin.round for origin in earlier), default=0) + 1,
+        line=part[0].start,
+        above=above[-1].fingerprint if above else "",
+        below=below[0].fingerprint if below else "",
+        gap=part[-1].end - part[-1].last_line - 1,
+        had_index=not earlier and any(piece.fixed == INDEX for piece in pieces),
     )
-    # What stays in the file must not depend on what the entries hold, so it comes from a split of its own.
-    whole, new = split_file(Known()), split_file(drafts.known())
-    before = dict(drafts.texts)
-    names = drafts.add_topics(new.topics)
-    remains = original.text
-    duties = new.duty_texts
-    if document.is_root:
-        if whole.topics:
-            remains = f"{whole.in_place}\n".lstrip("\n")
-        if own_text != original.text:
-            duties = _added_since_adoption(duties, document.file, repository)
-    elif whole.duties or whole.topics:
-        drafts.add_duties(new.duties, names)
-        remains = f"{whole.pinned}\n\n{originals.pointer(project_path(drafts.duties_file))}\n".lstrip("\n")
-    _draft_rules(plan, duties, drafts)
-    written = {file: text for file, text in drafts.texts.items() if before.get(file) != text}
-    if written or remains != original.text:
-        plan.texts |= written
-        plan.moves.append(Move(document.file, original, remains, sorted(written)))
 
 
-def _added_since_adoption(duties: list[str], file: str, repository: Repository) -> list[str]:
-    """The root's duties stay in their file. A rule that was drafted for one, and then deleted, must not come back."""
-    layers = [project_path(f"{dimension}/{LAYER}") for dimension in DIMENSIONS]
-    adoption = repository.last_commit(layers, "--diff-filter=A")
-    if not adoption:
-        return duties
-    earlier = repository.text_at(adoption, file).replace("\r\n", "\n")
-    return [duty for duty in duties if duty not in earlier]
+def _add_section(adoption: Adoption, document: Document, item: Item, part: list[Piece], origin: Origin) -> None:
+    if item.place == MOVE and size_of(part) > MOST_BYTES:
+        limit = f"too long to arrive whole: the limit is {MOST_BYTES:,} bytes"
+        raise Broken(f"{_where(document, part)} belongs together, and is {limit}. Let it stay.", item.line)
+    first = adoption.survey.pieces[document.file][0].section
+    trail = part[0].section.trail
+    if first.level == 1 and trail[:1] == first.trail and trail[1:]:  # the file's own title adds nothing
+        trail = trail[1:]
+    title = str(item.keys.get("title") or ": ".join(trail) or "Overview")
+    name = trail[-1] if trail and "title" not in item.keys and len(trail[-1]) >= _SHORTEST_NAME else title
+    folders = [folder for folder in document.outermost_folders if folder]
+    keys = _keys_of(item, f"{folders[0]}: {title}" if folders else title)
+    keys["within"] = [f"/{as_glob(folder)}/" for folder in folders]
+    keys["host"] = "" if len(document.hosts) == len(LOADERS) else ", ".join(document.hosts)
+    file = _file_for("vocabulary", folders[0] if folders else "", name)
+    entry = _with_free_name(adoption, Adopted.new(file, keys, text_of(part, document.text.split("\n")), origin))
+    _check(adoption, entry, item)
+    adoption.placed.append(Placed(entry, item, _where(document, part), document.hosts, tuple(document.folders)))
 
 
-def _draft_rules(plan: Plan, duties: list[str], drafts: Drafts) -> None:
-    for duty in duties:
-        for rule in rules_for(duty, drafts.scope, drafts.paths):
-            file = drafts.file_for(rule.dimension, rule.name)
-            if file not in drafts.texts:
-                with suppress(Broken):  # the duty itself is still given
-                    drafts.add(file, rule.fields, as_reason(duty), rule.comment)
-                    plan.rules[file] = str(rule.fields["title"])
+def _where(document: Document, part: list[Piece]) -> str:
+    return f"{document.file}:{part[0].start + 1}-{part[-1].last_line + 1}"
 
 
-def _files_to_index(documents: list[Document]) -> list[str]:
-    """Each that a host loads from the root, unless it imports another of them, which brings the index along."""
-    in_root = {document.file: document for document in documents if document.is_named_in_root}
-    files = [file for file, document in in_root.items() if not any(other in in_root for other in document.imported)]
-    return files or list(in_root)[:1]
+def _keys_of(item: Item, title: str) -> _Keys:
+    keys: _Keys = {"title": title} | {key: value for key, value in item.keys.items() if key != "title"}
+    if "fires" in keys:
+        keys.setdefault("description", title)  # without one, no prompt could bring it
+    if "globs" in keys:
+        keys["before"] = list(dict.fromkeys(["edit", *keys.get("before", [])]))
+    order = ("title", "description", "keywords", "globs", "before", "within", "host", "fires")
+    return {key: keys.get(key, "") for key in order}
 
 
-def _obstacle(plan: Plan, documents: list[Document], tree: Tree, repository: Repository) -> str:
+def _check(adoption: Adoption, entry: Adopted, item: Item) -> None:
+    if why := manual.fault(adoption.survey.tree, entry.file, entry.text):
+        raise Broken(why, item.key_lines.get(why.partition(":")[0], item.line))
+
+
+def _file_for(dimension: str, folder: str, name: str) -> str:
+    """The layer mirrors the project. The build skips hidden folders, so `.github` becomes `_github`."""
+    short = textwrap.shorten(unicodedata.normalize("NFC", name), _LONGEST_NAME, placeholder="") or name
+    return "/".join(filter(None, [dimension, LAYER, re.sub(r"(?<![^/])[.]", "_", folder), f"{file_stem(short)}.md"]))
+
+
+def _with_free_name(adoption: Adoption, entry: Adopted) -> Adopted:
+    """The very same entry, which a run that was cut short has left, does not take up its name."""
+    taken = {one.entry.file for one in adoption.placed}
+    stem, number = entry.file.removesuffix(".md"), 1
+    while entry.file in taken or (
+        system.exists(f"{adoption.survey.tree.folder}/{entry.file}") and entry not in adoption.survey.adopted
+    ):
+        number += 1
+        entry = replace(entry, file=f"{stem}-{number}.md")
+    return entry
+
+
+def _correct(adoption: Adoption, document: Document, item: Item, run: list[Piece]) -> None:
+    own = {entry.file: entry for entry in adoption.survey.adopted if document.file in entry.origin.files}
+    entry = own.get(item.entry.removeprefix(project_path("")))
+    if entry is None:
+        raise Broken(f"`place: correct` needs an `entry` that was adopted from {document.file}.", item.line)
+    if any(one.entry.file == entry.file for one in adoption.placed):
+        raise Broken("Only one unbroken run of lines can take the place of an entry's text.", item.line)
+    body = text_of(run, document.text.split("\n"))
+    dropped = [line for line in entry.body.split("\n") if line.strip() and line not in body.split("\n")]
+    adoption.placed.append(Placed(entry.with_body(body), item, _where(document, run), document.hosts, dropped=dropped))
+
+
+def _add_guide(adoption: Adoption, item: Item) -> None:
     try:
-        os.fsencode("".join(plan.texts))
+        text = source_documents.Documents(adoption.survey.tree, lambda _: None).find(item.source)[1]
+    except Broken as fault:
+        raise Broken(str(fault), item.key_lines["source"]) from fault
+    name = Path(item.source.partition("#")[0]).stem
+    title = str(item.keys.get("title") or next(iter(markdown.headings(text)), name))
+    file = _file_for("vocabulary", "", f"{title} guide")
+    keys = _keys_of(item, title) | {"source": item.source}
+    entry = _with_free_name(adoption, Adopted.new(file, keys, "", Origin(source=item.source)))
+    if any(other.origin.source == item.source and other != entry for other in adoption.entries):
+        raise Broken(f"An entry delivers {item.source} already. Edit that one.", item.line)
+    _check(adoption, entry, item)
+    adoption.placed.append(Placed(entry, item, item.source, list(LOADERS)))
+
+
+def _deliver_nested(adoption: Adoption, document: Document) -> None:
+    """Have jit give a subfolder's file to the hosts that would not load it. The others would get it twice."""
+    hosts = [host for host in document.hosts if not LOADERS[host].loads_nested]
+    is_delivered = any(entry.origin.source == document.file for entry in adoption.survey.adopted)
+    only_imports = all(piece.is_heading or piece.fixed for piece in adoption.survey.pieces[document.file])
+    if document.is_root or not hosts or is_delivered or (document.imported and only_imports):
+        return
+    folders = document.outermost_folders
+    keys: _Keys = {
+        "title": document.file,
+        "source": document.file,
+        "globs": [f"/{as_glob(folder)}/" for folder in folders],
+        "before": "edit",
+        "host": ", ".join(hosts),
+    }
+    file = _file_for("paths", folders[0], Path(document.file).stem)
+    entry = _with_free_name(adoption, Adopted.new(file, keys, "", Origin(source=document.file)))
+    adoption.placed.append(Placed(entry, None, document.file, hosts))
+
+
+def obstacle(adoption: Adoption) -> str:
+    """Return why the changes must not be made as things stand, or ""."""
+    tree, repository = adoption.survey.tree, adoption.survey.repository
+    paths = [project_path(one.entry.file) for one in adoption.placed]
+    try:
+        os.fsencode("".join(paths))
     except UnicodeEncodeError:
         return "A heading makes a file name that this locale cannot spell. Use a UTF-8 locale, or set PYTHONUTF8=1."
-    files = {*filter(is_instruction_file, repository.files), *(document.file for document in documents)}
-    if changed := repository.changed(sorted(files)):
-        return f"Not committed as it stands: {', '.join(changed)}. Commit or stash that, so that git can undo the move."
-    if ignored := repository.ignored(map(project_path, plan.texts)):
-        return (
-            f"Git ignores {ignored[0]}, so your teammates would lose its text. Let git see the entries: in .gitignore,"
-            " write `.claude/*` for `.claude/`, and add `!.claude/jit-context/`."
-        )
-    for file in plan.texts:
-        if system.relative(system.real(f"{tree.folder}/{file}"), system.real(tree.root)) is None:
-            return f"{project_path(file)} is behind a link out of the project. Remove the link."
+    corrected = [project_path(one.entry.file) for one in adoption.placed if one.dropped]
+    unsaved = [path for path in corrected if not repository.tracks(path)]
+    if changing := [*adoption.remains, *corrected]:
+        unsaved += repository.changed(changing)
+    if unsaved:
+        return f"Not committed as it stands: {', '.join(unsaved)}. Commit that, so that the diff shows only the move."
+    if ignored := repository.ignored(paths):
+        return f"Git ignores {ignored[0]}, so your teammates would lose its text. {git.UNIGNORE_ADVICE}"
+    for path in paths:
+        if system.relative(system.real(f"{tree.root}/{path}"), system.real(tree.root)) is None:
+            return f"{path} is behind a link out of the project. Remove the link."
     return ""
 
 
-def carry_out(tree: Tree, plan: Plan) -> None:
-    if plan.obstacle:
-        raise JitError(f"{plan.obstacle} Nothing was written.")
-    if not plan.moves:
-        return
-    manual.make_tree(tree.root)
-    # The entries take their places first, so that no line is ever nowhere.
-    files = {Path(tree.folder, file): text.encode() for file, text in plan.texts.items()}
-    for move in plan.moves:
-        if move.remains != move.original.text:
-            files[move.original.path] = move.original.encoded(move.remains)
-    write_together(files)
-    index = export.render_index(tree)
-    for file in dict.fromkeys([*plan.to_index, *export.files_with_index(tree)]):
-        export.write_index(tree, file, index, dry_run=False)
+def carry_out(adoption: Adoption) -> str:
+    """Write everything. Returns a notice for the user, or ""."""
+    survey, root = adoption.survey, adoption.survey.tree.root
+    with user_files.locked(root):
+        if why := obstacle(adoption):
+            raise JitError(f"{why} Nothing was written.")
+        as_read = [user_files.read(Path(root, file)) for file in adoption.remains]
+        surveyed = {Path(root, file): document.text for document in survey.documents for file in document.files}
+        if any(one.text != surveyed[one.path] for one in as_read) or read_adopted(survey.tree) != survey.adopted:
+            raise JitError("An instruction file or entry has just changed. Nothing was written. Run this again.")
+        manual.make_tree(root)
+        texts = {one.entry.file: one.entry.text for one in adoption.placed}
+        needed = min_version.needed_for(survey.tree, texts)
+        # The entries take their places first, so that no line is ever nowhere.
+        entries = {Path(survey.tree.folder, file): text for file, text in texts.items()}
+        user_files.write(
+            needed.files | entries | {Path(root, file): text for file, text in adoption.remains.items()}, as_read
+        )
+    return needed.notice

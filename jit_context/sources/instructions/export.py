@@ -1,139 +1,229 @@
-"""The index of a tree's entries, for a reader who has no hooks, and its place in AGENTS.md."""
+"""The index of entries in an instruction file, for an agent that has no hooks or wants to look something up.
 
+Each file lists the entries that were moved out of it. The root's files also list all the tree's other entries.
+"""
+
+import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from posixpath import basename, dirname
 
-from jit_context import system
+from jit_context import git, system, user_files
 from jit_context.compiler.problems import Broken, shorten
 from jit_context.compiler.rows import compile_dimension
 from jit_context.compiler.survey import survey
 from jit_context.errors import JitError
+from jit_context.hosts.instruction_files import IN_SETTINGS_FOLDERS, LOADERS, NAMES, SHARED_NAME
 from jit_context.index.tree import Tree
 from jit_context.model.entry import DIMENSIONS, Entry
-from jit_context.sources import markdown
-from jit_context.sources.instructions import originals
-from jit_context.sources.instructions.documents import NAMES, TREE
-from jit_context.sources.instructions.drafts import DUTIES, is_duties, is_named_in, name_with_subheadings
-from jit_context.sources.instructions.originals import Original
+from jit_context.sources.instructions import index_block
+from jit_context.sources.instructions.adopted import Adopted, read_adopted
+from jit_context.sources.instructions.documents import TREE, imports
 from jit_context.sources.layers import shipped
 from jit_context.sources.layers.record import folder_for
 from jit_context.sources.project import Project
-from jit_context.sources.writing import write_together
 
 MOST_BYTES = 8000
-_MOST_HEADINGS = 12  # of one entry
+_ROOM_FOR_MARKERS = 80
+_LONGEST_TRIGGER = 60  # characters, in the line of an adopted entry
 _READY_MADE_FOLDERS = {folder_for(name) for name in shipped.names()}
-_HEAD = f"## More instructions\n\njit's hooks deliver these when they apply. Without them, look in `{TREE}/`:"
+_HEAD = f"## More instructions\n\njit's hooks deliver these when they apply. Without them, look in `{TREE}/`:\n"
+_NO_ENTRIES = f"There are no entries in `{TREE}/` yet."
+_SOONEST_CUT = min(loader.most_bytes for loader in LOADERS.values() if loader.most_bytes)
 
 
 @dataclass
 class Export:
     file: str
+    index: str
     is_changed: bool
-    size: int  # of the index, in bytes
+    notice: str  # that a host does not read all of the file
 
 
 def export(tree: Tree, dry_run: bool = False) -> list[Export]:
-    """Write the index into AGENTS.md, and into any other instruction file of the root that has one."""
-    index = render_index(tree)
-    files = dict.fromkeys([_real_file(tree, NAMES[0]), *files_with_index(tree)])
-    return [write_index(tree, file, index, dry_run) for file in files]
+    """Write the index into the root's files that the hosts load, and into any other file that has one."""
+    with user_files.locked(tree.root):
+        files = list(dict.fromkeys([*_files_for_hosts(tree), *files_with_index(tree)]))
+        return _write_indexes(tree, files, dry_run)
 
 
 def refresh(tree: Tree) -> list[str]:
     """Rewrite the index wherever there is one already. Returns the files that changed."""
-    files = files_with_index(tree)
-    index = render_index(tree) if files else ""
-    return [file for file in files if write_index(tree, file, index, dry_run=False).is_changed]
+    with user_files.locked(tree.root):
+        return [one.file for one in _write_indexes(tree, files_with_index(tree), dry_run=False) if one.is_changed]
 
 
-def files_with_index(tree: Tree) -> list[str]:
-    found = []
-    for name in [*NAMES, *(f".claude/{name}" for name in NAMES)]:
-        file = system.relative(system.real(f"{tree.root}/{name}"), system.real(tree.root))
-        if file and originals.INDEX_MARK in system.read_text(f"{tree.root}/{file}"):
-            found.append(file)
-    return list(dict.fromkeys(found))
-
-
-def _real_file(tree: Tree, name: str) -> str:
-    file = system.relative(system.real(f"{tree.root}/{name}"), system.real(tree.root))
-    if not file:
-        raise JitError(f"{name} is a link out of the project. Make it a file of the project.")
-    return file
-
-
-def write_index(tree: Tree, file: str, index: str, dry_run: bool) -> Export:
-    path = Path(tree.root, file)
-    try:
-        original = Original.read(path) if path.exists() else Original(path, "")
-        text = originals.with_index(original.text, index)
-    except Broken as fault:
-        raise JitError(f"{file}: {fault}") from fault
-    if text != original.text and not dry_run:
-        write_together({path: original.encoded(text)})
-    return Export(file, text != original.text, len(index.encode()))
+def outdated(tree: Tree) -> dict[str, str]:
+    """Return what is wrong with each file's index, where something is."""
+    found = {}
+    for file in files_with_index(tree):
+        try:
+            if _write_indexes(tree, [file], dry_run=True)[0].is_changed:
+                found[file] = "Its index of entries is out of date. Run `jit export`."
+        except JitError as error:
+            found[file] = str(error).removeprefix(f"{file}: ")
+    return found
 
 
 def render_index(tree: Tree) -> str:
-    """As full as fits: each entry with its trigger, then with its name alone, then each folder with a count."""
-    bodies = _shared_entries(tree)
-    naming = [body for entry, body in bodies.items() if is_duties(entry.file)]
-    entries = [entry for entry in bodies if is_duties(entry.file) or not _is_named(naming, entry)]
-    of_folders = [entry for entry in entries if _folder_of_duties(entry)]
-    ready_made = [entry for entry in entries if _is_ready_made_rule(entry)]
-    others = [entry for entry in entries if not (_folder_of_duties(entry) or _is_ready_made_rule(entry))]
-    folder_lines = _lines_for_ready_made(ready_made) + _lines_for_folders(of_folders)
+    return ""
 
-    def in_full(entry: Entry) -> str:
-        return _line(entry, bodies[entry])
 
-    def in_brief(entry: Entry) -> str:
-        return in_full(entry) if entry.always or entry.can_refuse else f"`{basename(entry.file)}`"
+def write_index(tree: Tree, file: str, index: str, dry_run: bool) -> Export:
+    return _write_indexes(tree, [file], dry_run)[0]
 
-    for lines in (_by_folder(others, in_full), _by_folder(others, in_brief)):
-        if len((index := _block(lines + folder_lines)).encode()) <= MOST_BYTES:
+
+def _write_indexes(tree: Tree, files: list[str], dry_run: bool) -> list[Export]:
+    adopted = read_adopted(tree) if files else []
+    exports, as_read, texts = [], [], {}
+    for file in files:
+        old = user_files.read(Path(tree.root, file), missing_ok=True)
+        index = index_for(tree, file, adopted, old.text)
+        try:
+            text = with_index(old.text, index)
+        except Broken as fault:
+            raise JitError(f"{file}: {fault}") from fault
+        exports.append(Export(file, index, text != old.text, cut_off_notice(tree, file, text)))
+        if text != old.text:
+            as_read.append(old)
+            texts[old.path] = text
+    if not dry_run:
+        user_files.write(texts, as_read)
+    return exports
+
+
+def with_index(text: str, index: str) -> str:
+    """In a file so long that a host cuts it off, a new index goes at the top. Raises Broken."""
+    if not index:
+        return index_block.without_index(text)
+    return index_block.with_index(text, index, at_top=len(f"{text}{index}".encode()) + _ROOM_FOR_MARKERS > _SOONEST_CUT)
+
+
+def cut_off_notice(tree: Tree, file: str, text: str) -> str:
+    """Return what to tell the user if a host reads only a part of this text, or else ""."""
+    size = len(text.encode())
+    names = root_files(tree)
+    for loader in LOADERS.values():
+        if 0 < loader.most_bytes < size and file in [names[name] for name in loader.loads(names)]:
+            cut = f"{loader.title} reads only the first {loader.most_bytes:,}"
+            return f"{file} has {size:,} bytes, and {cut}."
+    return ""
+
+
+def root_files(tree: Tree) -> dict[str, str]:
+    """Return the real file behind each instruction file of the root. It is "" for a link out of the project."""
+    paths = {name: f"{tree.root}/{name}" for name in (*NAMES, *IN_SETTINGS_FOLDERS)}
+    root = system.real(tree.root)
+    return {
+        name: system.relative(system.real(path), root) or "" for name, path in paths.items() if os.path.lexists(path)
+    }
+
+
+def _files_for_hosts(tree: Tree) -> list[str]:
+    """A new file is made only where there is none, since it would hide the one that some host loads today."""
+    files = root_files(tree)
+    names = list(dict.fromkeys(name for loader in LOADERS.values() for name in loader.loads(files)[:1]))
+    for name in names:
+        if not files[name]:
+            raise JitError(f"{name} is a link out of the project. Make it a file of the project.")
+    own = [name for name in names if not _imports_another(user_files.text_or_empty(Path(tree.root, name)))]
+    return [files[name] for name in own or names[:1]] or [SHARED_NAME]
+
+
+def _imports_another(text: str) -> bool:
+    return any(basename(target) in NAMES for target in imports(text))
+
+
+def files_with_index(tree: Tree) -> list[str]:
+    """Return the files that have this tree's index, or a broken block that may be it."""
+    tracked = git.ask(tree.root, "ls-files", "-z", "--", *(f"*/{name}" for name in NAMES)).split("\0")
+    nested = [file for file in tracked if file and not _belongs_to_another_tree(tree, file)]
+    moved_from = [file for entry in read_adopted(tree) for file in entry.origin.files]
+    root = system.real(tree.root)
+    real = (system.relative(system.real(f"{tree.root}/{file}"), root) for file in [*nested, *moved_from])
+    files = dict.fromkeys(filter(None, [*root_files(tree).values(), *real]))
+    return [file for file in files if _has_index(user_files.text_or_empty(Path(tree.root, file)))]
+
+
+def _belongs_to_another_tree(tree: Tree, file: str) -> bool:
+    return any(Path(tree.root, folder, TREE).is_dir() for folder in Path(file).parents[:-1])
+
+
+def _has_index(text: str) -> bool:
+    try:
+        return index_block.find(text) is not None
+    except Broken:
+        return True
+
+
+def index_for(tree: Tree, file: str, adopted: list[Adopted], text: str) -> str:
+    """Return the index for the file that has this text. It is "" for a subfolder's file from which nothing has moved.
+
+    It is as full as fits: each entry with its trigger, then with its name alone, then each folder with a count.
+    """
+    is_root = file in root_files(tree).values() or file in NAMES
+    own = {entry.file: _adopted_line(entry) for entry in adopted if file in entry.origin.files}
+    shared = _shared_entries(tree, {entry.file for entry in adopted}) if is_root and not _imports_another(text) else []
+    if not (own or shared):
+        return _NO_ENTRIES if is_root else ""
+    ready_made = [entry for entry in shared if _is_ready_made_rule(entry)]
+    others = [entry for entry in shared if not _is_ready_made_rule(entry)]
+    for line_for in (_full_line, _brief_line):
+        lines = _by_folder(own | {entry.file: line_for(entry) for entry in others}) + _ready_made_lines(ready_made)
+        index = "\n".join([_HEAD, *lines])
+        if len(index.encode()) + _ROOM_FOR_MARKERS <= MOST_BYTES:
             return index
-    return _block(_counts(entries))
+    return _counts([*own, *(entry.file for entry in shared)])
 
 
-def _is_named(naming: list[str], entry: Entry) -> bool:
-    return any(is_named_in(body, entry.file) for body in naming)
-
-
-def _shared_entries(tree: Tree) -> dict[Entry, str]:
-    """Those that take effect and that a teammate will have too, with their bodies. No index is written."""
+def _shared_entries(tree: Tree, left_out: set[str]) -> list[Entry]:
+    """Return those that take effect, and that a teammate will have too. No index is written."""
+    if not system.is_folder(tree.folder):
+        return []
     project = Project(tree)
     found = {}
     for dimension in DIMENSIONS:
         for entry in compile_dimension(tree, dimension, survey(tree, dimension), lambda: None).entries:
-            if not entry.shadow and not project.is_ignored(entry.path):
+            if not (entry.file in left_out or entry.shadow or project.is_ignored(entry.path)):
                 found[entry.file] = entry
-    return {found[file]: tree.body(found[file]) or "" for file in sorted(found)}
+    return [found[file] for file in sorted(found)]
 
 
-def _block(lines: list[str]) -> str:
-    text = "\n".join([_HEAD, "", *lines]) if lines else f"There are no entries in `{TREE}/` yet."
-    return f"{originals.INDEX_START}\n{text}\n{originals.INDEX_END}"
-
-
-def _by_folder(entries: list[Entry], line: Callable[[Entry], str]) -> list[str]:
+def _by_folder(lines: dict[str, str]) -> list[str]:
     folders = defaultdict(list)
-    for entry in entries:
-        folders[dirname(entry.file)].append(f"  - {line(entry)}")
-    return [text for folder, lines in folders.items() for text in (f"- `{_inert(folder)}/`", *lines)]
+    for file, about in lines.items():
+        folders[dirname(file)].append(_inert(f"  - `{basename(file)}`: {about}".removesuffix(": ")))
+    return [text for folder, inside in folders.items() for text in (f"- `{_inert(folder)}/`", *inside)]
 
 
-def _line(entry: Entry, body: str) -> str:
-    subheadings = markdown.headings(body)[:_MOST_HEADINGS]
+def _adopted_line(entry: Adopted) -> str:
+    """Every session pays for this line, and the file's name already says what the heading did."""
+    try:
+        form = entry.form
+        commands = [f"`{command}`" for command in form.commas("before") if command != "edit"]
+        globs = [f"`{glob}`" for glob in form.commas("globs")]
+        description = shorten(form.text("description"), 120)
+    except Broken:
+        return ""
+    triggers = [f"before {_first_few(commands)}" if commands else "", f"for {_first_few(globs)}" if globs else ""]
+    return ", ".join(filter(None, triggers)) or description
+
+
+def _first_few(items: list[str]) -> str:
+    count = max(1, sum(length <= _LONGEST_TRIGGER for length in accumulate(len(item) + 1 for item in items)))
+    return " ".join(items[:count]) + (" and more" if items[count:] else "")
+
+
+def _full_line(entry: Entry) -> str:
     about = entry.title or shorten(entry.description, 120)
-    about = name_with_subheadings(about, [title for title in subheadings if title not in about]) if about else ""
-    words = ", ".join(filter(None, [about, shorten(_when(entry), 100)]))
-    return _inert(f"`{basename(entry.file)}`: {words}".removesuffix(": "))
+    return ", ".join(filter(None, [about, shorten(_when(entry), 100)]))
+
+
+def _brief_line(entry: Entry) -> str:
+    return _full_line(entry) if entry.always or entry.can_refuse else ""
 
 
 def _when(entry: Entry) -> str:
@@ -145,9 +235,11 @@ def _when(entry: Entry) -> str:
     if entry.dimension == "tools":
         subject = f"`{entry.match['text']}`" if entry.match and "regex" not in entry.match else globs
         return f"{'a rule on' if entry.can_refuse else 'for'} {subject or ', '.join(entry.tools)}"
+    if entry.before:
+        return "before " + " ".join(f"`{pattern['text']}`" for pattern in entry.before)
     if entry.keywords:
         return f"on {', '.join(entry.keywords[:6])}"
-    return f"for {globs}" if entry.dimension == "paths" else ""
+    return f"for {globs}" if globs else ""
 
 
 def _inert(text: str) -> str:
@@ -161,51 +253,20 @@ def _is_ready_made_rule(entry: Entry) -> bool:
     return entry.dimension == "tools" and entry.file.split("/")[1] in _READY_MADE_FOLDERS
 
 
-def _lines_for_ready_made(rules: list[Entry]) -> list[str]:
-    """A line for each layer. Every session pays for the index, and these rules' names say what they stop."""
+def _ready_made_lines(rules: list[Entry]) -> list[str]:
+    """Give each layer one line. Every session pays for the index, and these rules' names say what they stop."""
     names = defaultdict(list)
     for rule in rules:
         names[dirname(rule.file)].append(f"`{basename(rule.file)}`")
     return [_inert(f"- `{folder}/`, rules on tool calls: {', '.join(files)}") for folder, files in names.items()]
 
 
-def _folder_of_duties(entry: Entry) -> str:
-    """The project's folder whose duties the entry holds, if the entry's own place mirrors it."""
-    place = "/".join(entry.file.split("/")[2:-1])
-    return place if entry.dimension == "paths" and is_duties(entry.file) else ""
-
-
-def _lines_for_folders(entries: list[Entry]) -> list[str]:
-    layers: dict[str, set[str]] = defaultdict(set)
-    for entry in entries:
-        layers["/".join(entry.file.split("/")[:2])].add(_folder_of_duties(entry))
-    return [
-        _inert(f"- `{layer}/FOLDER/{DUTIES}*.md`, before you work in or below: {_folded(folders)}")
-        for layer, folders in layers.items()
-    ]
-
-
-def _folded(folders: set[str]) -> str:
-    """`src/{api,web}` for `src/api` and `src/web`."""
-    inside = defaultdict(list)
-    for folder in sorted(folders):
-        inside[dirname(folder)].append(basename(folder))
-    top = inside.pop("", [])
-    return ", ".join(
-        top
-        + [
-            f"{parent}/{names[0]}" if len(names) == 1 else f"{parent}/{{{','.join(names)}}}"
-            for parent, names in inside.items()
-        ]
-    )
-
-
-def _counts(entries: list[Entry]) -> list[str]:
-    lines = ["- There are too many to name. Search these folders, or run `jit search WORDS`."]
-    room = MOST_BYTES - len(_block(lines).encode())
-    for layer, count in Counter("/".join(entry.file.split("/")[:2]) for entry in entries).items():
+def _counts(files: list[str]) -> str:
+    lines = [_HEAD, "- There are too many to name. Search these folders, or run `jit search WORDS`."]
+    room = MOST_BYTES - _ROOM_FOR_MARKERS - len("\n".join(lines).encode())
+    for layer, count in Counter("/".join(file.split("/")[:2]) for file in files).items():
         line = _inert(f"- `{layer}/`: {count:,}")
         room -= len(line.encode()) + 1
         if room >= 0:
             lines.append(line)
-    return lines
+    return "\n".join(lines)

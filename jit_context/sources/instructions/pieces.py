@@ -1,167 +1,157 @@
-"""Cut a section of Markdown into pieces: the smallest runs of lines that still make sense when moved alone."""
+"""Cut an instruction file into the smallest pieces that may move.
+
+A piece is a heading, or a paragraph with the lists, tables, code and quotations that follow it. So no cut falls inside
+one of those, nor between it and its lead-in. Lines are counted from 0, and a piece's last lines may be blank.
+"""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
 
-from markdown_it.tree import SyntaxTreeNode
-
-from jit_context.sources.instructions.duties import is_duty
+from jit_context.model.entry import CONTEXT_BYTES
+from jit_context.sources import markdown
+from jit_context.sources.instructions import index_block
+from jit_context.sources.instructions.adopted import fingerprint
+from jit_context.sources.instructions.documents import has_import
 from jit_context.sources.markdown import Block, Section
 
-_SHORT_BYTES = 500  # a code block, a table or an introduced list is never cut if it is this short
-_LONG_PROCEDURE_BYTES = 2000
-_QUALIFIES = re.compile(r"\W*((the (one|only) )?exceptions?|except|however|but|unless|otherwise|instead)\b", re.I)
-_INDENTATION = " \t\N{NO-BREAK SPACE}│├└─"
-_LABEL = re.compile(r"\*\*[^*\n]{0,60}[^*\n.!]\*\*")  # a bold line that stands for a heading
-_CODE_COMMENT = re.compile(r"\s*(#|//|--|/\*|<!--)")
+MOST_BYTES = CONTEXT_BYTES - 500  # of an entry that is to arrive whole, under its heading
+INDEX = "jit's index"
+_TAG = re.compile(r"^<(/?)([\w-]+)[^<>\n]*>[ \t]*$", re.M)
+_LINK_DEFINITION = re.compile(r"^\[[^\]\n]+\]: \S", re.M)
 
 
-@dataclass
+@dataclass(eq=False)
 class Piece:
-    """Lines are numbered from 0, in the whole document."""
-
-    lines: set[int]
-    frame: set[int] = field(default_factory=set)  # what it needs around it: a label, a lead-in, a table's head, a fence
+    section: Section
+    start: int
+    end: int = 0  # where the next piece starts
+    text: str = ""  # without the blank lines at its end
+    fixed: str = ""  # what it is or holds, if that works only in the file itself
 
     @property
-    def with_frame(self) -> set[int]:
-        return self.lines | self.frame
+    def is_heading(self) -> bool:
+        return self.section.level > 0 and self.start == self.section.start
+
+    @property
+    def last_line(self) -> int:
+        return self.start + self.text.count("\n")
+
+    @property
+    def fingerprint(self) -> str:
+        """It goes by the first line alone, so that most edits of the piece leave it as it is."""
+        return fingerprint(self.text.partition("\n")[0])
+
+    @property
+    def size(self) -> int:
+        return len(self.text.encode()) + 2
 
 
-class Lines:
-    """A document's lines, and the text of any choice of them."""
-
-    def __init__(self, text: str, sections: list[Section]) -> None:
-        self.all = text.split("\n")
-        blocks = [block.node for section in sections for block in section.blocks]
-        fences = [node for node in blocks if node.type == "fence"]
-        self._in_code = {number for fence in fences for number in sorted(self.of(fence))[1:]}
-        headings = {section.start for section in sections if section.level}
-        self._block_starts = headings | {node.map[0] for node in blocks if node.map}
-
-    def filled(self, start: int, end: int) -> set[int]:
-        return {number for number in range(start, end) if self.all[number].strip()}
-
-    def of(self, node: SyntaxTreeNode) -> set[int]:
-        return self.filled(*node.map) if node.map else set()
-
-    def size(self, numbers: set[int]) -> int:
-        return sum(len(self.all[number].encode()) + 1 for number in numbers)
-
-    def text(self, numbers: set[int]) -> str:
-        """As typed. Where lines are left out, one blank line stands for any that were among them."""
-        chosen: list[str] = []
-        previous = None
-        for number in sorted(numbers):
-            between: list[str] = [] if previous is None else self.all[previous + 1 : number]
-            if not "".join(between).strip():
-                chosen += between
-            elif number not in self._in_code and (number in self._block_starts or not _is_run_on(between)):
-                chosen.append("")
-            chosen.append(self.all[number])
-            previous = number
-        return "\n".join(chosen)
-
-
-def _is_run_on(left_out: list[str]) -> bool:
-    """No blank line stands at either end of these lines, as among the items of a list."""
-    return bool(left_out[0].strip() and left_out[-1].strip())
-
-
-def cut(section: Section, lines: Lines) -> list[Piece]:
-    """Every line under the heading that is not blank is in some piece, or in its frame."""
-    pieces: list[Piece] = []
-    lead_in: set[int] = set()
-    comments: set[int] = set()
-    label: set[int] = set()
-    for block in section.blocks:
-        own = lines.of(block.node)
-        if block.node.type == "html_block" and block.text.lstrip().startswith("<!--") and not is_duty(block.text):
-            comments |= own  # it is about what follows it
-        elif block.node.type == "paragraph" and block.text.rstrip("*_ ").endswith((":", "：")):
-            lead_in |= own
-            if block.text.startswith("**"):
-                label = set()
-        elif not lead_in and _LABEL.fullmatch(block.text) and not is_duty(block.text):
-            label = own
+def cut(root: str, file: str, text: str) -> list[Piece]:
+    """Return the pieces in their order. The file's frontmatter is in none. Raises Broken."""
+    lines = text.split("\n")
+    sections = markdown.sections(text)
+    foreign = markdown.foreign_blocks(text)
+    index = index_block.find(text)
+    fenced_off = [*foreign, *([index] if index else [])]
+    edges = {edge for block in fenced_off for edge in (block.start, block.stop)}
+    pieces = [Piece(section, start) for section in sections for start in _starts(section, edges)]
+    for piece, end in zip(pieces, [*(later.start for later in pieces[1:]), len(lines)], strict=False):
+        piece.end = end
+        piece.text = "\n".join(markdown.without_blank_end(lines[piece.start : end]))
+        if index and piece.start in index:
+            piece.fixed = INDEX
+        elif any(piece.start < block.stop and block.start < end for block in fenced_off):
+            piece.fixed = "another tool's block"
         else:
-            parts = _cut_block(block.node, lines, lead_in)
-            parts[0].lines |= comments
-            for part in parts:
-                part.frame = part.frame | label
-            if pieces and len(parts) == 1 and _goes_on(pieces[-1], block, lines):
-                pieces[-1].lines |= parts[0].lines
-                pieces[-1].frame |= label
-            else:
-                pieces += parts
-            lead_in, comments = set(), set()
-    # Link definitions belong to no block.
-    loose = lines.filled(section.body_start, section.end).difference(*(piece.with_frame for piece in pieces))
-    return [*pieces, Piece(loose)] if loose else pieces
+            piece.fixed = _why_fixed(root, file, piece.text)
+    return pieces
 
 
-def _goes_on(previous: Piece, block: Block, lines: Lines) -> bool:
-    """Whether a block belongs to the piece before it: as what that led in to, its example, or its exception."""
-    if lines.all[max(previous.lines)].endswith(":"):
-        return True
-    if block.node.type == "fence":
-        before = block.node.previous_sibling
-        return before is not None and before.type == "paragraph" and max(previous.lines) in lines.of(before)
-    return block.node.type == "paragraph" and bool(_QUALIFIES.match(block.text))
+def _starts(section: Section, edges: set[int]) -> list[int]:
+    """Return the lines at which the section's pieces start. A piece also starts at each of the edges."""
+    starts = [section.start] if section.level else []
+    starts += [block.start for block in section.blocks[:1]]
+    joined = _joined_lines(section.blocks)
+    for previous, block in pairwise(section.blocks):
+        is_at_edge = any(previous.start < edge <= block.start for edge in edges)
+        stands_alone = block.node.type == "paragraph" and not _leads_in(previous) and block.start not in joined
+        if is_at_edge or stands_alone:
+            starts.append(block.start)
+    last_line = section.end - 1
+    if last_line in edges and section.text.split("\n")[-1].startswith("<") and last_line not in starts:
+        starts.append(last_line)  # a tag just above a heading is in no block
+    return starts
 
 
-def _cut_block(node: SyntaxTreeNode, lines: Lines, lead_in: set[int]) -> list[Piece]:
-    whole = lines.of(node) | lead_in
-    is_short = lines.size(whole) <= _SHORT_BYTES
-    parts: list[Piece] = []
-    if is_duty(lines.text(lead_in)):  # "Always run these:" binds all that follows
-        return [Piece(whole)]
-    if (node.type == "bullet_list" and not (lead_in and is_short)) or _is_long_procedure(node, lines):
-        parts = [Piece(lines.of(item), lead_in) for item in node.children]
-    elif node.type == "table" and not is_short:
-        rows = [lines.of(row) for body in node.children[1:] for row in body.children]
-        parts = [Piece(row, whole.difference(*rows)) for row in rows]
-    elif node.type == "fence" and not is_short and lines.all[max(whole)].strip().startswith(node.markup):
-        runs = list(_runs_of_code(sorted(lines.of(node))[1:-1], lines))
-        fence = whole.difference(*runs)
-        parts = [Piece(run, fence | _enclosing(run, node, lines)) for run in runs]
-    return parts or [Piece(whole)]
-
-
-def _is_long_procedure(node: SyntaxTreeNode, lines: Lines) -> bool:
-    """A numbered list stays whole, unless it is long and few of its steps are duties."""
-    if node.type != "ordered_list" or lines.size(lines.of(node)) <= _LONG_PROCEDURE_BYTES:
+def _leads_in(block: Block) -> bool:
+    """Say whether a paragraph announces what follows: it ends in a colon, or is a heading in bold."""
+    if block.node.type != "paragraph":
         return False
-    duties = [step for step in node.children if is_duty(lines.text(lines.of(step)))]
-    return 3 * len(duties) <= len(node.children)
+    return markdown.plain(block.node).endswith((":", "：")) or bool(re.fullmatch(r"\*\*[^*\n]+\*\*", block.text))
 
 
-def _enclosing(run: set[int], fence: SyntaxTreeNode, lines: Lines) -> set[int]:
-    """The lines that a duty is indented under. In a drawn tree of files, they say which file it is about."""
-    if not is_duty(lines.text(run)):
-        return set()
-    enclosing = set()
-    depth = _depth(lines.all[min(run)])
-    above = [number for number in sorted(lines.of(fence))[1:] if number < min(run)]
-    for number in reversed(above):
-        if _depth(lines.all[number]) < depth:
-            depth = _depth(lines.all[number])
-            enclosing.add(number)
-    return enclosing
+def _joined_lines(blocks: list[Block]) -> set[int]:
+    """Return the lines between the steps of one numbered list, and between a pair of tags such as <details>."""
+    joined: set[int] = set()
+    last_steps = None
+    open_tags: dict[str, int] = {}
+    for block in blocks:
+        if block.node.type == "ordered_list":
+            if last_steps is not None and int(block.node.attrs.get("start", 1)) > 1:
+                joined.update(range(last_steps, block.start + 1))
+            last_steps = block.start
+        for slash, name in _TAG.findall(block.text) if block.node.type == "html_block" else []:
+            if not slash:
+                open_tags[name] = block.start
+            elif name in open_tags:
+                joined.update(range(open_tags.pop(name) + 1, block.start + 1))
+    return joined
 
 
-def _depth(line: str) -> int:
-    return len(line) - len(line.lstrip(_INDENTATION))
+def _why_fixed(root: str, file: str, text: str) -> str:
+    prose = markdown.without_code(text)
+    if "<!--" in prose:  # some hosts hide comments from the agent, and an entry would show them
+        return "a comment"
+    if has_import(root, file, text):
+        return "an @ import"
+    if _LINK_DEFINITION.search(prose):
+        return "the definition of a link"
+    closed = {name for slash, name in _TAG.findall(prose) if slash}
+    opened = {name for slash, name in _TAG.findall(prose) if not slash} - {"br", "hr", "img"}
+    return "one of a pair of tags" if opened != closed else ""
 
 
-def _runs_of_code(numbers: list[int], lines: Lines) -> Iterator[set[int]]:
-    """Each line alone, except that a comment goes with the code under it, down to a blank line."""
-    run: list[int] = []
-    for number in numbers:
-        if run and not (_CODE_COMMENT.match(lines.all[run[0]]) and number == run[-1] + 1):
-            yield set(run)
-            run = []
-        run.append(number)
+def under(heading: Piece, pieces: list[Piece]) -> list[Piece]:
+    """Return the pieces under a heading, with those of its subsections."""
+    found = []
+    for piece in pieces[pieces.index(heading) + 1 :]:
+        if piece.is_heading and piece.section.level <= heading.section.level:
+            break
+        found.append(piece)
+    return found
+
+
+def size_of(pieces: list[Piece]) -> int:
+    return sum(piece.size for piece in pieces)
+
+
+def in_parts(run: list[Piece]) -> Iterator[list[Piece]]:
+    """Cut a run that is too long for one delivery, if possible at a heading. A single piece may still be too long."""
+    while size_of(run) > MOST_BYTES:
+        cuts = [place for place in range(1, len(run)) if not run[place - 1].is_heading]
+        if not cuts:
+            break
+        sizes = list(accumulate(piece.size for piece in run))
+        fitting = [place for place in cuts if sizes[place - 1] <= MOST_BYTES]
+        place = ([place for place in fitting if run[place].is_heading] or fitting or cuts[:1])[-1]
+        yield run[:place]
+        run = run[place:]
     if run:
-        yield set(run)
+        yield run
+
+
+def text_of(pieces: list[Piece], lines: list[str]) -> str:
+    """Return the text of pieces that follow one another."""
+    return "\n".join(lines[pieces[0].start : pieces[-1].last_line + 1])

@@ -1,10 +1,11 @@
 """What git knows of the project: its tracked files, their state, and its commits. Nothing here changes anything."""
 
+import os
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from jit_context import git
+from jit_context import git, user_files
 from jit_context.errors import JitError
 
 _SYMLINK_MODE = "120000"
@@ -42,14 +43,14 @@ class Repository:
         return list(self._modes)
 
     def untracked_files(self) -> list[str]:
-        """Without those that git ignores."""
+        """Return the files that git neither tracks nor ignores."""
         return _split(self._run("ls-files", "--others", "--exclude-standard", "-z"))
 
     def tracks(self, file: str) -> bool:
         return file in self._modes
 
     def is_link(self, file: str) -> bool:
-        """Also where the system has no symlinks, and git has written the target's name into a plain file."""
+        """This holds also where the system has no symlinks, and git has put the target's name in a plain file."""
         return self._modes.get(file) == _SYMLINK_MODE
 
     @cached_property
@@ -57,7 +58,7 @@ class Repository:
         return bool(self._ask("rev-parse", "--verify", "--quiet", "HEAD"))
 
     def changed(self, files: list[str]) -> list[str]:
-        """Those that differ from the last commit, even if git has been told not to look at them."""
+        """Return those that differ from the last commit, even if git has been told not to look at them."""
         if not self.has_commits:
             return files
         changed = _split(self._run("diff", "--name-only", "--no-renames", "--relative", "-z", "HEAD", "--", *files))
@@ -71,7 +72,7 @@ class Repository:
         return _split(git.ask(self.root, "check-ignore", "-z", "--stdin", stdin="\0".join(files)))
 
     def commits(self, most: int) -> list[Commit]:
-        """The newest first, without merges."""
+        """Return the last commits, the newest first, without merges."""
         if not self.files or not self.has_commits:
             return []
         options = ["--no-merges", "--no-show-signature", "--no-renames", "--root", "--name-only", "--relative", "-z"]
@@ -84,15 +85,40 @@ class Repository:
         return commits
 
     def last_commit(self, paths: list[str], *conditions: str) -> str:
-        """The newest that changed one of the paths and meets these conditions of `git log`, or ""."""
+        """Return the newest that changed one of the paths and meets these conditions of `git log`, or ""."""
         return self._ask("log", "--no-show-signature", "-1", "--format=%H", *conditions, "--", *paths)
 
-    def text_at(self, commit: str, file: str) -> str:
-        """Empty if there was no such file."""
-        return self._ask("cat-file", "blob", f"{commit}:./{file}")
+    def first_commit_since_absent(self, folders: list[str]) -> str:
+        """Return the commit that brought these folders, after they had last been absent. "" if HEAD lacks them."""
+        first = ""
+        for commit in self._ask("log", "--no-show-signature", "--format=%H", "--", *folders).split():
+            if not self._ask("ls-tree", commit, "--", *folders):
+                break
+            first = commit
+        return first
 
-    def size_at(self, commit: str, file: str) -> int:
-        return int(self._ask("cat-file", "-s", f"{commit}:./{file}") or 0)
+    def was_modified(self, file: str) -> bool:
+        """Say whether git has seen the file change since it was added."""
+        changed_here = self._ask("diff", "--name-only", "--diff-filter=M", "HEAD", "--", file)
+        return bool(changed_here or self.last_commit([file], "--diff-filter=M"))
+
+    def lines_removed(self, since: str, folder: str) -> set[str]:
+        """Return the lines that were taken out of the folder's files after that commit, also in the working tree."""
+        plain = ("--no-color", "--no-ext-diff", "--no-textconv", "--unified=0")
+        patches = self._ask("log", "--no-show-signature", "--format=", "--patch", *plain, f"{since}..", "--", folder)
+        patches += "\n" + self._ask("diff", *plain, "HEAD", "--", folder)
+        return {line[1:].removesuffix("\r") for line in patches.split("\n") if line.startswith("-")}
+
+    def text_at(self, commit: str, file: str) -> str:
+        """Return the file's text in that commit, or "" if it had none."""
+        blob = f"{commit}:./{file}"
+        data = os.fsencode(self._ask("cat-file", "blob", blob))
+        if len(data) < int(self._ask("cat-file", "-s", blob) or 0):  # an answer comes without its last line end
+            data += b"\n"
+        try:
+            return user_files.decode(data).text
+        except user_files.Unreadable:
+            return ""
 
 
 def _split(listing: str) -> list[str]:

@@ -1,0 +1,1 @@
+"""Measure `jit adopt` on records of real repositories."""
