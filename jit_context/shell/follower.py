@@ -117,12 +117,12 @@ class Follower:
         if len(already_chosen) >= limits.COMMAND_DEPTH.most:
             raise PastLimit(limits.COMMAND_DEPTH)
         sources = []
-        cwd = scope.cwd
         for value in list(scope.variables[name]):
             scope.chosen = already_chosen | {name: value}
             sources += self._with_each_value(command, scope, stdin, always_runs=False).sources
         scope.chosen = already_chosen
-        scope.is_cwd_guessed = scope.is_cwd_guessed or scope.cwd != cwd  # it is in one of several folders
+        if self.trace.runs[-1].tool in _CHANGE_FOLDER:
+            scope.is_cwd_guessed = True  # it is in one of several folders
         return Flow(None, sources)
 
     def _simple_command(self, command: Command, scope: Scope, stdin: Flow, always_runs: bool) -> Flow:

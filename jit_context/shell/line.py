@@ -35,6 +35,8 @@ class Line:
         except Exception as error:  # a fault of ours must not switch every rule off
             self.note_fault(error)
             self._read_as_text("jit failed to read it")
+        for run in self.runs:
+            run.shell = shell
 
     def note_fault(self, error: Exception) -> None:
         """The error's own text is left out, because it may quote a secret from the line."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from jit_context.hints import Callable
+from jit_context.model.call import POSIX
 from jit_context.shell.flags import is_assignment
 from jit_context.shell.programs import base_name
 from jit_context.shell.roles import Roles
@@ -36,6 +37,7 @@ class Run:
         self._assignments: list[str] | None = None
 
         # Its place in the line.
+        self.shell = POSIX  # the language that the line was read in; where that is in doubt, it is read in several
         self.before = self.then = ";"  # the connectors around it
         self.options: frozenset[str] = frozenset()  # ERREXIT and PIPEFAIL, if they hold at the connector after it
         self.status_counts = True  # towards the line's, so that the line's success can show its own

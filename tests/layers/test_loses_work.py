@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from jit_context.model.call import POSIX, POWERSHELL
 from tests.project import Project
 
 TRACKED = ("src/cart.py", "src/tax.py", "docs/a.md")
@@ -326,3 +327,8 @@ def test_sql_through_an_mcp_tool_is_judged_like_a_clients(shop):
     assert verdict("postgres__query", sql="DELETE FROM orders WHERE id = 7") == "none"
     assert verdict("postgres__query", sql="CREATE TEMP TABLE t (a int); DROP TABLE t") == "none"
     assert verdict("supabase__search_docs", query="DROP TABLE") == "none"
+
+
+def test_a_line_that_is_read_in_two_shells_does_not_come_before_itself(shop, monkeypatch):
+    monkeypatch.setattr("jit_context.hosts.calls.possible_shells", lambda line: (POWERSHELL, POSIX))
+    assert stopped(shop, "git stash drop", "git reset --hard origin/main") == []

@@ -67,7 +67,7 @@ class Inquiry:
         self.check_time_left()
         place = self._places.get(run.inside or run, len(self._runs))
         repeated = [later for later in self._runs[place + 1 :] if later.loop is run.loop] if run.loop else []
-        return [one for one in self._runs[:place] + repeated if not one.inside]
+        return [one for one in self._runs[:place] + repeated if not one.inside and one.shell == run.shell]
 
     def check_is_here(self, run: Run) -> None:
         """Raise Unknown unless the command surely runs on this machine, in a folder that is known."""
