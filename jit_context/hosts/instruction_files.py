@@ -1,7 +1,6 @@
-"""Which instruction files each host loads by itself."""
+"""Which instruction files each host loads by itself. The hook may import this."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from jit_context.hints import Collection
 
 SHARED_NAME = "AGENTS.md"
 NAMES = (SHARED_NAME, "CLAUDE.md", "GEMINI.md")  # these count in any folder
@@ -10,11 +9,14 @@ IN_SETTINGS_FOLDERS = (".claude/CLAUDE.md", ".claude/AGENTS.md", ".github/copilo
 PERSONAL_NAMES = ("CLAUDE.local.md",)
 
 
-class Loader(NamedTuple):
-    title: str
-    choices: tuple[tuple[str, ...], ...]  # in a folder, it loads the first of these groups of which it finds a file
-    loads_nested: bool = True  # a subfolder's file too, once the agent has read something there
-    most_bytes: int = 0  # it cuts a file off here; 0 if it does not
+class Loader:
+    def __init__(
+        self, title: str, choices: list[tuple[str, ...]], loads_nested: bool = True, most_bytes: int = 0
+    ) -> None:
+        self.title = title
+        self.choices = choices  # in a folder, it loads the first of these groups of which it finds a file
+        self.loads_nested = loads_nested  # a subfolder's file too, once the agent has read something there
+        self.most_bytes = most_bytes  # it cuts a file off here; 0 if it does not
 
     def loads(self, present: Collection[str]) -> list[str]:
         """Return those of one folder's instruction files that the host loads."""
@@ -23,10 +25,10 @@ class Loader(NamedTuple):
 
 
 LOADERS = {
-    "claude": Loader("Claude Code", (("CLAUDE.md", ".claude/CLAUDE.md"), ("AGENTS.md", ".claude/AGENTS.md"))),
-    "codex": Loader("Codex", (("AGENTS.md",),), loads_nested=False, most_bytes=32 * 1024),
-    "gemini": Loader("Gemini CLI", (("GEMINI.md",),)),
-    "copilot": Loader("Copilot", ((*NAMES, ".github/copilot-instructions.md"),)),
-    "opencode": Loader("OpenCode", (("AGENTS.md",), ("CLAUDE.md",))),
-    "cursor": Loader("Cursor", (("AGENTS.md", "CLAUDE.md"),)),
+    "claude": Loader("Claude Code", [("CLAUDE.md", ".claude/CLAUDE.md"), ("AGENTS.md", ".claude/AGENTS.md")]),
+    "codex": Loader("Codex", [("AGENTS.md",)], loads_nested=False, most_bytes=32 * 1024),
+    "gemini": Loader("Gemini CLI", [("GEMINI.md",)]),
+    "copilot": Loader("Copilot", [(*NAMES, ".github/copilot-instructions.md")]),
+    "opencode": Loader("OpenCode", [("AGENTS.md",), ("CLAUDE.md",)]),
+    "cursor": Loader("Cursor", [("AGENTS.md", "CLAUDE.md")]),
 }
