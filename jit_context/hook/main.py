@@ -27,13 +27,13 @@ _BYTES_OF_FIRST_FIELDS = 4000
 _PAYLOAD_LOST = "the hook was killed or ran out of memory, so no rule was checked on this call."
 
 
-def main(arguments: list[str], chores: Chores | None = None) -> None:
-    chores = chores or []
+def main(arguments: list[str], last_chore: Callable[[], None] = lambda: None) -> None:
+    chores: Chores = []
     try:
         with open(1, "wb", closefd=False) as output:
             output.write(_read_and_answer(arguments, chores).encode(errors="replace"))
         # Only now that the reply is out, so that nothing which goes wrong here can cost it.
-        for chore in [*chores, _start_helper]:
+        for chore in [*chores, _start_helper, last_chore]:
             try:
                 chore()
             except OSError:

@@ -1,0 +1,35 @@
+"""Write the bundle that `loader.py` reads, without the parts that only readers and type checkers need."""
+
+import ast
+import marshal
+import os
+import sys
+from types import CodeType
+
+from jit_context import system
+
+
+class _WithoutTypes(ast.NodeTransformer):
+    """A class keeps the types of its attributes, because a named tuple is made from those."""
+
+    def visit_arg(self, node: ast.arg) -> ast.arg:
+        node.annotation = None
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        node.returns = None
+        return self.generic_visit(node)
+
+
+def write(path: str, names: list[str]) -> None:
+    """`names` are loaded modules, in the order of `sys.modules`, which has each after those that it imports."""
+    modules = {name: _compile(str(sys.modules[name].__file__)) for name in names}
+    if system.fingerprint_program() == system.PROGRAM:  # or else an upgrade is under way
+        system.replace(path, marshal.dumps((system.PROGRAM, modules)))
+        os.chmod(path, 0o644)  # an installation may serve several users
+
+
+def _compile(source: str) -> CodeType:
+    with open(source, "rb") as file:
+        syntax = _WithoutTypes().visit(ast.parse(file.read(), source))
+    return compile(syntax, source, "exec", optimize=2)  # which drops docstrings
