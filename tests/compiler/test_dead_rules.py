@@ -16,7 +16,7 @@ def problems(project, frontmatter):
         ("tool: Bash\nmatch: git push\nforbid: --force\nunless: force", "`git push --force`"),
         ("tool: Bash\nmatch: pytest -q\nrequire: -q", "satisfies require"),
         ('tool: Bash\nmatch: "git push --force  # rewrites history"', "rewrites history"),
-        ("tool: Bash\nmatch: git push -f, git reset --hard\nfires: git reset --hard", "its examples"),
+        ("tool: Bash\nmatch: git push -f; git reset --hard\nfires: git reset --hard", "its examples"),
         ("tool: Bash\nmatch: [npm install, yarn add]\nunless: yarn", "`yarn add`"),
         ("tool: Edit\nglobs: gen/, !gen/**", "Edit with `gen/example.txt`"),
         ("tool: Edit\nglobs: gen/\nunless: gen", "(unless: gen)"),
