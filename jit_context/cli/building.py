@@ -20,7 +20,7 @@ _MOST_SHOWN = 40
 def rebuild(tree: Tree) -> dict[str, Any]:
     """Build every index, and bring up to date what follows from the entries and settings."""
     with progress_bar(long_from=2000) as update:
-        report = build_all(tree, update).summary()
+        report = build_all(tree, update, may_fork=True).summary()
     return report | {"hooks": follow_settings(tree.root) + _embed_if_on(tree)}
 
 

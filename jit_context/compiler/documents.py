@@ -168,7 +168,7 @@ class Documents:
         if system.relative(real, self._tree.real_top) is None or ".git" in PurePosixPath(real).parts:
             raise Broken(f"{path} is outside the project. Move it in, or copy its text into the entry.")
         if not system.exists(real):
-            raise Broken(f"{path} is not there. Give its path from {self._tree.root}.")
+            raise Broken(f"{path} is not there. Give its path from the folder that holds .claude.")
         if not names_a_document(real):
             raise Broken(f"{path} is a link to a file that is not Markdown or text. Name a document.")
         if _is_ignored(real):

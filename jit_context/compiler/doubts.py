@@ -105,7 +105,7 @@ _NOT_TOOLS = {"sh", "zsh", "cmd", "cli", "terminal", "command", "file", "files",
 def check(form: Form, entry: Entry, body: str) -> None:
     """Leaves warnings on the form. The hook announces those of a rule that can refuse or send a reply back."""
     _check_body(form, entry, body)
-    if "fires" not in form:
+    if "fires" not in form and (entry.tools or entry.command or entry.until or entry.before):
         _check_slips(form, entry)
     if entry.dimension == "vocabulary":
         return
@@ -156,9 +156,9 @@ def _check_body(form: Form, entry: Entry, body: str) -> None:
 def _doubts(form: Form, entry: Entry) -> dict[str, list[str]]:
     """For each key, what there is to say of each of its texts."""
     listed = ("unless", "until", "command", "require", "forbid")
-    texts = {key: form.alternatives(key) if key in form else [] for key in listed}
+    texts = {key: form.alternatives(key) for key in listed}
     texts |= {"match": form.texts("match"), "globs": form.commas("globs"), "after": form.commas("after")}
-    found = {key: [_first([_TYPOGRAPHY], text) for text in texts[key]] for key in texts}
+    found = {key: [_first([_TYPOGRAPHY], text) for text in texts[key] if not text.isascii()] for key in texts}
     found["tool"] = [_tool(name) for name in entry.tools]
     for key in ("until", "command"):
         found[key] += map(_command, texts[key])

@@ -105,11 +105,9 @@ def _hosts(form: Form) -> list[str]:
 
 
 def _before(form: Form, paths: list[Pattern]) -> Fields:
-    items = [
-        part
-        for item in form.alternatives("before")
-        for part in ([item] if item[0] == "~" else split_commas(item.replace(";", ",")))
-    ]
+    items = []
+    for text in form.alternatives("before"):
+        items += [text] if text.startswith("~") else split_commas(text.replace(";", ","))
     commands = [item for item in items if item.lower() != "edit"]
     before_edit = len(commands) < len(items)
     if before_edit and not paths:
@@ -131,7 +129,7 @@ def _no_trigger(form: Form, fix: str) -> Broken:
 
 
 def _matches(form: Form, key: str) -> list[Pattern]:
-    return [form.pattern(key, text, compile_match) for text in form.alternatives(key)] if key in form else []
+    return [form.pattern(key, text, compile_match) for text in form.alternatives(key)]
 
 
 def _regexes(form: Form) -> list[Pattern]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from jit_context.compiler.problems import Broken
@@ -41,6 +42,7 @@ _OPENERS = {
     "?i:": "both cases, as in [Gg][Ii][Tt]",
     **dict.fromkeys(["?=", "?!", "?<=", "?<!"], "none; `unless` or `require` may say the same"),
 }
+_PLAIN_LETTERS = re.compile(r"(?:[\w /-](?![*+?{]))+")  # most of any pattern, so they are taken together
 _INTERVAL = re.compile(r"\{(?=,?\d)(\d{0,9})(,?)(\d{0,9})\}")
 _CODE = re.compile(r"x([0-9A-Fa-f]{2})|(0[0-7]{0,2}|[1-3][0-7]{2})")
 
@@ -56,7 +58,14 @@ class Node(NamedTuple):
 _GAP, _START, _END = Node("gap"), Node("start", "^"), Node("end", "$")
 
 
+@lru_cache(maxsize=1024)
+def _char(char: str) -> Node:
+    return Node("char", char)
+
+
 def spell(node: Node) -> str:
+    if node.kind == "char":
+        return re.escape(node.text)
     inner = "|".join("".join(map(spell, branch)) for branch in node.branches)
     if node.kind == "group":
         return f"({node.text}{inner})"
@@ -64,7 +73,7 @@ def spell(node: Node) -> str:
         atom = inner if node.branches[0][0].kind in ("char", "any", "set", "group") else f"(?:{inner})"
         return f"{atom}{{{node.least},{'' if node.most is None else node.most}}}"
     fixed = {"any": ".", "start": r"\A", "end": r"\Z"}
-    return re.escape(node.text) if node.kind == "char" else fixed.get(node.kind, node.text)
+    return fixed.get(node.kind, node.text)
 
 
 def _weight(node: Node) -> int:
@@ -96,7 +105,10 @@ class Parser:
     def _group(self, opener: str, depth: int) -> Node:
         branches: list[list[Node]] = [[]]
         while self.at < len(self.text) and self.text[self.at] != ")":
-            if self._take("|"):
+            if letters := _PLAIN_LETTERS.match(self.text, self.at):
+                branches[-1] += map(_char, letters[0])
+                self.at = letters.end()
+            elif self._take("|"):
                 branches.append([])
             elif self._take("(?i)"):
                 self.any_case = True

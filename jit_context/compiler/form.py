@@ -52,7 +52,9 @@ class Form:
 
     def texts(self, key: str) -> list[str]:
         """A list, or one text taken whole."""
-        value = self.fields[key].value if key in self else []
+        if key not in self.fields:
+            return []
+        value = self.fields[key].value
         items = value if isinstance(value, list) else [value]
         texts = [item for item in items if isinstance(item, str)]
         if len(texts) < len(items):
@@ -60,12 +62,14 @@ class Form:
         return [text for text in texts if text]
 
     def commas(self, key: str) -> list[str]:
-        return as_list([*self.texts(key)])
+        return as_list([*self.texts(key)]) if key in self.fields else []
 
     def alternatives(self, key: str) -> list[str]:
         """A list, or one text with `|` between its items. A regex keeps its own bars."""
+        if key not in self.fields:
+            return []
         texts = self.texts(key)
-        is_list = bool(texts) and isinstance(self.fields[key].value, list)
+        is_list = isinstance(self.fields[key].value, list)
         whole = [text[0] == "~" or (is_list and text[0] != "-") for text in texts]
         parted = [[text] if keep else re.split(r"\||,\s+(?=-)", text) for text, keep in zip(texts, whole, strict=True)]
         return [item.strip() for items in parted for item in items if item.strip()]

@@ -45,9 +45,11 @@ def _in_program(words: list[str]) -> Slip | None:
     """A subcommand must bear the guess out, since a project's own program may have any name."""
     if len(words) < 2 or len(words[0]) < 3 or look_up(words[0]):
         return None
-    names = [name for name in _names_under("") if _is_one_slip(words[0], name)]
+    if words[1] not in _words_of_table() or words[0] in _words_of_table():
+        return None
+    names = [name for name in _programs_with_subcommands() if _is_one_slip(words[0], name)]
     programs = [name for name in names if (program := look_up(name)) and program.subcommand(words[1])]
-    return (words[0], programs[0]) if programs and words[0] not in _words_of_table() else None
+    return (words[0], programs[0]) if programs else None
 
 
 def _in_subcommands(program: Program | None, words: list[str]) -> Slip | None:
@@ -98,8 +100,13 @@ def _is_one_slip(typed: str, known: str) -> bool:
 
 @cache
 def _names_under(row: str) -> list[str]:
-    """Return the subcommands that have rows of their own under this one, or for "" all the programs."""
-    return re.findall(rf"\[{re.escape(f'{row} '.lstrip())}([\w-]+)\]", TABLE)
+    """Return the subcommands that have rows of their own under this one."""
+    return re.findall(rf"\[{re.escape(row)} ([\w-]+)\]", TABLE)
+
+
+@cache
+def _programs_with_subcommands() -> list[str]:
+    return sorted(set(re.findall(r"\[([\w-]+) ", TABLE)))
 
 
 @cache

@@ -1,10 +1,12 @@
 """Build indexes and put them in place, safely beside other builds and running hooks."""
 
 import os
-from collections.abc import Callable, Iterator
+import pickle
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jit_context import system
 from jit_context.compiler.rows import Compiled, Report, compile_dimension
@@ -19,15 +21,62 @@ from jit_context.runtime import background
 from jit_context.runtime.folders import own_folder
 
 _MOST_FILES_TO_WAIT_FOR = 5000  # about a second
+_FILES_WORTH_A_PROCESS = 200
 Progress = Callable[[str, int, int], None]  # the dimension, the files read so far, and their total
 
 
-def build_all(tree: Tree, progress: Progress = lambda *_: None) -> Report:
+def build_all(tree: Tree, progress: Progress = lambda *_: None, may_fork: bool = False) -> Report:
+    """Build every index. A caller that has no threads may let a large vocabulary be built beside the others."""
+    others = [dimension for dimension in DIMENSIONS if dimension != "vocabulary"]
+    if may_fork and _has_more_files(tree, "vocabulary", _FILES_WORTH_A_PROCESS):
+        with _in_child(lambda: _build_each(tree, others, lambda *_: None)) as result_of_child:
+            vocabulary = _build_each(tree, ["vocabulary"], progress)
+            compiled = (result_of_child() or _build_each(tree, others, progress)) | vocabulary
+    else:
+        compiled = _build_each(tree, DIMENSIONS, progress)
+    return Report(tree, compiled)
+
+
+def _build_each(tree: Tree, dimensions: Sequence[str], progress: Progress) -> dict[str, Compiled]:
     compiled = {}
-    for dimension in DIMENSIONS:
+    for dimension in dimensions:
         with _turn(tree, dimension):
             compiled[dimension] = _build(tree, dimension, progress)
-    return Report(tree, compiled)
+    return compiled
+
+
+@contextmanager
+def _in_child(build: Callable[[], dict[str, Compiled]]) -> Iterator[Callable[[], dict[str, Compiled] | None]]:
+    """Start the build in a second process, and yield a function that waits for its result.
+
+    That is None if the process has failed, and on Windows, which cannot fork. `multiprocessing` would take as long to
+    load as this saves.
+    """
+    if sys.platform == "win32":
+        yield lambda: None
+        return
+    reading, writing = os.pipe()
+    child = os.fork()
+    if not child:
+        try:
+            os.close(reading)
+            result = pickle.dumps(build())
+            with open(writing, "wb") as pipe:
+                pipe.write(result)
+        finally:
+            os._exit(0)
+    os.close(writing)
+
+    def wait_for_result() -> dict[str, Compiled] | None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            return cast(dict[str, Compiled], pickle.load(from_child))
+        return None
+
+    try:
+        with open(reading, "rb") as from_child:
+            yield wait_for_result
+    finally:
+        os.waitpid(child, 0)
 
 
 def summarise(tree: Tree, report: Report) -> dict[str, Any]:
@@ -45,7 +94,7 @@ def fresh_table(tree: Tree, dimension: str) -> Table:
 
 def table_without_long_wait(tree: Tree, dimension: str, notices: Notices) -> Table:
     """A fresh index; or, while a large one is built in the background, the last that was built."""
-    if dimension == "tools" or not _is_large(tree, dimension):
+    if dimension == "tools" or not _has_more_files(tree, dimension, _MOST_FILES_TO_WAIT_FOR):
         return fresh_table(tree, dimension)
     with _turn(tree, dimension, wait=False) as nobody_is_building:
         pass
@@ -57,11 +106,11 @@ def table_without_long_wait(tree: Tree, dimension: str, notices: Notices) -> Tab
     return last or Table()
 
 
-def _is_large(tree: Tree, dimension: str) -> bool:
+def _has_more_files(tree: Tree, dimension: str, than: int) -> bool:
     files = 0
     for *_, names in os.walk(f"{tree.folder}/{dimension}"):
         files += len(names)
-        if files > _MOST_FILES_TO_WAIT_FOR:
+        if files > than:
             return True
     return False
 

@@ -13,7 +13,7 @@ from jit_context.compiler.problems import Broken
 from jit_context.index.pattern import fold, search
 from jit_context.index.regex_search import search_in_time
 from jit_context.index.table import Table, unescape
-from jit_context.match.touch import first_match
+from jit_context.match.touch import deciding_pattern
 
 POSIX = [
     "a",
@@ -140,4 +140,4 @@ def test_a_pattern_means_in_the_hook_what_its_author_meant(project, pattern, yes
     ],
 )
 def test_globs_are_as_in_gitignore(globs, yes, no):
-    assert [bool(first_match(compile_globs(globs), [path, "/" + path])) for path in (yes, no)] == [True, False]
+    assert [bool(deciding_pattern(compile_globs(globs), [path, "/" + path])) for path in (yes, no)] == [True, False]
