@@ -39,7 +39,7 @@ _SENTENCE_POWER = 0.05
 _TYPED_SENTENCE_WORTH = 0.85
 _PASTED_SENTENCE_WORTH = 0.5  # pasted text is mostly about its own subject
 _LEAST_SENTENCE_LENGTH = 6  # a shorter one counts as so many words, or one word in a list would be a request
-_SENTENCE_WORDS = 16  # a longer sentence is ranked in overlapping windows of so many telling words
+_WINDOW_WORDS, _WINDOW_OVERLAP = 16, 5  # a sentence with more telling words is ranked in windows
 
 
 class _Passage:
@@ -106,8 +106,8 @@ def _sentence_stems(text: str) -> list[list[str]]:
 
 
 def _windows(stems: list[str]) -> list[tuple[str, ...]]:
-    stride = _SENTENCE_WORDS // 2
-    return [tuple(stems[start : start + _SENTENCE_WORDS]) for start in range(0, max(len(stems) - stride, 1), stride)]
+    starts = range(0, max(len(stems) - _WINDOW_OVERLAP, 1), _WINDOW_WORDS - _WINDOW_OVERLAP)
+    return [tuple(stems[start : start + _WINDOW_WORDS]) for start in starts]
 
 
 def _look_up(table: Table, wanted: set[str]) -> dict[str, _Term]:
@@ -122,22 +122,33 @@ def _leaders(
     found = [terms[term] for term in passage.terms if term in terms]
     theme = sum([term.theme for term in found])
     scale *= passage.worth * (theme + _THEME_FLOOR) ** _THEME_POWER
-    if scale * LEVELS * sum([term.step for term in found]) < least_fit:
-        return []  # not even an entry in which each term weighs most would reach it
-    sums: dict[str, float] = {}
-    for term in found:
-        term.add_to(sums)
+    sums = _add_up(found, least_fit / scale)
     words = [term for term in found if term.alone]
     leaders: list[tuple[float, str]] = []
-    least_sum = least_fit / scale
-    candidates = [number for number, its_sum in sums.items() if its_sum >= least_sum]
-    for number in sorted(candidates, key=sums.__getitem__, reverse=True):
+    for number in sorted(sums, key=sums.__getitem__, reverse=True):
         fit = sums[number] * scale
         if len(leaders) == most and fit <= leaders[-1][0]:
             break  # trust only lowers a fit, so no later entry can do better
         leaders.append((fit * _trust(number, words, passage), number))
         leaders = sorted(leaders, reverse=True)[:most]
     return [(fit, number) for fit, number in leaders if fit and fit >= least_fit]
+
+
+def _add_up(terms: list[_Term], least_sum: float) -> dict[str, float]:
+    """Return the sums that reach `least_sum`, by the entry's number.
+
+    Most passages fit nothing. The heavier terms soon show that, and the long rows of the others are then skipped.
+    """
+    sums: dict[str, float] = {}
+    waiting = sorted(terms, key=lambda term: term.step)
+    while waiting:
+        if max(sums.values(), default=0.0) + LEVELS * sum([term.step for term in waiting]) < least_sum:
+            return {}
+        staying = len(waiting) * 2 // 3
+        for term in waiting[staying:]:
+            term.add_to(sums)
+        del waiting[staying:]
+    return {number: its_sum for number, its_sum in sums.items() if its_sum >= least_sum}
 
 
 def _trust(number: str, words: list[_Term], passage: _Passage) -> float:

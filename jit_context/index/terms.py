@@ -1,6 +1,6 @@
 """Terms, which entries are ranked by: the stem of each telling word, and each pair of neighbouring stems."""
 
-from jit_context.index.text import mark
+from jit_context.index.text import Remembered, chunks_of, mark_chunk
 
 _ENGLISH = frozenset(
     """
@@ -38,9 +38,6 @@ _OTHER_LANGUAGES = frozenset(
 EVERYDAY = _ENGLISH | _OTHER_LANGUAGES
 _ENDINGS = ("ations", "ation", "ments", "ment", "ings", "ing", "ies", "ied", "ers", "ed", "er", "es", "s")
 
-_MOST_KNOWN_STEMS = 10_000
-_known_stems: dict[str, str] = {}  # most words come again, and looking one up is faster than cutting it
-
 # Without their signs, these would be a letter or another word.
 _NAMES_WITH_SIGNS = {
     "C++": "cplusplus",
@@ -67,23 +64,35 @@ def stem(word: str) -> str:
 
 def telling_words(text: str) -> list[str]:
     """Return the text's words in their order, without those that any sentence has."""
-    for name, in_letters in _NAMES_WITH_SIGNS.items():
-        if name in text:
-            text = text.replace(name, f" {in_letters} ")
-    words = mark(text).replace("^", " ").replace("-", " ").split()
-    return [word for word in words if word not in EVERYDAY]
+    return [word for chunk in chunks_of(_spell_out_signs(text)) for word in _telling_words_of_chunk(chunk)]
 
 
 def stems_of(text: str) -> list[str]:
     """Return the stems of the text's telling words, in their order."""
-    words = telling_words(text)
-    if not (text.isascii() or "".join(words).isascii()):
+    return [one for chunk in chunks_of(_spell_out_signs(text)) for one in _stems_by_chunk[chunk]]
+
+
+def _spell_out_signs(text: str) -> str:
+    for name, in_letters in _NAMES_WITH_SIGNS.items():
+        if name in text:
+            text = text.replace(name, f" {in_letters} ")
+    return text
+
+
+def _telling_words_of_chunk(chunk: str) -> list[str]:
+    return [word for word in mark_chunk(chunk).replace("^", " ").replace("-", " ").split() if word not in EVERYDAY]
+
+
+def _stems_of_chunk(chunk: str) -> tuple[str, ...]:
+    words = _telling_words_of_chunk(chunk)
+    if not chunk.isascii():
         from jit_context.index.writing_systems import as_words
 
         words = as_words(words)
-    if len(_known_stems) > _MOST_KNOWN_STEMS:
-        _known_stems.clear()
-    return [_known_stems.get(word) or _known_stems.setdefault(word, stem(word)) for word in words]
+    return tuple(map(stem, words))
+
+
+_stems_by_chunk = Remembered(_stems_of_chunk)
 
 
 def is_piece(term: str) -> bool:

@@ -6,7 +6,10 @@ A keyword is sure if it has several words or stands in its entry's name, weak if
 it. It is common if it is one word that people use about any code.
 """
 
+from jit_context.hints import Callable, TypeVar
 from jit_context.model import limits
+
+Result = TypeVar("Result")
 
 KEYWORD_ROW = "word"
 SURE, WEAK, SHARED = "sure", "weak", "shared"  # the grades
@@ -16,37 +19,57 @@ _SIGNS = bytes(range(ord("-"))) + b"./:;<=>?@[\\]^_`{|}~\x7f"  # all of ASCII bu
 _PUNCTUATION = bytes.maketrans(_SIGNS, b" " * len(_SIGNS))
 _LEADING_SIGNS = ".@#/$"
 _TRAILING_SIGNS = ("+", "#")
+_MOST_REMEMBERED, _LONGEST_REMEMBERED = 5000, 40  # words, and characters
 _NOT_PLURALS = frozenset(["as", "does", "has", "his", "ios", "is", "its", "news", "this", "was", "yes", "https"])
 
 
+class Remembered(dict[str, Result]):
+    """A function of a word, as a mapping. Most words come again, and looking one up is faster than working on it."""
+
+    def __init__(self, function: Callable[[str], Result]) -> None:
+        self._function = function
+
+    def __missing__(self, word: str) -> Result:
+        result = self._function(word)
+        if len(self) >= _MOST_REMEMBERED:
+            self.clear()
+        if len(word) <= _LONGEST_REMEMBERED:
+            self[word] = result
+        return result
+
+
+def chunks_of(text: str) -> list[str]:
+    """Split a text at spaces and at ASCII's punctuation, other than the hyphen."""
+    return text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
+
+
 def mark(text: str) -> str:
-    """The text's words, folded and single-spaced, with `^` at each CamelCase joint.
+    """Return the text's words, folded and single-spaced, with `^` at each CamelCase joint.
 
     A hyphen stays where it joins two words, because a part of such a word is only a near hit.
     """
-    chunks = text.encode(errors="replace").translate(_PUNCTUATION).decode().split()
-    hard = {
-        chunk: _cut(chunk)
-        for chunk in set(chunks)
-        if not (chunk.isascii() and chunk.isalnum() and (chunk[1:].islower() or len(chunk) == 1 or chunk.isdigit()))
-    }
-    return " ".join(filter(None, map(hard.get, chunks, chunks)) if hard else chunks).lower()
+    return " ".join(filter(None, map(_marked_chunks.__getitem__, chunks_of(text))))
 
 
 def normalise(text: str) -> tuple[str, str]:
-    """With CamelCase split, and with it left joined."""
+    """Return the marked text with CamelCase split, and with it left joined."""
     marked = mark(text)
     return marked.replace("^", " "), marked.replace("^", "")
 
 
-def _cut(chunk: str) -> str:
+def mark_chunk(chunk: str) -> str:
     """Fold one run of characters, marking each CamelCase joint with `^`."""
     if not chunk.isascii():
         from jit_context.index.writing_systems import separate
 
         chunk = separate(chunk)
+    elif chunk.isalnum() and (chunk[1:].islower() or chunk.isdigit()):
+        return chunk.lower()
     words = [word for piece in chunk.replace("--", " ").split() if (word := piece.strip("-"))]
     return " ".join(map(_mark_joints, words)).casefold()
+
+
+_marked_chunks = Remembered(mark_chunk)
 
 
 def _mark_joints(word: str) -> str:
@@ -64,7 +87,7 @@ def _mark_joints(word: str) -> str:
 
 
 def keyword_forms(keyword: str) -> list[str]:
-    """What a keyword is filed under: `GitHub` as `git hub` and `github`."""
+    """Return what a keyword is filed under: `GitHub` as `git hub` and `github`."""
     return [form for form in dict.fromkeys(form.replace("-", " ") for form in normalise(keyword)) if form]
 
 
@@ -96,7 +119,7 @@ def _is_latin_letter(character: str) -> bool:
 
 
 def base_forms(word: str) -> list[str]:
-    """What `word` may be a plural of, or a Korean word with a particle on."""
+    """Return what `word` may be a plural of, or a Korean word with a particle on."""
     if not word.isascii():
         from jit_context.index.writing_systems import without_particle
 

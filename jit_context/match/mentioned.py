@@ -66,7 +66,7 @@ def _without_line_number(word: str) -> str:
 def _as_paths(word: str, event: Event) -> list[str]:
     """A word is a path if it names what exists, or if it can be nothing else. "and/or" is neither."""
     if "/" not in word and "." not in word:
-        is_file = word[0].isupper() and os.path.isfile(_resolve(word, event))
+        is_file = word[0].isupper() and os.path.isfile(f"{event.cwd}/{word}")
         return [_resolve(word, event)] if is_file else []
     path = _resolve(word, event)
     if system.exists(path):
