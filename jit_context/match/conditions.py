@@ -9,8 +9,6 @@ from jit_context.index.pattern import describe, first_found
 from jit_context.match import within
 from jit_context.match.branches import Branches
 from jit_context.match.context import Context
-from jit_context.match.facts import only_if
-from jit_context.match.facts.inquiry import Inquiry
 from jit_context.match.gates import Gate, describe_sleep
 from jit_context.match.subject import Subject
 from jit_context.match.touch import is_in_globs
@@ -123,6 +121,9 @@ class Conditions:
             return bool(find_secrets(subject.texts[0]))
         if self._subjects_at_stake >= _MOST_SUBJECTS_ASKED_ABOUT:
             return True
+        from jit_context.match.facts import only_if  # few calls come this far
+        from jit_context.match.facts.inquiry import Inquiry
+
         call = self._call
         if call.inquiry is None:
             line = call.line if call.is_shell else None

@@ -1,7 +1,5 @@
 """Find the code that a command hands to an interpreter, and have that language's reader translate it."""
 
-import binascii
-
 from jit_context.shell.expand import Flow, resolve
 from jit_context.shell.roles import STDIN
 from jit_context.shell.run import Run
@@ -126,6 +124,8 @@ def _powershell_option(words: list[str], at: int) -> tuple[str, int]:
 
 
 def _decoded(encoded: str) -> str | None:
+    import binascii  # which loads zlib, and only PowerShell needs it
+
     try:
         return binascii.a2b_base64(encoded, strict_mode=True).decode("utf-16-le")
     except ValueError:
