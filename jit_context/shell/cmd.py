@@ -1,6 +1,7 @@
 """Translate a line of Windows' `cmd` into POSIX commands that do the same acts."""
 
 from jit_context.hints import Callable, Iterator
+from jit_context.shell.syntax import Unparsable
 from jit_context.shell.translation import as_path, command, program_name, quote, windows_variable
 
 _SIGNS = ("&&", "||", ">>", ">&", "&", "|", "\n", ">", "<", "(", ")")
@@ -72,6 +73,8 @@ def _tokens(line: str) -> Iterator[tuple[str, bool]]:
         elif char == "^":
             at += 1
             word.append(line[at : at + 1].strip("\n"))
+        elif line.startswith("<<", at):
+            raise Unparsable("cmd has no heredocs")
         else:
             stream = word.pop() if char == ">" and word in (["1"], ["2"]) else ""
             if word:

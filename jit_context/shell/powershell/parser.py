@@ -403,6 +403,8 @@ class Parser(WordReader):
             self.skip()
             if self.peek() in _ENDS_ELEMENT:
                 return command
+            if self.take("<<"):
+                raise Unparsable("PowerShell has no heredocs")
             if self.take("--% "):  # the rest is passed on as it is
                 command.children += [Node(TEXT, word.strip('"')) for word in self.rest_of_line("\n|").split()]
             else:
