@@ -3,8 +3,6 @@
 Paths are absolute strings, with forward slashes on every system.
 """
 
-from __future__ import annotations
-
 import marshal
 import os as os
 import stat

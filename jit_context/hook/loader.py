@@ -5,8 +5,6 @@ The bundle is valid until the program's fingerprint changes. If it is missing or
 usual, and `bundler.py` makes it anew once the reply is out. Whole features are always imported as usual.
 """
 
-from __future__ import annotations
-
 import gc
 import marshal
 import mmap
@@ -14,13 +12,12 @@ import os
 import sys
 
 from jit_context import system
-from jit_context.hints import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from types import CodeType
+from jit_context.hints import Any
 
 _BUNDLE = f"{system.PACKAGE}/hook/__pycache__/bundle-{sys.implementation.name}-{sys.hexversion:x}"
 _DAMAGED = (EOFError, ValueError, TypeError)
+_ModuleSpec: Any = type(sys.__spec__)  # importing it from `importlib` would cost as much as twenty of our modules
+_Modules = dict[str, Any]  # each one's code, after that of the modules which it imports
 
 
 def run(arguments: list[str]) -> None:
@@ -42,8 +39,7 @@ def run(arguments: list[str]) -> None:
         main(arguments, last_chore=lambda: _write_bundle(needed))
 
 
-def _read_bundle() -> dict[str, CodeType]:
-    """Each module's code, after that of the modules which it imports."""
+def _read_bundle() -> _Modules:
     try:
         with open(_BUNDLE, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
             program, modules = marshal.loads(data)
@@ -52,13 +48,17 @@ def _read_bundle() -> dict[str, CodeType]:
     return modules if program == system.PROGRAM else {}
 
 
-def _load(bundled: dict[str, CodeType]) -> None:
-    """Make every module, and then run each. So their `import` statements find all that they ask for in place."""
+def _load(bundled: _Modules) -> None:
+    """Make every module, and then run each. So their `import` statements find all that they ask for in place.
+
+    Each such statement also asks for `__path__` and `__spec__._initializing`, and is four times as slow without them.
+    """
     for name, code in sorted(bundled.items()):
         module = sys.modules[name] = type(sys)(name)
         module.__file__ = code.co_filename
-        if code.co_filename.endswith("__init__.py"):
-            module.__path__ = [os.path.dirname(code.co_filename)]
+        module.__path__ = [os.path.dirname(code.co_filename)] if code.co_filename.endswith("__init__.py") else []
+        module.__spec__ = _ModuleSpec(name, None)
+        module.__spec__._initializing = False
         package, _, own_name = name.rpartition(".")
         setattr(sys.modules[package], own_name, module)
     for name, code in bundled.items():

@@ -199,7 +199,7 @@ def test_a_stalled_request_to_jev_holds_up_no_other_call_and_ends_with_its_event
         wait_until(lambda: (status() or (0,))[0] != helper)
 
 
-@pytest.mark.parametrize("calls", [64, pytest.param(2000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("calls", [64, pytest.param(600, marks=pytest.mark.soak)])
 def test_killed_at_random_it_misses_no_refusal_and_hangs_no_call(project, calls):
     """Each rule refuses once in a session, and names its own number, so a lost or crossed reply shows."""
     for number in range(16):

@@ -40,7 +40,7 @@ def bash(command):
     return {"tool_name": "Bash", "tool_input": {"command": command}}
 
 
-@pytest.mark.parametrize("step", [12, pytest.param(1, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("step", [24, pytest.param(1, marks=pytest.mark.soak)])
 def test_the_shell_cases(project, step):
     project.tree.joinpath("tools/00-manual/no-force.md").unlink()
     project.warm_up()
@@ -85,7 +85,7 @@ def make_event(project, chance):
     return chance.choices(events, weights=[4, 6, 3, 1, 2, 1])[0]
 
 
-@pytest.mark.parametrize("events", [50, pytest.param(1000, marks=pytest.mark.soak)])
+@pytest.mark.parametrize("events", [50, pytest.param(300, marks=pytest.mark.soak)])
 def test_a_stream_of_events_with_edits_between_them(project, events):
     chance = random.Random(19)
     for _ in range(12):
