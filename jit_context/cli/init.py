@@ -44,10 +44,14 @@ def command(
     has_project = not (user and root == system.home())
     scope = USER if user else LOCAL
     reason = why_ordinary(root, setups, scope, warm)
+    files = {setup.adapter.hook_files(root)[scope]: setup for setup in setups}
+    faults = {path: setup.encoding_fault(path) for path, setup in files.items()}
     changed = register(root, setups, scope, team and has_project, is_warm=not reason)
     remember(reason)
     for path in changed:
         say(f"Updated {path}")
+        if faults.get(path):
+            say(f"Saved it as plain UTF-8. {files[path].title} cannot read a file that {faults[path]}.", "yellow")
     if not changed:
         say("The hooks are registered already.")
     _say_how_warm(reason)

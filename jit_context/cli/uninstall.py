@@ -5,7 +5,6 @@ from typing import Annotated
 
 import typer
 
-from jit_context import system
 from jit_context.checkout import project_of
 from jit_context.cli.init import Host
 from jit_context.cli.output import Base, say
@@ -16,6 +15,7 @@ from jit_context.hosts.setups import SETUPS
 from jit_context.index.places import cache_path
 from jit_context.install.registration import Removal, unregister
 from jit_context.runtime import warm_folder
+from jit_context.runtime.redacted_call import forget_old_refusals
 from jit_context.sources.manual import project_root
 
 
@@ -45,11 +45,11 @@ def command(
 
 
 def _forget_refused_calls(root: str, in_every_project: bool) -> None:
-    """`jit allow` keeps the last call that was refused, and the last that was allowed."""
-    for name in ("refused.json", "allowed.json"):
-        own = Path(cache_path(project_of(root), name))
-        for path in Path(system.state_folder()).glob(f"trees/*/{name}") if in_every_project else [own]:
-            path.unlink(missing_ok=True)
+    """`jit allow` keeps each project's last refused call."""
+    forget_old_refusals()
+    own = Path(cache_path(project_of(root), "last-refusal.json"))
+    for path in own.parents[1].glob(f"*/{own.name}") if in_every_project else [own]:
+        path.unlink(missing_ok=True)
 
 
 def _report(removal: Removal) -> None:

@@ -9,7 +9,7 @@ from jit_context.errors import JitError
 from jit_context.hosts import claude_transcripts, commands
 from jit_context.hosts.adapter import Json
 from jit_context.hosts.claude import ADAPTER
-from jit_context.hosts.hook_file import read_settings
+from jit_context.hosts.hook_file import Dialect, read_settings
 from jit_context.hosts.our_hooks import TEAM_MARK
 from jit_context.hosts.setup import HostCheck, Registration, Setup
 from jit_context.model.finding import Finding
@@ -131,6 +131,7 @@ class ClaudeSetup(Setup):
     events = (*Setup.events, "PreSkillShellCommand")
     result_events = ("PostToolUse", "PostToolUseFailure")
     extra_events = ("PermissionDenied",)
+    dialect = Dialect(has_byte_order_marks=True)
     may_hold_paths = True
 
     def team_command(self, install_command: str = "") -> str:

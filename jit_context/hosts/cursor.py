@@ -95,20 +95,19 @@ class Cursor(Adapter):
         elif event.kind == RESULT:
             _add_result(event, self._add_own_call(event, payload), payload)
         elif event.kind == TOOL:
-            return self._read_announcement(event, payload)
+            self._read_announcement(event, payload)
         return event
 
-    def _read_announcement(self, event: Event, payload: Json) -> Event | None:
+    def _read_announcement(self, event: Event, payload: Json) -> None:
         """A command is checked both times. An MCP call is left to the event that names its server."""
         tool = text_at(payload, "tool_name")
         if event.name == "preToolUse" and tool.startswith(_MCP) and self._hears(event, BEFORE_MCP):
-            return None
+            return
         call = self._add_own_call(event, payload)
         if event.name == BEFORE_SHELL or tool == "Shell":
             event.identity = f"{text_at(payload, 'generation_id')} {call.command}"
         if event.name != "preToolUse" or (tool == "Shell" and self._hears(event, BEFORE_SHELL)):
             event.abilities = ASKING_ABILITIES
-        return event
 
     def _hears(self, event: Event, name: str) -> bool:
         """Claude Code's hooks lack Cursor's own events, and so do those of an earlier release."""

@@ -7,6 +7,7 @@ from jit_context import system
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Json
 from jit_context.hosts.gemini import ADAPTER
+from jit_context.hosts.hook_file import Dialect
 from jit_context.hosts.our_hooks import is_ours, read_leniently
 from jit_context.hosts.setup import HostCheck, Registration, Setup, powershell_or
 from jit_context.model.finding import Finding
@@ -73,7 +74,7 @@ class GeminiSetup(Setup):
     events = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent")
     call_event = "BeforeTool"
     result_events = ()
-    allows_comments = True
+    dialect = Dialect(has_comments=True)
     one_second = 1000  # `gemini hooks migrate` keeps a number that meant seconds
     after_registering = "Gemini CLI runs a project's hooks only in a folder that you trust, and only if started in it."
 

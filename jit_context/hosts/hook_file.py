@@ -1,8 +1,9 @@
 """Edit a file of hooks, keeping all that is not ours, down to its comments and its layout."""
 
+import codecs
 import json
 from collections.abc import Iterable
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from jit_context import user_files
 from jit_context.errors import JitError
@@ -11,6 +12,21 @@ from jit_context.hosts.json_text import JsonText
 from jit_context.hosts.our_hooks import MARK, OurHook, hooks_in
 
 _ADVICE = "Fix it and try again. It was left as it is."
+
+
+class Dialect(NamedTuple):
+    """What a host can read in its settings, beside plain JSON in UTF-8."""
+
+    has_comments: bool = False
+    has_byte_order_marks: bool = False  # those that Windows writes: of UTF-8 and of little-endian UTF-16
+
+    def encoding_fault(self, file: user_files.TextFile) -> str:
+        """Return words that follow the file's name, or "" if the host can decode the file."""
+        if self.has_byte_order_marks and file.encoding in ("utf-8", "utf-16-le"):
+            return ""
+        if file.encoding.startswith(("utf-16", "utf-32")):
+            return f"is in {file.encoding[:6].upper()}"
+        return "starts with a byte order mark" if file.data.startswith(codecs.BOM_UTF8) else ""
 
 
 class HookFile(Protocol):
@@ -41,9 +57,9 @@ class GroupedHooks:
 
     NOTHING: Json = {}  # what a file holds that has no hooks and no other settings
 
-    def __init__(self, path: str, allows_comments: bool = False) -> None:
+    def __init__(self, path: str, dialect: Dialect) -> None:
         self.source = user_files.read(path, missing_ok=True)
-        self._allows_comments = allows_comments
+        self._dialect = dialect
         self._json = _parse(self.source)
         self._first_text = self._json.text
         self._is_to_be_run = False
@@ -52,8 +68,8 @@ class GroupedHooks:
 
     def put(self, event: str, definition: Json, mark: str = MARK) -> None:
         """Ours keeps its place, because Codex trusts a hook by its position too. Keys that a person added stay."""
-        if self._json.has_comments and not self._allows_comments:
-            cause = "it has comments, and its coding agent runs no hook from a file that has any"
+        if self._json.has_comments and not self._dialect.has_comments:
+            cause = "it has comments, which may make your coding agent skip the whole file"
             raise JitError(f"{self.source.path}: {cause}. {_ADVICE}")
         self._is_to_be_run = True
         ours = [hook for hook in self._marked(mark) if hook.event == event]
@@ -73,8 +89,9 @@ class GroupedHooks:
             self._take_out(hook)
 
     def content(self) -> bytes | None:
+        """A file in an encoding that the host cannot read becomes plain UTF-8 when it is given our hooks."""
         source, text = self.source, self._json.text
-        if self._is_to_be_run and is_unusually_encoded(source):
+        if self._is_to_be_run and self._dialect.encoding_fault(source):
             line_end = "\r\n" if "\r\n" in source.data.decode(source.encoding) else "\n"
             return text.replace("\n", line_end).encode()
         if text == self._first_text:
@@ -101,11 +118,9 @@ class GroupedHooks:
     def _take_out(self, hook: OurHook) -> None:
         """Whatever this would leave empty goes too."""
         keys = hook.keys
-        is_grouped = keys[-2] == "hooks"
-        if is_grouped and len(self._json.get(keys[:-1])) == 1:
-            keys = keys[:-2]
-        while 1 < len(keys) <= 3 and len(self._json.get(keys[:-1])) == 1:
-            keys = keys[:-1]
+        while len(keys) > 1 and len(self._json.get(keys[:-1])) == 1:
+            is_all_of_group = keys[-2] == "hooks" and isinstance(keys[-1], int)  # whose matcher goes with it
+            keys = keys[:-2] if is_all_of_group else keys[:-1]
         self._json.remove(keys)
 
 
@@ -118,11 +133,6 @@ class FlatHooks(GroupedHooks):
         if "version" not in self._json.data:
             self._json.set(("version",), 1)
         self._append(event, definition)
-
-
-def is_unusually_encoded(file: user_files.TextFile) -> bool:
-    """Hosts read their settings as UTF-8, and some fail at a byte order mark."""
-    return file.encoding.startswith(("utf-16", "utf-32")) or file.data.startswith(b"\xef\xbb\xbf")
 
 
 def read_settings(path: str) -> Json:

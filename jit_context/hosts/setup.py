@@ -9,7 +9,7 @@ from typing import NamedTuple
 from jit_context import system, user_files
 from jit_context.hosts import commands
 from jit_context.hosts.adapter import Adapter, Json
-from jit_context.hosts.hook_file import GroupedHooks, HookFile, is_unusually_encoded
+from jit_context.hosts.hook_file import Dialect, GroupedHooks, HookFile
 from jit_context.hosts.json_text import without_comments
 from jit_context.hosts.our_hooks import OurHook
 from jit_context.hosts.transcript import TranscriptFormat
@@ -104,7 +104,7 @@ class Setup:
 
     # Its files of hooks.
     file_shape: type[GroupedHooks] = GroupedHooks
-    allows_comments = False
+    dialect = Dialect()
     one_second = 1  # as a hook's `timeout`
     may_hold_paths = False  # they are one person's, so their command may name this machine's Python
     after_registering = ""  # what the user has yet to do before the hooks run
@@ -125,7 +125,11 @@ class Setup:
         return Path(self.adapter.user_folder()).exists() or bool(shutil.which(self.program))
 
     def open(self, path: str) -> HookFile:
-        return self.file_shape(path, self.allows_comments)
+        return self.file_shape(path, self.dialect)
+
+    def encoding_fault(self, path: str) -> str:
+        """Why the host cannot decode this file of settings, in words that follow its name. Raises JitError."""
+        return self.dialect.encoding_fault(user_files.read(path, missing_ok=True)) if path.endswith(".json") else ""
 
     def team_command(self, install_command: str = "") -> str:
         """The command for a session's start in the team's file, if the host has one. It ends in `tell_teammate`."""
@@ -176,13 +180,12 @@ class Setup:
     def check_files(self, registration: Registration) -> Iterator[Finding]:
         """Someone may have saved a file so that the host skips it, or edited a hook so that it misses some calls."""
         for path in registration.commands:
-            file = user_files.read(path)
-            if is_unusually_encoded(file):
-                cause = "starts with a byte order mark" if file.encoding == "utf-8" else f"is in {file.encoding}"
-                message = f"{path} {cause}, so {self.title} may skip its hooks."
+            if fault := self.encoding_fault(path):
+                message = f"{path} {fault}, so {self.title} skips its hooks."
                 yield Finding("error", "settings", message, "Save it as plain UTF-8.")
-            if path.endswith(".json") and not self.allows_comments and without_comments(file.text) != file.text:
-                message = f"{path} has comments, so {self.title} skips its hooks."
+            text = user_files.read(path).text if path.endswith(".json") else ""
+            if not self.dialect.has_comments and without_comments(text) != text:
+                message = f"{path} has comments, which may make {self.title} skip its hooks."
                 yield Finding("error", "settings", message, "Take them out.")
             for hook in self.adapter.our_hooks(path):
                 if hook.event in self.events + self.result_events and (narrowing := self._narrowing(hook)):

@@ -215,11 +215,12 @@ class VsCode(Copilot):
         return self.taken_from(payload, reply.get("hookSpecificOutput", {}), reply.get("systemMessage", ""))
 
     def before(self, tool, given):
-        return super().before(tool, given, tool_use_id=self.timestamp())
+        self.last_id = self.timestamp()
+        return super().before(tool, given, tool_use_id=self.last_id)
 
     def after(self, tool, given, output, status):
         text = f"{output}\n\nCommand exited with code {status}" if status else output
-        return self.send("PostToolUse", tool_name=tool, tool_input=given, tool_response=text, tool_use_id="1")
+        return self.send("PostToolUse", tool_name=tool, tool_input=given, tool_response=text, tool_use_id=self.last_id)
 
     def shell(self, command, **result):
         return self.call("run_in_terminal", {"command": command, "explanation": "Run it"}, **result)
@@ -242,18 +243,20 @@ class Cursor(Sender):
     name = "cursor"
 
     def payload(self, event):
-        about = {"conversation_id": self.project.session, "generation_id": self.timestamp(), "transcript_path": None}
+        about = {"conversation_id": self.project.session, "generation_id": "1", "transcript_path": None}
         return about | {"hook_event_name": event, "cursor_version": "3.9.16", "workspace_roots": [self.root], "cwd": ""}
 
     def take(self, payload, output):
         reply = json.loads(output)
-        assert reply.get("permission") != "ask"
-        takes_context = payload["hook_event_name"] in ("sessionStart", "beforeSubmitPrompt", "postToolUse")
+        event = payload["hook_event_name"]
+        assert reply.get("permission") != "ask" or event in ("beforeShellExecution", "beforeMCPExecution")
+        takes_context = event in ("sessionStart", "beforeSubmitPrompt", "postToolUse", "postToolUseFailure")
         context = reply.get("additional_context", "") if takes_context else ""
         assert len(context) <= 10_000
         return Taken(
             context=context,
             refusal=reply["user_message"] if reply.get("permission") == "deny" else "",
+            question=reply["user_message"] if reply.get("permission") == "ask" else "",
             send_back=reply.get("followup_message", ""),
             notice=context.partition("Tell the user")[2],
         )
@@ -264,10 +267,17 @@ class Cursor(Sender):
     def prompt(self, text):
         return self.send("beforeSubmitPrompt", prompt=text, attachments=[])
 
-    def before(self, tool, given):
-        return self.send("preToolUse", tool_name=tool, tool_input=given, tool_use_id=self.timestamp())
+    def before(self, tool, given, server=""):
+        """A command and an MCP call are announced twice."""
+        first = self.send("preToolUse", tool_name=tool, tool_input=given, tool_use_id=self.timestamp())
+        if first.refusal or not (tool == "Shell" or server):
+            return first
+        if tool == "Shell":
+            return self.send("beforeShellExecution", command=given["command"])
+        call = {"tool_name": tool.removeprefix("MCP:"), "tool_input": json.dumps(given)}
+        return self.send("beforeMCPExecution", mcp_server_name=server, **call)
 
-    def after(self, tool, given, output, status):
+    def after(self, tool, given, output, status, server=""):
         result = json.dumps({"output": output, "exitCode": status})
         return self.send("postToolUse", tool_name=tool, tool_input=given, tool_output=result)
 
@@ -283,8 +293,8 @@ class Cursor(Sender):
     def edit(self, path, text):
         return self.call("Write", {"file_path": f"{self.root}/{path}", "old_string": "x", "new_string": text})
 
-    def query(self, sql):
-        return self.call("MCP:run_query", {"sql": sql})
+    def query(self, sql, server="shop_db"):
+        return self.call("MCP:run_query", {"sql": sql}, server=server)
 
     def stop(self, text, again=False):
         if text is not None:

@@ -11,20 +11,23 @@ PACKAGE = REPOSITORY / "jit_context"
 HOST = re.compile(
     r"""(?i:claude|codex|gemini|copilot|opencode)|\.cursor\b|CURSOR_|["']cursor["']|[a-z,] Cursor [a-z]"""
 )
-OUR_FOLDER = re.compile(r"\.claude\b")  # where the tree is, whichever host reads it
+# Where the tree is, whichever host reads it, and another tool whose trees we read.
+NOT_A_HOST = re.compile(r"\.claude\b|claude-jit-context")
 # These read and write other tools' rule files, whose formats are known by their makers' names.
 FILE_FORMATS = ("sources/importers/", "sources/instructions/", "cli/import_.py")
+# These know texts and commands that may turn up in any host's session.
+TEXTS = ("match/prompt_text.py", "match/facts/shows_secret/")
 
 
 def names_a_host(line):
-    return bool(HOST.search(OUR_FOLDER.sub("", line)))
+    return bool(HOST.search(NOT_A_HOST.sub("", line)))
 
 
 def test_only_the_adapters_name_a_host():
     found = []
     for path in sorted(PACKAGE.rglob("*.py")):
         name = path.relative_to(PACKAGE).as_posix()
-        if not name.startswith(("hosts/", *FILE_FORMATS)):
+        if not name.startswith(("hosts/", *FILE_FORMATS, *TEXTS)):
             lines = path.read_text("utf-8").splitlines()
             found += [f"{name}:{number}" for number, line in enumerate(lines, 1) if names_a_host(line)]
     assert found == []

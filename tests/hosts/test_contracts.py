@@ -61,11 +61,11 @@ def test_an_ask_is_put_to_the_user_or_else_refuses(project, host):
     project.entry("tools/careful", "tool: Bash\nmatch: deploy\nmode: ask")
     host.init()
     taken = host.shell("deploy")
-    if isinstance(host, Copilot):
+    if isinstance(host, Copilot | Cursor):
         assert "CAREFUL" in taken.question
     else:
         assert "CAREFUL" in taken.refusal and "jit allow" in taken.refusal
-        allowance.allow(host.root, allowance.last_refusal(host.root))
+        allowance.allow(allowance.last_refusal(host.root))
         assert [bool(host.shell("deploy").refusal) for _ in range(2)] == [False, True]
 
 
@@ -241,7 +241,7 @@ def test_rules_see_the_files_of_a_hosts_other_tools(shop, sender, tool, given):
 
 
 def test_cursor_is_answered_through_claude_codes_hooks_and_hears_what_they_lack(shop, home):
-    shop.jit("init")
+    shop.write(".claude/settings.local.json", "{}")  # as before it had a hook after each call
     cursor = Cursor(shop)
     cursor.commands = [direct_command()]
     cursor.root = str(home)  # where a user's hooks run
@@ -249,6 +249,75 @@ def test_cursor_is_answered_through_claude_codes_hooks_and_hears_what_they_lack(
     assert "jit init --host cursor" in cursor.send("sessionStart", **roots).notice
     call = {"tool_name": "Shell", "tool_input": {"command": "git push --force"}}
     assert "NO-FORCE" in cursor.send("preToolUse", **call, **roots).refusal
+
+
+def test_cursor_checks_a_call_once_though_it_announces_it_twice(shop):
+    shop.entry("tools/careful", "tool: Bash\nmatch: deploy\nmode: ask, once")
+    cursor = Cursor(shop)
+    cursor.init()
+    assert "CAREFUL" in cursor.shell("deploy").question
+    assert "NO-FORCE" in cursor.shell("git push --force").refusal
+    allowance.allow(allowance.last_refusal(cursor.root))
+    assert [bool(cursor.shell("git push --force").refusal) for _ in range(2)] == [False, True]
+
+
+def test_cursor_names_an_mcp_server_and_takes_context_after_a_failure(shop):
+    shop.entry("tools/production", "tool: mcp__prod__*\nmatch: select\nmode: block")
+    shop.entry("tools/missing", "tool: Read\nfield: output\nmatch: not found")
+    cursor = Cursor(shop)
+    cursor.init()
+    assert [bool(cursor.query("select 1", server).refusal) for server in ("prod", "staging")] == [True, False]
+    failure = {"tool_name": "Read", "tool_input": {"file_path": "gone"}, "error_message": "not found"}
+    assert "MISSING" in cursor.send("postToolUseFailure", failure_type="error", **failure).context
+
+
+def test_cursor_refuses_where_no_second_announcement_could_ask(shop):
+    shop.entry("tools/careful", "tool: Bash\nmatch: deploy\nmode: ask")
+    shop.entry("tools/production", "tool: mcp__prod__*\nmatch: select\nmode: block")
+    cursor = Cursor(shop)
+    cursor.commands = [direct_command()]
+    for tool, given in (("Shell", {"command": "deploy"}), ("MCP:run_query", {"sql": "select 1"})):
+        assert cursor.send("preToolUse", tool_name=tool, tool_input=given).refusal
+
+
+def test_vs_codes_terminal_keeps_its_folder(shop):
+    shop.entry("tools/keep", "tool: Write\nglobs: /src/app.py\nmode: block")
+    vs_code = VsCode(shop)
+    vs_code.init()
+    vs_code.commands.append(direct_command())
+    shop.write("src/src/other.py")
+    for command in ("cd src", "cd nowhere", "(cd ..)"):
+        vs_code.shell(command)
+    vs_code.call("run_in_terminal", {"command": "cd ..", "mode": "async"})
+    assert "KEEP" in vs_code.shell("rm app.py").refusal
+    vs_code.shell("cd ..")
+    assert not vs_code.shell("rm app.py").refusal
+
+
+def test_a_command_that_vs_code_has_not_seen_finish_opens_no_gate(shop):
+    shop.entry("tools/format", "tool: Bash\nmatch: git commit\nafter: '*.py'\nuntil: just fmt\nmode: block")
+    vs_code = VsCode(shop)
+    vs_code.init()
+    vs_code.write("a.py", "x")
+    vs_code.call("run_in_terminal", {"command": "just fmt", "mode": "async"})
+    vs_code.shell("just fmt", output="Command timed out after 1000ms.\nformatting")
+    vs_code.call("create_and_run_task", {"task": {"command": "just fmt"}})
+    assert "FORMAT" in vs_code.shell("git commit").refusal
+
+
+def test_copilots_own_notification_is_no_prompt(shop):
+    copilot = Copilot(shop)
+    copilot.init()
+    assert copilot.prompt("<system_notification>billing has ended</system_notification>").context == ""
+    assert "BILLING" in copilot.prompt("billing").context
+
+
+@pytest.mark.parametrize("sender", [VsCode, Cursor])
+def test_the_user_hears_of_a_secret_that_the_host_cannot_mask(shop, sender):
+    shop.entry("tools/codes", "tool: Bash\nfield: output\nmatch: ~CODE-[0-9]+\nmode: mask")
+    host = sender(shop)
+    host.init()
+    assert "could not mask" in host.shell("./show", output="CODE-123456").notice
 
 
 def test_a_payload_may_start_with_a_byte_order_mark(shop):

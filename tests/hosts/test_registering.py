@@ -5,6 +5,7 @@ import pytest
 
 from jit_context.hosts.setup import GAPS
 from jit_context.hosts.setups import SETUPS
+from jit_context.version import VERSION
 from tests.project import REPOSITORY
 
 FILES = {
@@ -51,9 +52,10 @@ def test_other_peoples_hooks_and_plugins_stay(project):
     assert (json.loads(hooks.read_text()), plugin.read_text()) == (theirs, "export const Mine = 1\n")
 
 
-def test_init_and_doctor_name_the_hosts_that_there_are_signs_of(project):
-    project.write(".github/workflows/ci.yml")
-    assert "--host copilot" not in project.jit("init")
+def test_init_and_doctor_name_the_hosts_that_there_are_signs_of(project, home):
+    for path in (".github/workflows/ci.yml", "AGENTS.md", "CLAUDE.md", home / ".codex/config.toml"):
+        project.write(path)
+    assert "--host" not in project.jit("init", "--no-warm")
     for sign in ("GEMINI.md", ".github/copilot-instructions.md", "opencode.json", ".cursor/rules/a.mdc"):
         project.write(sign)
     output = project.jit("init")
@@ -70,6 +72,7 @@ def test_doctor_tries_each_hook_checks_trust_and_says_what_a_host_cannot_do(proj
     fine = findings(project, "ok", 0)
     assert fine.count("refused a test command") == len(FILES)
     assert "OpenCode cannot ask the user" in fine and "Copilot CLI cannot ask" not in fine
+    assert "Gemini CLI cannot say which kind of agent" in fine and "Cursor cannot replace a call's output" in fine
 
 
 @pytest.mark.parametrize(
@@ -78,6 +81,7 @@ def test_doctor_tries_each_hook_checks_trust_and_says_what_a_host_cannot_do(proj
         ("gemini", '"hooks": {', '"hooksConfig": {"enabled": false}, "hooks": {', "hooks off"),
         ("gemini", '"hooks": {', '"hooksConfig": {"disabled": ["jit-context"]}, "hooks": {', "our hook off"),
         ("gemini", '"type"', '"timeout": 5, "type"', "under a second"),
+        ("copilot", '"version"', '/* x */ "version"', "has comments"),
         ("copilot", '"version"', '"disableAllHooks": true, "version"', "hooks off"),
         ("cursor", '"command"', '"matcher": "Read", "command"', "matcher"),
         ("opencode", "export const", "export cnst", "not as this version writes it"),
@@ -85,10 +89,16 @@ def test_doctor_tries_each_hook_checks_trust_and_says_what_a_host_cannot_do(proj
 )
 def test_doctor_finds_an_edit_that_stops_the_hooks(project, home, host, old, new, message):
     trust(project, home)
-    project.jit("init", "--host", host)
+    project.jit("init", "--host", host, "--no-warm")
     file = project.root / FILES[host][0]
     file.write_text(file.read_text().replace(old, new))
     assert message in findings(project, "error", 1)
+
+
+def test_the_plugin_has_the_releases_version_and_every_event():
+    assert json.loads((REPOSITORY / ".claude-plugin/plugin.json").read_text())["version"] == VERSION
+    events = json.loads((REPOSITORY / "hooks/hooks.json").read_text())["hooks"]
+    assert events.keys() == {*SETUPS["claude"].all_events, *SETUPS["codex"].all_events}
 
 
 def table_of_abilities(setups):

@@ -14,7 +14,8 @@ IN_FORCE = "Every rule is in force."
 
 
 @pytest.fixture
-def shop(project):
+def shop(project, monkeypatch):
+    monkeypatch.setenv("JIT_WARM", "0")  # which spares each `jit init` its trial
     project.entry("tools/no-make", "tool: Bash\nmatch: make\nmode: block")
     project.write("src/app.py")
     return project
@@ -64,7 +65,7 @@ def test_junk_in_every_settings_file_gives_findings(shop, home, junk):
     for name in (".codex/config.toml", ".codex/hooks.json", ".claude/settings.json"):
         shop.write(home / name, junk)
     (shop.root / ".claude/settings.local.json").mkdir()
-    assert any("settings.local.json cannot be read" in fault for fault in faults(shop, 1))
+    assert any("settings.local.json: It is a folder" in fault for fault in faults(shop, 1))
 
 
 @pytest.mark.parametrize("has_git", [True, False])
@@ -89,7 +90,7 @@ def test_a_worktree_has_the_hooks_of_its_main_checkout(shop, tmp_path):
     team_line = json.loads((shop.root / ".claude/settings.json").read_text())["hooks"]["SessionStart"][0]["hooks"][0]
     in_worktree = {"CLAUDE_PROJECT_DIR": str(tmp_path / "side")}
     assert shop.send(b"", team_line["command"], in_worktree).message == ""
-    shop.jit("uninstall", "--mine")
+    shop.jit("uninstall")
     assert "not in force for you" in shop.send(b"", team_line["command"], in_worktree).message
 
 
@@ -122,6 +123,7 @@ def test_a_later_file_switches_the_hooks_on_again(shop, home):
     ("edit", "said"),
     [
         (lambda settings: settings["hooks"].pop("Stop"), "no hook for Stop"),
+        (lambda settings: settings["hooks"].pop("PreSkillShellCommand"), "no hook for PreSkillShellCommand"),
         (lambda settings: settings["hooks"]["PreToolUse"][0].update(matcher="Edit"), '"matcher"'),
         (lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"][0].update({"async": True}), '"async"'),
         (lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"][0].update(timeout=0.01), '"timeout"'),
@@ -135,13 +137,20 @@ def test_edits_that_weaken_the_registration(shop, edit, said):
     assert said in error
 
 
-def test_a_registration_without_the_skill_event_works_and_is_told_what_init_adds(shop):
+def in_background(events):
+    events["PostToolUse"][0]["hooks"][0]["async"] = True
+
+
+@pytest.mark.parametrize("weaken", [lambda events: events.pop("PostToolUse"), in_background])
+def test_a_registration_that_answers_nothing_after_a_call(shop, weaken):
     shop.git("init", "-q")
     shop.jit("init")
-    change(shop.root / ".claude/settings.local.json", lambda settings: settings["hooks"].pop("PreSkillShellCommand"))
+    change(shop.root / ".claude/settings.local.json", lambda settings: weaken(settings["hooks"]))
     (warning,) = faults(shop, 0, "warning")
-    assert "PreSkillShellCommand" in warning and "`jit init`" in warning
-    assert IN_FORCE not in shop.jit("doctor")
+    assert "no hook for PostToolUse" in warning and "`jit init`" in warning
+    shop.entry("tools/format", "tool: Bash\nmatch: git commit\nafter: '*.py'\nuntil: just fmt\nmode: block")
+    assert "which entries need" in faults(shop, 1)[0]
+    assert "need a hook after each call" in shop.bash("ls").message
     shop.jit("init")
     assert IN_FORCE in shop.jit("doctor")
 

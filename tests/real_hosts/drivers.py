@@ -1,7 +1,8 @@
 """Each real host, behind the same few methods, so that one scenario runs on all of them.
 
 `shell`, `read`, `write`, `edit` and `query` give the step by which a model makes that call, and `delegate` gives the
-steps that run a subagent to its end. `resume` holds the options that go on with the last session.
+steps that run a subagent of `subagent_kind` to its end.
+`resume` holds the options that go on with the last session.
 """
 
 import json
@@ -20,6 +21,7 @@ def call(tool, **given):
 
 class Claude(Host):
     name = "claude"
+    subagent_kind = "general-purpose"
     resume = ("--continue",)
     permission_mode = "acceptEdits"
 
@@ -66,6 +68,7 @@ class Claude(Host):
 
 class Codex(Host):
     name = "codex"
+    subagent_kind = "default"
     resume = ("resume", "--last")
     trusts_hooks = True
 
@@ -131,6 +134,7 @@ class Codex(Host):
 
 class Gemini(Host):
     name = "gemini"
+    subagent_kind = "generalist"
     resume = ("--resume", "latest")
 
     def set_up(self):
@@ -177,6 +181,7 @@ class Gemini(Host):
 
 class Copilot(Host):
     name = "copilot"
+    subagent_kind = "general-purpose"
     resume = ("--continue",)
 
     def set_up(self):
@@ -221,6 +226,7 @@ class Copilot(Host):
 
 class OpenCode(Host):
     name = "opencode"
+    subagent_kind = "general"
     resume = ("--continue",)
 
     def set_up(self):

@@ -1,4 +1,7 @@
-"""An MCP server on stdin and stdout. Its one tool, `run_query`, notes each query in the file that is its argument."""
+"""An MCP server on stdin and stdout. Its one tool, `run_query`, notes each query in the file that is its argument.
+
+It answers with the query backwards, and as an error if that has the word "fail".
+"""
 
 import json
 import sys
@@ -19,7 +22,8 @@ def result_of(method, params):
     if method == "tools/call":
         with open(sys.argv[1], "a") as queries:
             print(params["arguments"]["sql"], file=queries)
-        return {"content": [{"type": "text", "text": "1 row"}]}
+        row = params["arguments"]["sql"][::-1]  # so that the result holds a text that the call does not
+        return {"content": [{"type": "text", "text": f"1 row: {row}"}], "isError": "fail" in row}
     return {}
 
 

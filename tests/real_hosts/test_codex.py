@@ -16,12 +16,12 @@ def test_doctor_knows_that_codex_skips_untrusted_hooks(project, codex):
     project.jit("init", "--host", "codex")
     codex.trusts_hooks = False
     assert "ROUND-ONCE" not in codex.ask("fix billing").last()
-    assert "skips 5 of our 5 hooks" in codex.run(["jit", "doctor"], status=1).output
-    events = ("session_start", "subagent_start", "user_prompt_submit", "pre_tool_use", "stop")
+    assert "skips 6 of our 6 hooks" in codex.run(["jit", "doctor"], status=1).output
+    events = ("session_start", "subagent_start", "user_prompt_submit", "pre_tool_use", "post_tool_use", "stop")
     with (codex.home / ".codex/config.toml").open("a") as config:
         for event in events:
             config.write(f'[hooks.state."{project.root}/.codex/hooks.json:{event}:0:0"]\ntrusted_hash = "sha256:old"\n')
-    assert "skips 5 of our 5 hooks" in codex.run(["jit", "doctor"], status=1).output
+    assert "skips 6 of our 6 hooks" in codex.run(["jit", "doctor"], status=1).output
 
 
 def test_the_plugin_works(codex, plugin):

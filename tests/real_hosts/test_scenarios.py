@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from tests.project import JIT
+from jit_context.hosts.setups import SETUPS
+from tests.project import JIT, REPOSITORY
 
 pytestmark = pytest.mark.host
 
 MCP_SERVER = Path(__file__).with_name("mcp_server.py")
+PWSH = REPOSITORY / ".powershell/bin/pwsh"
 
 
 def made(project, *names):
@@ -100,6 +102,62 @@ def test_a_subagent_gets_what_its_parent_already_had_and_is_refused_too(project,
     assert run.counts("HOUSE-STYLE", "SOURCE-NOTE") == [1, 1]
     assert run.counts("HOUSE-STYLE", "SOURCE-NOTE", "NO-MARKERS", lane="SUBTASK") == [1, 1, 1]
     assert made(project, "refused", "finished") == ["finished"]
+
+
+def test_a_secret_in_a_calls_output_never_reaches_the_model(project, host, tmp_path):
+    project.entry("tools/codes", 'tool: "*"\nfield: output\nmatch: ~CODE-[0-9]+\nmode: mask', "WHY-MASKED")
+    for number, name in enumerate(("out", "err", "read", "failed"), 1):
+        project.write(name, f"{name.upper()}-IS CODE-{number}0000 END\n")
+    host.init()
+    host.add_mcp_server([sys.executable, str(MCP_SERVER), str(tmp_path / "queries")])
+    queries = [host.query(text[::-1]) for text in ("MCP-IS CODE-50000 END", "ERROR-IS CODE-60000 fail")]
+    steps = [host.shell("cat out; cat err >&2"), host.read("read"), host.shell("cat failed; false"), *queries]
+    run = host.ask("go", steps)
+    seen = "".join(request["text"] for request in run.seen)
+    shown = [name for name in ("OUT", "ERR", "READ", "FAILED", "MCP", "ERROR") if f"{name}-IS CODE-" in seen]
+    # What a host reports as a failure, it lets no hook change.
+    assert shown == {"claude": ["FAILED", "ERROR"], "copilot": ["ERROR"], "opencode": ["ERROR"]}.get(host.name, [])
+    assert run.last().count("-IS [jit:masked]") >= 6 - len(shown) and "WHY-MASKED" in run.last()
+
+
+def test_a_rule_for_one_kind_of_agent(project, host):
+    project.entry("tools/of-kind", f"tool: Bash\nmatch: touch kind\nagent: {host.subagent_kind}\nmode: block")
+    project.entry("tools/of-main", "tool: Bash\nmatch: touch main\nagent: main\nmode: block")
+    host.init()
+    lanes = {
+        "": [host.shell("touch kind1"), host.shell("touch main1"), *host.delegate("SUBTASK look"), host.shell("ls")],
+        "SUBTASK": [host.shell("touch kind2"), host.shell("touch main2"), host.shell("touch finished")],
+    }
+    host.ask("go", lanes)
+    can_tell = SETUPS[host.name].adapter.ABILITIES.names_agent_kinds
+    assert made(project, "kind1", "kind2", "main1", "main2") == (["kind1", "main2"] if can_tell else [])
+
+
+def test_a_path_that_the_host_repairs_is_refused(project, gemini):
+    project.entry("tools/generated", "tool: Edit|Write\nglobs: /gen/\nmode: block", "NOT-GEN")
+    project.entry("tools/secret", "tool: Read\nglobs: secret.txt\nmode: block", "NOT-SECRET")
+    generated = project.write("gen/api.py", "old\n")
+    project.write("secret.txt", "HIDDEN")
+    gemini.init()
+    steps = [gemini.edit("api.py", "old", "new"), gemini.write("@gen/a.py", "x"), gemini.read("@secret.txt")]
+    assert gemini.ask("go", steps).counts("NOT-GEN", "NOT-SECRET", "HIDDEN") == [2, 1, 0]
+    assert generated.read_text() == "old\n" and made(project, "gen/a.py") == []
+
+
+@pytest.mark.parametrize("name", ["codex", "opencode"])
+def test_powershell_that_the_host_calls_bash_is_read_as_powershell(project, request, name):
+    if not PWSH.exists():
+        pytest.skip("scripts/test-powershell installs it")
+    host = request.getfixturevalue(name)
+    project.entry("tools/generated", "tool: Edit|Write\nglobs: gen/\nmode: block", "NOT-GEN")
+    project.write("gen/README")
+    host.init()
+    host.env |= {"SHELL": str(PWSH), "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    steps = [host.shell(f"Set-Content {path} x") for path in ("gen/api.py", "fine.py")]
+    if name == "codex":  # whose model chooses the shell
+        steps = [step | {"input": step["input"] | {"shell": PWSH}} for step in steps]
+    assert host.ask("go", steps).counts("NOT-GEN") == [1]
+    assert made(project, "gen/api.py", "fine.py") == ["fine.py"]
 
 
 def test_the_users_hooks_hold_in_a_subfolder(project, host):
