@@ -128,6 +128,7 @@ class ClaudeSetup(Setup):
     program = "claude"
     transcripts = claude_transcripts
     abilities = {title: ADAPTER.ABILITIES}
+    caveats = ("The error of any other tool, such as an MCP server's, cannot be masked either.",)
     events = (*Setup.events, "PreSkillShellCommand")
     result_events = ("PostToolUse", "PostToolUseFailure")
     extra_events = ("PermissionDenied",)

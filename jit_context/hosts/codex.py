@@ -3,7 +3,7 @@
 from jit_context import system
 from jit_context.checkout import main_checkout, top_of
 from jit_context.hosts.adapter import Adapter, GetEnv, Json, masked_as_refusal, object_at, system_message, text_at
-from jit_context.hosts.calls import ANY_SHELL, strings
+from jit_context.hosts.calls import ANY_SHELL, labelled
 from jit_context.hosts.our_hooks import LOCAL, USER
 from jit_context.hosts.transcript_tail import TAIL_BYTES, read_tail, record_in, records_naming, records_of_both
 from jit_context.model import tools
@@ -11,6 +11,7 @@ from jit_context.model.event import DENIED, RESULT, TOOL, Abilities, Event
 from jit_context.model.verdict import Verdict
 
 REQUIREMENTS = "/etc/codex/requirements.toml"  # what an administrator has set
+_NOT_TEXT_KEYS = ("type", "mimeType", "image_url")  # in the parts of an MCP tool's result
 _HEAD_BYTES = 500_000  # a transcript's first line also holds the model's instructions
 
 
@@ -57,8 +58,9 @@ class Codex(Adapter):
             if tools.AGENT in call.names:
                 _add_named_task(event, object_at(payload, "tool_input"))
         elif event.kind == RESULT:
-            texts = strings([payload.get("error"), payload.get("tool_response")])
-            event.output = event.text = "\n".join(filter(None, texts))
+            parts = labelled([payload.get("error"), payload.get("tool_response")])
+            texts = [text for key, text in parts if text and isinstance(text, str) and key not in _NOT_TEXT_KEYS]
+            event.output = event.text = "\n".join(texts)
             event.can_mask = True
             event.failed = event.name == "PostToolUseFailure" or _has_failed(event)
         return event

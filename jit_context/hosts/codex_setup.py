@@ -208,6 +208,7 @@ class CodexSetup(Setup):
         "What the agent types into a shell that is already open, by `write_stdin`, reaches no hook, so no rule "
         "sees it.",
         "Its hosted tools, such as web search, reach no hook either.",
+        "Nor does an MCP tool's error, so `field: output` misses it, and it is not masked.",
     )
     after_registering = (
         "Codex skips a hook that you have not trusted, without a word. Start `codex` here, "

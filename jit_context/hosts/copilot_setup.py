@@ -57,6 +57,7 @@ class CopilotSetup(Setup):
     abilities = {title: ADAPTER.ABILITIES, "VS Code": ADAPTER.VS_CODE_ABILITIES}
     never_run = ("VS Code",)
     caveats = (
+        "A tool's error, other than a command's failure, cannot be masked.",
         "Under `copilot -p` and in the cloud agent, notices are not shown and `mode: ask` refuses.",
         "VS Code promises no exit status, so an `until` command counts unless its output ends with a failing one.",
         "In VS Code, a `cd` of the agent's is followed from call to call, but not one that you type yourself.",

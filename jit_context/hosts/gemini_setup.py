@@ -67,9 +67,10 @@ class GeminiSetup(Setup):
     signs = (ADAPTER.FOLDER, "GEMINI.md")
     abilities = {title: ADAPTER.ABILITIES}
     caveats = (
+        "It shows a masked output to the agent as an error, with a line that says that the call ran.",
         "The agent sees `<` and `>` in an entry as `&lt;` and `&gt;`.",
         "On resuming a `gemini -p` session, it drops the first prompt if `always` entries came with it.",
-        "A tool's error, other than a command's failure, takes no context, so `field: output` misses it.",
+        "A tool's error, other than a command's failure, takes no context, so a reminder on its output is lost.",
     )
     events = ("SessionStart", "BeforeAgent", "BeforeTool", "AfterTool", "AfterAgent")
     call_event = "BeforeTool"

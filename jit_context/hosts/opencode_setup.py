@@ -68,7 +68,8 @@ class OpenCodeSetup(Setup):
     signs = (ADAPTER.FOLDER, "opencode.json", "opencode.jsonc")
     abilities = {title: ADAPTER.ABILITIES}
     caveats = (
-        "A tool's error, other than a command's failure, reaches no hook, so `field: output` misses it.",
+        "A tool's error, other than a command's failure, reaches no hook, so `field: output` misses it, and it is "
+        "not masked.",
         "Under `opencode run`, what the agent says before a call may be taken for its final reply.",
         "`opencode --pure` loads no plugin, so no rule holds.",
     )

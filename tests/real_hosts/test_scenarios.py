@@ -106,18 +106,21 @@ def test_a_subagent_gets_what_its_parent_already_had_and_is_refused_too(project,
 
 def test_a_secret_in_a_calls_output_never_reaches_the_model(project, host, tmp_path):
     project.entry("tools/codes", 'tool: "*"\nfield: output\nmatch: ~CODE-[0-9]+\nmode: mask', "WHY-MASKED")
-    for number, name in enumerate(("out", "err", "read", "failed"), 1):
-        project.write(name, f"{name.upper()}-IS CODE-{number}0000 END\n")
+    for number, name in enumerate(("out", "err", "read", "failed", "long", "edited"), 1):
+        project.write(name, f"{name.upper()}-IS CODE-{number}0000 END\nold\n")
     host.init()
     host.add_mcp_server([sys.executable, str(MCP_SERVER), str(tmp_path / "queries")])
     queries = [host.query(text[::-1]) for text in ("MCP-IS CODE-50000 END", "ERROR-IS CODE-60000 fail")]
     steps = [host.shell("cat out; cat err >&2"), host.read("read"), host.shell("cat failed; false"), *queries]
+    steps += [host.shell("cat long; seq 20000; cat long"), host.read("edited"), host.edit("edited", "old", "new")]
     run = host.ask("go", steps)
     seen = "".join(request["text"] for request in run.seen)
-    shown = [name for name in ("OUT", "ERR", "READ", "FAILED", "MCP", "ERROR") if f"{name}-IS CODE-" in seen]
-    # What a host reports as a failure, it lets no hook change.
-    assert shown == {"claude": ["FAILED", "ERROR"], "copilot": ["ERROR"], "opencode": ["ERROR"]}.get(host.name, [])
-    assert run.last().count("-IS [jit:masked]") >= 6 - len(shown) and "WHY-MASKED" in run.last()
+    names = ("OUT", "ERR", "READ", "FAILED", "MCP", "ERROR", "LONG", "EDITED")
+    shown = [name for name in names if f"{name}-IS CODE-" in seen]
+    # Only Gemini CLI lets a hook change what it reports as a tool's failure.
+    assert shown == {"claude": ["FAILED", "ERROR"], "gemini": []}.get(host.name, ["ERROR"])
+    assert all(f"{name}-IS [jit:masked]" in run.last() for name in ("OUT", "ERR", "READ", "MCP", "LONG"))
+    assert "WHY-MASKED" in run.last()
 
 
 def test_a_rule_for_one_kind_of_agent(project, host):
@@ -152,7 +155,7 @@ def test_powershell_that_the_host_calls_bash_is_read_as_powershell(project, requ
     project.entry("tools/generated", "tool: Edit|Write\nglobs: gen/\nmode: block", "NOT-GEN")
     project.write("gen/README")
     host.init()
-    host.env |= {"SHELL": str(PWSH), "POWERSHELL_TELEMETRY_OPTOUT": "1"}
+    host.env |= {"SHELL": str(PWSH), "PATH": f"{host.env['PATH']}:{PWSH.parent}", "POWERSHELL_TELEMETRY_OPTOUT": "1"}
     steps = [host.shell(f"Set-Content {path} x") for path in ("gen/api.py", "fine.py")]
     if name == "codex":  # whose model chooses the shell
         steps = [step | {"input": step["input"] | {"shell": PWSH}} for step in steps]
