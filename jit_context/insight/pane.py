@@ -1,17 +1,24 @@
 """Draw a watched session to fit a terminal. Where entries are too many, those with news are shown first."""
 
+import math
 from dataclasses import dataclass
 from itertools import groupby
+from typing import Any
 
+from rich.console import Console
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 
 from jit_context.insight.figures import local_time
 from jit_context.insight.watch import Mark, Seen, Watch
+from jit_context.model.entry import dimension_of
 from jit_context.system import printable
 
 FLASH_SECONDS = 2.0
 _CELL = 25
 _INDENT = 3
+_LOOKS = {"waiting": ("○", "dim"), "given": ("●", "green"), "refused": ("✗", "red")}
 _UNTOUCHED = Mark()
 
 
@@ -54,6 +61,28 @@ def draw(watch: Watch, width: int, height: int, now: float) -> Text:
     return Text("\n", no_wrap=True).join(lines)
 
 
+def as_json(watch: Watch, console: Console) -> dict[str, Any]:
+    """The session's state, and the pane as lines of coloured spans for another program to draw."""
+    session = watch.session or Seen()
+    never_flashing = math.inf
+    pane = draw(watch, console.width, console.height, never_flashing)
+    marks = {file: session.marks.get(file, _UNTOUCHED) for file in watch.files}
+    return {
+        "session": session.id,
+        "host": session.host,
+        "log": str(watch.log.path),
+        "entries": [{"entry": file, "state": mark.state, "score": mark.score} for file, mark in marks.items()],
+        "notes": [{"time": when, "what": what, "about": about} for when, what, about in session.notes],
+        "lines": [[_span(segment) for segment in line.render(console) if segment.text] for line in pane.split()],
+    }
+
+
+def _span(segment: Segment) -> dict[str, Any]:
+    style = segment.style or Style()
+    colour = style.color.name if style.color else None
+    return {"text": segment.text, "colour": colour, "bold": bool(style.bold), "dim": bool(style.dim)}
+
+
 def _text(text: str, style: str = "") -> Text:
     return Text(printable(text), style)
 
@@ -61,7 +90,8 @@ def _text(text: str, style: str = "") -> Text:
 def _layers(files: list[str], session: Seen) -> list[_Layer]:
     layers: dict[tuple[str, str], _Layer] = {}
     for file in files:
-        dimension, name, *_, last = file.replace("../", "vocabulary/", file.startswith("../")).split("/")
+        dimension = dimension_of(file)
+        _, name, *_, last = file.split("/")
         layer = layers.setdefault((dimension, name), _Layer(dimension, name, []))
         layer.entries.append((last.removesuffix(".md"), session.marks.get(file, _UNTOUCHED)))
     return list(layers.values())
@@ -111,7 +141,7 @@ def _fit(layers: list[_Layer], columns: int, room: int) -> list[_Layer]:
 
 
 def _cell(name: str, mark: Mark, width: int, now: float) -> Text:
-    sign, style = ("○", "dim") if not mark.holders else ("✗", "red") if mark.refused else ("●", "green")
+    sign, style = _LOOKS[mark.state]
     score = "" if mark.score is None else f" {mark.score:.2f}"
     cell = _text(f"{sign} {name}")
     cell.truncate(max(1, width - 1 - len(score)), overflow="ellipsis")

@@ -26,6 +26,12 @@ class Mark:
     touched: float = 0
     score: float | None = None
 
+    @property
+    def state(self) -> str:
+        if not self.holders:
+            return "waiting"
+        return "refused" if self.refused else "given"
+
 
 @dataclass
 class Seen:
