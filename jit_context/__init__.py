@@ -1,29 +1,28 @@
 """Hand a coding agent what your team knows, at the moment it applies.
 
-The names in `__all__` are public. Every submodule is internal.
+The names in `__all__` are public. Every submodule is internal. The hook loads this file too, so each function imports
+what it needs when it is called.
 """
 
-from jit_context.version import VERSION
+from os import PathLike
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from os import PathLike
-    from typing import Any
+from jit_context.hints import Any
+from jit_context.version import VERSION
 
 __all__ = ["evaluate", "rebuild"]
 __version__ = VERSION
 
 
-def rebuild(base: "str | PathLike[str]" = ".") -> "dict[str, Any]":
+def rebuild(base: str | PathLike[str] = ".") -> dict[str, Any]:
     """Compile the tree at or above `base`, and return what `jit rebuild --json` prints."""
     from jit_context.runtime import trees
-    from jit_context.runtime.indexer import build_all, summarise
+    from jit_context.runtime.indexer import build_all
 
     tree = trees.require(str(base))
-    return summarise(tree, build_all(tree))
+    return build_all(tree).summary()
 
 
-def evaluate(payload: "dict[str, Any]", base: "str | PathLike[str] | None" = None) -> "dict[str, Any]":
+def evaluate(payload: dict[str, Any], base: str | PathLike[str] | None = None) -> dict[str, Any]:
     """Return what `jit dry-run --json` prints for a host's hook payload. Nothing is sent, logged or remembered."""
     from jit_context.hosts.registry import read_event
     from jit_context.insight.trial import try_event

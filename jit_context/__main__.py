@@ -1,5 +1,6 @@
 """The `jit` command."""
 
+import atexit
 import gc
 import sys
 
@@ -13,6 +14,7 @@ def main() -> None:
         hook(arguments[1:])
     else:
         gc.set_threshold(50_000, 20, 100)  # a build makes millions of objects that last, and few cycles
+        atexit.register(gc.freeze)  # the last collection would walk every object for nothing
         from jit_context.cli.app import run
 
         run(arguments)

@@ -2,8 +2,11 @@ import typer
 
 from jit_context import system
 from jit_context.cli.output import Base, Json, find_stack, plural, print_json, say
+from jit_context.errors import JitError
 from jit_context.insight.doctor.checks import examine
+from jit_context.insight.doctor.entries import check_sparse
 from jit_context.model.finding import Finding
+from jit_context.runtime import trees
 
 _COLOURS = {"ok": "green", "warning": "yellow", "error": "red"}
 _CHECKS_OF_FORCE = {"hooks", "round trip"}  # after a warning from these, some call may go unchecked
@@ -14,8 +17,11 @@ def command(base: Base = None, json: Json = False) -> None:
 
     Run it where you start the agent. It exits 1 if a rule is not in force.
     """
-    tree = find_stack(base).main
     start = system.absolute(str(base or "."))
+    if trees.nearest(start) is None:
+        for finding in check_sparse(start):
+            raise JitError(f"{finding.message} {finding.mend}")
+    tree = find_stack(base).main
     if not system.relative(start, tree.root) or system.relative(start, system.parent(tree.folder)) is not None:
         start = tree.root  # nobody starts a session among the entries
     findings = examine(tree, start)

@@ -13,7 +13,7 @@ from jit_context.insight.selftest import check_stack
 from jit_context.insight.trial import jev_judge, request_for, try_event
 from jit_context.insight.whereabouts import project_folder, require_stack, trees_for
 from jit_context.judge.jev.consent import mode_for
-from jit_context.runtime.indexer import build_all, summarise
+from jit_context.runtime.indexer import build_all
 from jit_context.runtime.stack import Stack
 
 _COLOURS = {
@@ -93,9 +93,7 @@ def command(
         if request:
             say_block(request)
         _print_trial(trial, show)
-    raise typer.Exit(
-        bool(trial["not_in_force"]) or (strict and building.has_failed(summarise(tree, build_all(tree)), True))
-    )
+    raise typer.Exit(bool(trial["not_in_force"]) or (strict and building.has_failed(build_all(tree).summary(), True)))
 
 
 def _check_all(stack: Stack, strict: bool, json: bool) -> bool:

@@ -5,7 +5,7 @@ EXAMPLES = {
     "jit init": ["jit init", "jit init --user --warm"],
     "jit doctor": ["jit doctor"],
     "jit uninstall": ["jit uninstall --mine", "jit uninstall --user"],
-    "jit adopt": ["jit adopt --dry-run"],
+    "jit adopt": ["jit adopt", "jit adopt --plan jit-adopt.yaml --dry-run", "jit adopt --undo"],
     "jit new": [
         "jit new vocabulary billing --keywords 'billing, invoice'",
         "jit new paths migrations --globs db/migrations/",
@@ -28,7 +28,7 @@ EXAMPLES = {
         "jit dry-run --prompt 'Why is this total wrong?' --why billing",
     ],
     "jit rebuild": ["jit rebuild --strict"],
-    "jit watch": ["jit watch"],
+    "jit watch": ["jit watch", "jit watch --json --width 40"],
     "jit stats": ["jit stats --since 30d"],
     "jit replay": ["jit replay --entry no-force --since 2w", "jit replay --commits 30"],
     "jit misses": ["jit misses --top 5"],

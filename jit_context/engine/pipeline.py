@@ -7,6 +7,7 @@ from jit_context.engine import masking, outcomes, stack, tampering, timing
 from jit_context.hints import Callable
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
+from jit_context.match import remember
 from jit_context.match.context import Context
 from jit_context.match.facts import own_edits
 from jit_context.match.parsed_call import ParsedCall
@@ -46,6 +47,8 @@ def run(trees: list[Tree], event: Event, session: Session, judge: Judge, inputs:
         # While the judge was at work, a parallel hook may have given a reminder.
         _hold_given([hit for hit in verdict.hits if not hit.stops], session, inputs)
 
+    if event.kind == PROMPT and trees and not event.agent and "prompt" in event.parts:
+        remember.offer_entry(event.text, verdict.notices)
     outcomes.decide(verdict, event, draft)
     if event.kind == TOOL:
         tampering.refuse_users_command(call, verdict)

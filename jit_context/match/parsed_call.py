@@ -1,13 +1,18 @@
 """An event's tool call, taken apart once for every tree and every stage."""
 
+from __future__ import annotations
+
 from jit_context import system
+from jit_context.hints import TYPE_CHECKING
 from jit_context.match.commands.find import Commands, in_scope
-from jit_context.match.facts.inquiry import Inquiry
 from jit_context.model.call import FileUse, ToolCall
 from jit_context.model.event import Event
 from jit_context.shell.files import CallFile, touched
 from jit_context.shell.line import Line
 from jit_context.shell.wildcards import searched_files
+
+if TYPE_CHECKING:
+    from jit_context.match.facts.inquiry import Inquiry
 
 _LONGEST_PATH = 4096  # no system opens a longer one
 

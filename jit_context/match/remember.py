@@ -4,15 +4,17 @@ from jit_context.hosts import instruction_files
 from jit_context.match.prompt_text import own_words
 from jit_context.model.notices import AGENT, Notices
 
-_HOW = """If the user wants this kept for later sessions, write it as an entry. This project gives entries to its agents \
-when they apply, so that the instruction files stay short. Use the command, not a file tool:
-- about a topic: jit new vocabulary NAME --keywords 'term, other term' --fires 'a prompt that needs it' --body 'TEXT'
+_HOW = """If the user wants this kept for later sessions, write it as an entry.
+This project gives entries to its agents when they apply, so that the instruction files stay short.
+Use the command, not a file tool:
+- about a topic: jit new vocabulary NAME --keywords 'refund, credit note' --fires 'refund order 7' --body 'TEXT'
 - about some files: jit new paths NAME --globs 'src/db/**' --before edit --fires src/db/a.py --body 'TEXT'
 - before a command: jit new vocabulary NAME --before 'git commit' --body 'TEXT'
 - for all work: jit new vocabulary NAME --always --body 'TEXT'
-TEXT is a few lines: what to do, and why. No secrets. Add --user if it is about this person and not the project. If \
-`jit search WORDS` finds an entry on it, edit that one. Test with `jit dry-run --prompt`, `--file` or `--command`, then \
-tell the user which file you wrote. If they named another file for it, offer the entry, and do as they say."""
+TEXT is a few lines: what to do, and why. No secrets. Add --user if it is about this person and not the project.
+If `jit search WORDS` finds an entry on it, edit that one.
+Test it with `jit dry-run --prompt`, `--file` or `--command`, then tell the user which file you wrote.
+If they named another file for it, offer the entry, and do as they say."""
 
 _PROMPT_READ = 4000  # characters
 _SENTENCE_ENDS = (". ", "! ", "? ", "; ", " - ", "\n")

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from jit_context import system
 from jit_context.compiler.rows import Compiled, Report, compile_dimension
@@ -77,10 +77,6 @@ def _in_child(build: Callable[[], dict[str, Compiled]]) -> Iterator[Callable[[],
             yield wait_for_result
     finally:
         os.waitpid(child, 0)
-
-
-def summarise(tree: Tree, report: Report) -> dict[str, Any]:
-    return report.summary()
 
 
 def fresh_table(tree: Tree, dimension: str) -> Table:

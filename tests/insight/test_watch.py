@@ -125,3 +125,14 @@ def test_in_a_terminal_it_follows_the_log_and_new_entries_until_interrupted(shop
         process.kill()
         os.close(ours)
         os.close(theirs)
+
+
+def test_json_gives_each_entrys_state_and_lines_that_fit(project):
+    project.entry("vocabulary/billing", "keywords: billing")
+    project.entry("vocabulary/a-name-that-is-far-too-long-for-the-pane", "keywords: zebra")
+    project.prompt("billing")
+    watched = project.json("watch", "--session", project.session, "--width", 30, "--height", 8)
+    assert sorted(entry["state"] for entry in watched["entries"]) == ["given", "waiting"]
+    assert max(sum(len(span["text"]) for span in line) for line in watched["lines"]) <= 30
+    green = [span["text"] for line in watched["lines"] for span in line if span["colour"] == "green"]
+    assert green == ["● billing"]

@@ -7,7 +7,7 @@ from jit_context.errors import JitError
 from jit_context.hosts.setup import Setup
 from jit_context.hosts.setups import SETUPS
 from jit_context.index.tree import Tree
-from jit_context.insight.doctor import entries, hooks, judges, storage, warm
+from jit_context.insight.doctor import entries, hooks, instructions, judges, storage, warm
 from jit_context.model.finding import Finding
 
 _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
@@ -15,13 +15,15 @@ _OF_TREE: dict[str, Callable[[Tree], Iterable[Finding]]] = {
     "off": entries.check_disabled,
     "paths": entries.check_idle_paths,
     "git": entries.check_ignored,
+    "instructions": instructions.check_instructions,
     "jev": judges.check_jev,
     "semantic": judges.check_semantic,
     "state": storage.check_state,
     "log": storage.check_log,
     "warm": warm.check_helpers,
 }
-_ONLY_ADVICE = ("off", "paths", "git", "semantic", "log", "warm")  # no rule depends on what these find
+# No rule depends on what these find.
+_ONLY_ADVICE = ("off", "paths", "git", "instructions", "semantic", "log", "warm")
 
 
 def examine(tree: Tree, start: str) -> list[Finding]:
