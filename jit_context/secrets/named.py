@@ -181,7 +181,7 @@ def _cannot_be_code(name: str, value: str, is_variable: bool, is_quoted: bool) -
 def _is_prose(text: str, name: str, at: int, end: int) -> bool:
     """It is a heading with a sentence after it, as in "Auth: how logins work"."""
     value, following = text[at:end], text[end : end + 2]
-    is_sentence = value.isalpha() and value.islower() and following[:1] == " " and following[1:].islower()
+    is_sentence = value.isalpha() and value[1:].islower() and following[:1] == " " and following[1:].islower()
     return is_sentence and text.endswith(": ", 0, at) and not names_password(name)
 
 

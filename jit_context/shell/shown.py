@@ -32,7 +32,7 @@ class Outputs:
 
     def lets_out(self, run: Run, path: str) -> bool:
         """The text of a file that it reads is shown, copied or sent, and not merely counted or loaded."""
-        pipeline = self.pipeline(run)
+        pipeline = [one for one in self.pipeline(run) if run.is_elsewhere or not one.is_elsewhere]  # or it is sent
         holds_settings = any(sign in path.rpartition("/")[2] for sign in (".env", ".vars"))
         if any(_is_mute(one) or (holds_settings and _prints_names_alone(one)) for one in pipeline):
             return False
