@@ -3,6 +3,7 @@
 They hold paths, program names, triggers and scores: never a prompt, a reply, a URL or a command's other arguments.
 """
 
+import os
 import time
 
 from jit_context import system
@@ -16,8 +17,11 @@ from jit_context.model.event import DENIED, Event
 from jit_context.model.hit import DELIVERED, Hit
 from jit_context.model.verdict import Verdict
 from jit_context.runtime.folders import own_folder
-from jit_context.runtime.redacted_call import is_real_command, may_be_secret
+from jit_context.secrets.values import may_be_secret
+from jit_context.shell.expand import resolve
 from jit_context.shell.files import CallFile
+from jit_context.shell.programs import look_up
+from jit_context.shell.run import Run
 
 VERSION = 1
 FOLDER = ".discovery/logs"
@@ -27,6 +31,7 @@ ALLOW, OFF, ON = OVERRIDES = ("allow", "off", "on")  # events that are a user's 
 _MOST_HITS = 150
 _MOST_PATHS = 20
 _MOST_PROGRAMS = 8
+_PROGRAM_ENDINGS = ("", ".exe", ".cmd") if system.WINDOWS else ("",)
 _LABELS = {"tool": "pre-tool", "result": "post-tool", "reply": "stop"}
 
 
@@ -89,9 +94,20 @@ def _hit(hit: Hit) -> dict[str, object]:
 
 
 def _programs(call: ParsedCall) -> list[str]:
-    """Only programs that exist are named. What stands in a program's place may be a password, as in input to `su`."""
+    """Name the programs that exist. The log holds no other word of a command, but for real paths."""
     runs = {run.name: run for run in call.line.runs if not run.inside}
-    return [name for name, run in list(runs.items())[: 2 * _MOST_PROGRAMS] if is_real_command(run)][:_MOST_PROGRAMS]
+    return [name for name, run in list(runs.items())[: 2 * _MOST_PROGRAMS] if _is_real_command(run)][:_MOST_PROGRAMS]
+
+
+def _is_real_command(run: Run) -> bool:
+    """A line of input, such as a password for `su`, is read as a command too. It names no program that exists."""
+    word = run.roles.last.word
+    if "/" in word:
+        return bool(look_up(run.name)) or system.exists(resolve(word, run.cwd))
+    if not word or look_up(word):
+        return bool(word)
+    folders = system.getenv("PATH").split(os.pathsep)
+    return any(system.exists(f"{folder}/{word}{ending}") for folder in folders for ending in _PROGRAM_ENDINGS)
 
 
 def _paths(tree: Tree, call: ParsedCall, home: str) -> list[str]:
@@ -106,7 +122,7 @@ def _is_on_disk(file: CallFile) -> bool:
         return True
     folder, _, name = file.path.rpartition("/")
     is_new_file = file.action == WRITES and system.exists(folder) and not may_be_secret(name)
-    return is_new_file and (file.run is None or is_real_command(file.run))
+    return is_new_file and (file.run is None or _is_real_command(file.run))
 
 
 def _label(reason: str, command: str) -> str:
@@ -146,7 +162,6 @@ def _name(hit: Hit) -> str:
 
 def _append(path: str, line: str) -> None:
     """One write to a file opened for appending, so that parallel hooks tear no line."""
-    os = system.os
     descriptor = system.open_file(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
     try:
         os.write(descriptor, line.encode(errors="replace") + b"\n")

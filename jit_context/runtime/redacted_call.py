@@ -4,8 +4,8 @@ import os
 
 from jit_context import system
 from jit_context.model.call import ToolCall
-from jit_context.secrets.search import REDACTED, redacted
-from jit_context.secrets.values import looks_like_password, looks_random
+from jit_context.secrets import REDACTED
+from jit_context.secrets.values import may_be_secret
 from jit_context.shell.expand import resolve
 from jit_context.shell.line import Line
 from jit_context.shell.programs import look_up
@@ -14,26 +14,12 @@ from jit_context.shell.run import Run
 _LONGEST_SHOWN = 4000
 _SHORTEST_SECRET = 3
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys("\"'`=:,;|&<>(){}[]@/", " "))
-_PROGRAM_ENDINGS = ("", ".exe", ".cmd") if system.WINDOWS else ("",)
-
-
-def is_real_command(run: Run) -> bool:
-    """A line of input, such as a password for `su`, is read as a command too. It names no program that exists."""
-    word = run.roles.last.word
-    if "/" in word:
-        return bool(look_up(run.name)) or system.exists(resolve(word, run.cwd))
-    if not word or look_up(word):
-        return bool(word)
-    folders = system.getenv("PATH").split(os.pathsep)
-    return any(system.exists(f"{folder}/{word}{ending}") for folder in folders for ending in _PROGRAM_ENDINGS)
-
-
-def may_be_secret(word: str) -> bool:
-    return any(looks_like_password(piece) or looks_random(piece) for piece in word.split("."))
 
 
 def redacted_call(call: ToolCall, cwd: str) -> str:
     """Give enough of the call for the user to know it again."""
+    from jit_context.secrets.search import redacted  # which only a refusal needs
+
     if call.command:
         runs = Line(call.command, cwd, call.shell).runs
         text = call.command[: 3 * _LONGEST_SHOWN]

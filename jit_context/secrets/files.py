@@ -6,8 +6,8 @@ import os
 from jit_context import system
 from jit_context.checkout import DEPENDENCY_FOLDERS
 from jit_context.model import limits
-from jit_context.secrets.found import LIKELY, SURE, Found
-from jit_context.secrets.search import find_secrets, joined
+from jit_context.secrets.found import LIKELY, SURE, Found, joined
+from jit_context.secrets.search import find_secrets
 from jit_context.secrets.values import is_placeholder, looks_like_password, looks_random, names_public_value
 
 # The kinds of secrets file.
@@ -30,13 +30,16 @@ _NOT_SECRET_ENDINGS = (".ts", ".js", ".py", ".md", ".test", ".ci", ".pub")
 
 # Other people's code and build output, whose keys are for tests.
 _NOT_ENTERED = DEPENDENCY_FOLDERS | frozenset(
-    ".cache .git .gradle .mypy_cache .next .pytest_cache .ruff_cache .terraform .tox __fixtures__ __pycache__ "  # noqa: SIM905
+    ".cache .git .gradle .hypothesis .mypy_cache .next .pytest_cache .ruff_cache .terraform .tox __fixtures__ __pycache__ "  # noqa: SIM905
     "build dist fixtures jit-context target testdata venv worktrees".split()
 )
-_WATCHED_FOLDERS = 250  # each costs a look at the disk after every call
 _SHORTEST_RANDOM_VALUE = 16
 
-Listing = tuple[str, list[str], list[str]]  # a folder's signature, its folders and its secrets files
+Reach = tuple[int, int]  # how many levels of folders are entered, and how many folders in all
+NEAR: Reach = (2, 150)  # as far as `apps/api`; this is looked at after every call
+FAR: Reach = (12, 2000)
+
+Listing = tuple[int, list[str], list[str]]  # when a folder last changed, its folders and its secrets files
 
 
 def kind_of(path: str) -> str:
@@ -94,7 +97,7 @@ def _random_values(text: str) -> list[Found]:
     return found
 
 
-def secrets_files_under(top: str, most_folders: int, listings: dict[str, Listing] | None = None) -> list[str]:
+def secrets_files_under(top: str, reach: Reach, listings: dict[str, Listing] | None = None) -> list[str]:
     """Look through the folders nearest to `top` first.
 
     `listings` has what an earlier search saw, and is left with what this one saw. A folder that has not changed since
@@ -104,43 +107,46 @@ def secrets_files_under(top: str, most_folders: int, listings: dict[str, Listing
     earlier = dict(listings)
     listings.clear()
     paths = []
+    most_levels, most_folders = reach
     folders = [top.rstrip("/")]
+    deepest = folders[0].count("/") + most_levels
     for folder in folders:  # which grows as it is read
-        signature = system.signature(folder or "/")
-        listing = earlier.get(folder)
-        if not listing or listing[0] != signature:
-            listing = _list(folder, signature)
+        try:
+            changed = os.stat(folder or "/").st_mtime_ns
+            listing = earlier.get(folder)
+            if not listing or listing[0] != changed:
+                listing = _list(folder, changed)
+        except (OSError, ValueError):
+            continue  # what cannot be listed cannot be searched by the agent either
         listings[folder] = listing
         _, inner_folders, files = listing
-        folders += inner_folders[: most_folders - len(folders)]
+        if inner_folders and folder.count("/") < deepest:
+            folders += inner_folders[: most_folders - len(folders)]
         paths += files
     return paths
 
 
-def _list(folder: str, signature: str) -> Listing:
+def _list(folder: str, changed: int) -> Listing:
     folders, files = [], []
-    try:
-        with os.scandir(folder or "/") as items:
-            for item in items:
-                if not item.is_dir(follow_symlinks=False):
-                    if kind_of(item.name):
-                        files.append(f"{folder}/{item.name}")
-                elif item.name not in _NOT_ENTERED:
-                    folders.append(f"{folder}/{item.name}")
-    except (OSError, ValueError):
-        pass  # what cannot be listed cannot be searched by the agent either
-    return signature, sorted(folders), sorted(files)
+    with os.scandir(folder or "/") as items:
+        for item in items:
+            if not item.is_dir(follow_symlinks=False):
+                if kind_of(item.name):
+                    files.append(f"{folder}/{item.name}")
+            elif item.name not in _NOT_ENTERED:
+                folders.append(f"{folder}/{item.name}")
+    return changed, sorted(folders), sorted(files)
 
 
-def secrets_files_of(project: str, most_folders: int = _WATCHED_FOLDERS) -> list[str]:
+def secrets_files_of(project: str, reach: Reach) -> list[str]:
     """Find a project's secrets files quickly. The names that were seen are kept for the next call, and no value is."""
-    record = f"{system.state_folder()}/cache/secrets-files-{system.digest(project)}-{most_folders}"
+    record = f"{system.state_folder()}/cache/secrets-files-{system.digest(project)}-{reach[0]}"
     try:
         earlier = marshal.loads(system.read(record))
     except (OSError, ValueError, EOFError, TypeError):
         earlier = {}
     listings = dict(earlier)
-    paths = secrets_files_under(project, most_folders, listings)
+    paths = secrets_files_under(project, reach, listings)
     if listings != earlier:
         try:
             system.replace(record, marshal.dumps(listings))

@@ -19,6 +19,17 @@ class Found:
         self.certainty = certainty
 
 
+def joined(found: list[Found]) -> list[Found]:
+    """Sort them, and make one of those that overlap or touch. Empty ones are dropped."""
+    kept: list[Found] = []
+    for one in sorted(found, key=lambda one: one.start):
+        if kept and one.start <= kept[-1].end:
+            kept[-1].end = max(kept[-1].end, one.end)
+        elif one.end > one.start:
+            kept.append(one)
+    return kept
+
+
 class Haystack:
     """Each form of the text has one byte for each character, so a place in one is the same place in all."""
 

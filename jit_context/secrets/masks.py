@@ -1,9 +1,8 @@
 """What takes a secret's place in a call's output."""
 
-from jit_context.secrets.found import Found
-from jit_context.secrets.search import joined
+from jit_context.secrets import MASK_TEXT
+from jit_context.secrets.found import Found, joined
 
-MASK_TEXT = "[jit:masked]"
 _SHORTEST_MASKED_ANYWHERE = 8
 
 

@@ -1,6 +1,7 @@
 """Secrets that are known by what stands before them: a name, a header or a program's option."""
 
 from jit_context.hints import Iterator
+from jit_context.secrets import REDACTED
 from jit_context.secrets.found import LIKELY, POSSIBLE, SURE, Found, Haystack
 from jit_context.secrets.values import (
     is_placeholder,
@@ -137,7 +138,7 @@ def _value_at(text: str, at: int, takes_any_sign: bool = False) -> tuple[int, in
         closing = _closing_quote(text, at, quote, is_escaped=text[opening - 1] == "\\")
         if closing >= 0:
             return at, closing
-    if text.startswith(("$", "`", "[REDACTED]"), at):
+    if text.startswith(("$", "`", REDACTED), at):
         return at, at
     end, last = at, min(len(text), at + _LONGEST_VALUE)
     while end < last:

@@ -1,9 +1,7 @@
 """Run all the patterns over a text."""
 
-from jit_context.secrets import named, shapes
-from jit_context.secrets.found import POSSIBLE, SURE, Found, Haystack
-
-REDACTED = "[REDACTED]"
+from jit_context.secrets import REDACTED, named, shapes
+from jit_context.secrets.found import POSSIBLE, SURE, Found, Haystack, joined
 
 
 def find_secrets(text: str, least: int = SURE) -> list[Found]:
@@ -17,17 +15,6 @@ def find_secrets(text: str, least: int = SURE) -> list[Found]:
         *named.after_options(haystack),
     ]
     return joined([one for one in found if one.certainty >= least])
-
-
-def joined(found: list[Found]) -> list[Found]:
-    """Sort them, and make one of those that overlap or touch. Empty ones are dropped."""
-    kept: list[Found] = []
-    for one in sorted(found, key=lambda one: one.start):
-        if kept and one.start <= kept[-1].end:
-            kept[-1].end = max(kept[-1].end, one.end)
-        elif one.end > one.start:
-            kept.append(one)
-    return kept
 
 
 def redacted(text: str) -> str:

@@ -1,5 +1,7 @@
 """Tell by its looks whether a value is a secret or a placeholder, and whether a name is that of a secret."""
 
+from jit_context.secrets import MASK_TEXT
+
 
 def _set_of(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -37,7 +39,7 @@ _ORDINARY_WORDS = _SECRET_WORDS | _set_of(
     "production pw redis refresh repo required root set some string the true undefined unset user username value yes"
 )
 _REFERENCE_STARTS = ("$", "<", "{", "[", "(", "%", "`", "#{", "@", "./", "../", "~/", "ENC[", "encrypted:")
-_REFERENCE_PARTS = ("${", "$(", "{{", "...", "…", "***", "•••", "[jit:masked]")
+_REFERENCE_PARTS = ("${", "$(", "{{", "...", "…", "***", "•••", MASK_TEXT)
 
 _LOWER, _UPPER, _DIGIT = b"a", b"A", b"0"
 
@@ -128,6 +130,11 @@ def looks_like_password(value: str) -> bool:
     classes = _classes_of(value).lower()
     is_from_a_program = " " in value or "_" in value or "\\x" in value
     return len(value) >= 7 and _LOWER in classes and _DIGIT in classes and not is_from_a_program
+
+
+def may_be_secret(word: str) -> bool:
+    """Judge a word of which nothing else is known, such as an argument or a file's name."""
+    return any(looks_like_password(piece) or looks_random(piece) for piece in word.split("."))
 
 
 def is_placeholder(value: str) -> bool:

@@ -7,7 +7,8 @@ from jit_context.shell.syntax import Word
 _KEEP_THEIR_WORDS = ("export", "declare", "local", "readonly", "env", "eval", "test", "[", "[[")
 _LIST_VARIABLES = ("env", "printenv", "set", "export", "declare", "typeset")
 _TO_FILE = (">", ">>", ">|", "1>", "&>", "&>>")
-_NAMES_ALONE = ("s/=.*/", "s|=.*|", "s#=.*#")
+_WHOLE_VALUE = ("=.*", "=.+", "=.\\+", "=..*", "=).*", "=).+", "=\\).*")  # how a regex for `sed` takes in a value
+_ANY_NAME = ("", "[^=]*", "[^=]+", "[A-Z_]*", "[A-Z_]+", "[A-Z0-9_]*", "[A-Z0-9_]+", "[A-Za-z0-9_]*", "[A-Za-z0-9_]+")
 
 
 class ShownVariables(Run):
@@ -129,12 +130,21 @@ def _prints_names_alone(run: Run) -> bool:
         script = texts[-1] if texts else ""
         return values.get("-F") == ["="] and "$1" in script and not any(one in script for one in ("$0", "$2", "$NF"))
     if run.tool == "sed":
-        return any(sign in text and "&" not in text for text in texts for sign in _NAMES_ALONE)
+        return any(_replaces_every_value(command) for text in texts for command in text.split(";"))
     if "--only-matching" in run.roles.flags:
         return all(
             text.startswith("^") and "." not in text and "=" not in text.replace("[^=", "")[:-1] for text in texts
         )
     return False
+
+
+def _replaces_every_value(command: str) -> bool:
+    """It is a command for `sed` such as `s/=.*/=***/`, or `s/^([^=]+)=.*/\\1/`."""
+    if len(command) < 2 or command[0] != "s" or "&" in command:
+        return False
+    regex = command[2:].partition(command[1])[0].removesuffix("$")
+    names = [regex.removesuffix(ending) for ending in _WHOLE_VALUE if regex.endswith(ending)]
+    return any(name.strip("^\\()") in _ANY_NAME for name in names)
 
 
 def _keeps(run: Run, at: int) -> bool:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from jit_context.secrets.masks import MASK_TEXT
+from jit_context.secrets import MASK_TEXT
 from tests.secrets.samples import GITHUB_TOKEN, PASSWORD, VARIABLES
 
 SECRETS = "tool: '*'\nfield: output\nmode: mask\nonly_if: shows-secret"
@@ -47,7 +47,9 @@ def test_ordinary_output_gets_no_reply_and_no_hit_in_the_log(shop):
 
 
 def test_a_users_own_patterns_are_masked_and_unless_spares_single_matches(project):
-    project.entry("tools/ids", "tool: Bash\nfield: output\nmode: mask\nmatch: ['~CUST-[0-9]+', Acme Ltd]\nunless: CUST-000")
+    project.entry(
+        "tools/ids", "tool: Bash\nfield: output\nmode: mask\nmatch: ['~CUST-[0-9]+', Acme Ltd]\nunless: CUST-000"
+    )
     reply = result(project, "CUST-000 CUST-4711 of Acme Ltd")
     assert reply.output["stdout"] == f"CUST-000 {MASK_TEXT} of {MASK_TEXT}"
     assert "4711" not in str(reply)

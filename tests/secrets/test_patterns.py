@@ -6,8 +6,8 @@ import string
 
 import pytest
 
-from jit_context.secrets import files
-from jit_context.secrets.masks import MASK_TEXT, apply_masks, masks_for
+from jit_context.secrets import MASK_TEXT, files
+from jit_context.secrets.masks import apply_masks, masks_for
 from jit_context.secrets.search import find_secrets, redacted
 from tests.secrets.samples import PLACEHOLDERS, PRIVATE_KEY, VARIABLES, pem, random_text
 
@@ -150,6 +150,6 @@ def test_a_secrets_file_is_read_however_it_was_saved(encoding, line_end):
 def test_a_new_secrets_file_is_found_at_once(project):
     project.write("apps/api/main.py")
     project.write("node_modules/a/.env")
-    assert files.secrets_files_of(str(project.root)) == []
+    assert files.secrets_files_of(str(project.root), files.NEAR) == []
     path = project.write("apps/api/.env")
-    assert files.secrets_files_of(str(project.root)) == [str(path)]
+    assert files.secrets_files_of(str(project.root), files.NEAR) == [str(path)]

@@ -2,7 +2,8 @@
 
 from typing import NewType
 
-from jit_context.secrets.search import REDACTED, redacted
+from jit_context.secrets import REDACTED
+from jit_context.secrets.search import redacted
 
 Redacted = NewType("Redacted", str)
 

@@ -20,7 +20,8 @@ def at_stake(run: Run | None, file: FileUse | None, inquiry: Inquiry) -> str:
         return staged.at_stake(run, inquiry)
     command = Command(run, inquiry)
     labels = command.shown_of_file(file.path) if file else command.shown()
-    return describe("send" if "copy" in run.roles.of or run.tool in ("curl", "tar", "zip") else "show", labels, inquiry)
+    is_sent = "copy" in run.roles.of or run.tool in ("curl", "ssh", "tar", "zip")
+    return describe("send" if is_sent else "show", labels, inquiry)
 
 
 def _change_at_stake(file: FileUse, run: Run | None, inquiry: Inquiry) -> str:

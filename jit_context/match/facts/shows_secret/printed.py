@@ -18,7 +18,7 @@ from jit_context.secrets.search import find_secrets
 from jit_context.secrets.values import mentions_secret, names_secret
 from jit_context.shell.expand import resolve
 from jit_context.shell.listing import SOME
-from jit_context.shell.run import Run
+from jit_context.shell.run import INPUT, Run
 from jit_context.shell.searches import Search
 from jit_context.shell.shown import Outputs
 from jit_context.shell.wildcards import fits, is_pattern
@@ -86,6 +86,8 @@ class Command:
         for file in self._inquiry.files_of(run):
             if file.action == READS and not (_is_download(run) and not kind_of(file.path)):
                 labels |= self.shown_of_file(file.path)
+        for source in run.fed_by.get(INPUT, []) if run.roles.last.has("remote") else []:
+            labels |= Command(source, self._inquiry).shown()  # as in `tar c . | ssh`
         return labels
 
     def shown_of_file(self, path: str) -> Labels:

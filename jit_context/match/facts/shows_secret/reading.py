@@ -9,7 +9,6 @@ from jit_context.model import limits
 from jit_context.secrets import files
 from jit_context.shell.searches import Search
 
-_MOST_FOLDERS = 2000  # a secrets file that lies deeper is left to masking
 _MOST_NAMED = 5
 
 
@@ -26,9 +25,10 @@ def text_on_disk(path: str) -> str:
 
 
 def secrets_files_in(folder: str) -> list[str]:
+    """In a very large folder, one that lies too deep is left to masking, so that no search has to wait or ask."""
     if folder == top_of(folder):
-        return files.secrets_files_of(folder, _MOST_FOLDERS)
-    return files.secrets_files_under(folder, _MOST_FOLDERS)
+        return files.secrets_files_of(folder, files.FAR)
+    return files.secrets_files_under(folder, files.FAR)
 
 
 def labels_shown(path: str, text: str, searches: list[Search], prefix: str = "") -> list[str]:
