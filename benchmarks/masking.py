@@ -61,7 +61,7 @@ def report_finds(options):
 
 def make_project(folder, has_masking):
     """Both projects have the layer. One lacks only its entry that masks."""
-    folder.mkdir()
+    (folder / ".claude/jit-context").mkdir(parents=True)
     subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
     subprocess.run([JIT, "layers", "add", "secrets"], cwd=folder, check=True, capture_output=True)
     for number in range(60):

@@ -30,8 +30,8 @@ _NOT_SECRET_ENDINGS = (".ts", ".js", ".py", ".md", ".test", ".ci", ".pub")
 
 # Other people's code and build output, whose keys are for tests.
 _NOT_ENTERED = DEPENDENCY_FOLDERS | frozenset(
-    ".cache .git .gradle .hypothesis .mypy_cache .next .pytest_cache .ruff_cache .terraform .tox __fixtures__ __pycache__ "  # noqa: SIM905
-    "build dist fixtures jit-context target testdata venv worktrees".split()
+    ".cache .git .gradle .hypothesis .mypy_cache .next .pytest_cache .ruff_cache .terraform .tox __fixtures__ "  # noqa: SIM905
+    "__pycache__ build dist fixtures jit-context target testdata venv worktrees".split()
 )
 _SHORTEST_RANDOM_VALUE = 16
 
