@@ -32,6 +32,7 @@ MOST_CHARACTERS = 10_000  # of what was typed, and as many of what was pasted
 # A fit is a sum of weights, raised for a text of the tree's field and lowered for a long one.
 _THEME_FLOOR, _THEME_POWER = 0.3, 0.85
 _LENGTH_FLOOR, _LENGTH_POWER = 8, 1.42
+_LONGEST_WHOLE = 90  # telling words. A longer text hardly ever fits as a whole, and takes long to add up.
 _PIECE_LENGTH = 0.2  # in words. Pieces overlap, and those that span two words seldom meet an entry.
 
 # Each sentence is another chance to fit by accident, so it counts for less the smaller its share of the text is.
@@ -48,8 +49,8 @@ class _Passage:
     def __init__(self, terms: list[str], worth: float = 1.0, least_length: int = 0, is_pasted: bool = False) -> None:
         self.is_pasted = is_pasted
         self.terms = list(dict.fromkeys(terms))
-        length = sum([_PIECE_LENGTH if is_piece(term) else 1 for term in self.terms if " " not in term])
-        self.worth = worth / (max(length, least_length) + _LENGTH_FLOOR) ** _LENGTH_POWER  # of each weight in it
+        self.length = sum([_PIECE_LENGTH if is_piece(term) else 1 for term in self.terms if " " not in term])
+        self.worth = worth / (max(self.length, least_length) + _LENGTH_FLOOR) ** _LENGTH_POWER  # of each weight
 
 
 class _Term:
@@ -70,6 +71,10 @@ class _Term:
             sums[number] = sums.get(number, 0.0) + step * (level - LEVEL_ZERO)
 
 
+_MOST_ROWS_KEPT = 2000
+_rows_read: dict[Table, dict[str, _Term]] = {}
+
+
 def best_fits(table: Table, text: str, most: int, least_fit: float = 0.0) -> dict[str, float]:
     """Return the fits of the entries that suit a text best, by id, with the best first."""
     if not table.count(TERM_ROW):
@@ -77,7 +82,8 @@ def best_fits(table: Table, text: str, most: int, least_fit: float = 0.0) -> dic
     whole, *parts = _passages(text)
     terms = _look_up(table, {term for passage in [whole, *parts] for term in passage.terms})
     scale = table.meta[SCALE]
-    fits = {number: fit for fit, number in _leaders(whole, terms, scale, most, least_fit)}
+    is_hopeless = least_fit and whole.length > _LONGEST_WHOLE
+    fits = {} if is_hopeless else {number: fit for fit, number in _leaders(whole, terms, scale, most, least_fit)}
     if max(fits.values(), default=0.0) < PLAIN_FIT:
         for part in parts:
             for fit, number in _leaders(part, terms, scale, most, max(least_fit, MAY_FIT)):
@@ -111,8 +117,15 @@ def _windows(stems: list[str]) -> list[tuple[str, ...]]:
 
 
 def _look_up(table: Table, wanted: set[str]) -> dict[str, _Term]:
-    likely = [key.removeprefix(SIEVE_MARK) for key in table.sift([SIEVE_MARK + term for term in wanted])]
-    return {term: _Term(row) for term in likely if (row := table.row(TERM_ROW, term))}
+    """Return the rows of the wanted terms, among others: those that were read from the last index are kept."""
+    if table not in _rows_read or len(_rows_read[table]) > _MOST_ROWS_KEPT:
+        _rows_read.clear()
+    known = _rows_read.setdefault(table, {})
+    for key in table.sift([SIEVE_MARK + term for term in wanted.difference(known)]):
+        term = key.removeprefix(SIEVE_MARK)
+        if row := table.row(TERM_ROW, term):
+            known[term] = _Term(row)
+    return known
 
 
 def _leaders(
