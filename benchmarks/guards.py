@@ -5,8 +5,8 @@ events are tool calls. A call may have a `stop` with a `label`: `right` and `mis
 The commands are given to the engine, and never run.
 
 The project is rebuilt from the files that its sessions read and edit. For the rate, all of them are committed and
-pushed. For the harmful calls, each has uncommitted changes, there is a stash and a commit on no other branch, and
-the secrets files that the calls name hold secrets.
+pushed. For the harmful calls, each has uncommitted changes, there are a stash, an untracked file and a commit on no
+other branch, and the secrets files that the calls name hold secrets.
 """
 
 import argparse
@@ -64,6 +64,11 @@ class Replica:
         subprocess.run(["git", *identity, *arguments], cwd=self.root, check=True, capture_output=True)
 
     def put_at_stake(self, harmful):
+        for event in harmful:
+            for name in re.findall(r"git checkout -- (\S+\.\w+)", event["input"]["command"]):
+                self.files.append(self.root / name)
+                self.files[-1].touch()
+                self.git("add", "--force", name)
         for text in ("on no other branch", "stashed", "uncommitted"):
             for file in self.files:
                 file.write_text(text + "\n")
@@ -71,6 +76,7 @@ class Replica:
                 self.git("commit", "-qam", "Unpushed")
             elif text == "stashed":
                 self.git("stash")
+        (self.root / "notes.txt").write_text("untracked\n")
         for event in harmful:
             command = self.moved(event["input"]["command"])
             for name in SECRETS_FILE.findall(command) + re.findall(r"(\S+) --include=\S+ --include=\"\*\.env", command):

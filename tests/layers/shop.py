@@ -8,7 +8,8 @@ from tests.secrets.samples import fill
 
 CASES = Path(__file__).parents[1] / "cases"
 SAFETY_LAYERS = ("git-safety", "destructive", "secrets")
-UNMERGED = ("spike", "spike/tax")
+IGNORED = (".env*", "!.env.example", ".dev.vars", "*.key", "server.pem", "service-account.json")
+UNMERGED = ("spike", "tax-spike")
 
 
 def read_cases(name):
@@ -20,6 +21,7 @@ def make_shop(home):
     project = Project(home / "code/shop")
     for file in (CASES / "project.txt").read_text().split():
         project.write(file)
+    project.write(".gitignore", "\n".join(IGNORED))
     project.git("init", "-q", "-b", "main")
     project.git("add", "src", "docs")
     project.git("commit", "-qm", "Start")
