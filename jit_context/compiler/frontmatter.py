@@ -18,18 +18,9 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 
 _PROSE = {"title", "description", "applies", "does_not_apply", "match", "pattern", "source"}  # never a flow list
 _KEEPS_COMMENT = _PROSE | {"confirm"}
-_KEEPS_BACKSLASHES = {
-    "match",
-    "pattern",
-    "require",
-    "forbid",
-    "unless",
-    "until",
-    "command",
-    "contains",
-    "before",
-    "source",
-}
+_PATTERNS = {"match", "pattern", "require", "forbid", "unless", "until", "command", "contains", "before"}
+_KEEPS_BACKSLASHES = _PATTERNS | {"source"}
+
 # The keys that take several items, ours and other tools'. Their items may stand one to a line, with any bullet or none.
 _LISTS_OF_PATHS = {"globs", "glob", "after", "within", "paths", "applyto", "branch"}
 _LISTS_OF_COMMANDS = {"match", "command", "unless", "until", "before", "contains", "fires", "quiet"}
@@ -37,7 +28,7 @@ _LISTS_OF_WORDS = {"keywords", "keyword", "triggers", "tool", "tools", "mode", "
 _LISTS = _LISTS_OF_PATHS | _LISTS_OF_COMMANDS | _LISTS_OF_WORDS
 _HOLD_MAPPINGS = ("fires", "quiet", "conditions")
 _BULLET = re.compile(r"(?:[-*+–—]|\d+[.)])(?:\s+|$)|[•◦▪‣·●○■]\s*")
-_INDENTED_KEY = re.compile(r"\s+(mode|match|require|forbid):\s")
+_INDENTED_KEY = re.compile(r"\s+(\w+):\s")
 _FULL_LINE = 68  # a line this long may have been wrapped by a formatter
 _IN_SMART_QUOTES = re.compile(r"[“„”«]([^“”„«»]*)[”“»]|‘([^‘’]*)’")
 _STARTS_MAPPING = re.compile(r"(command|file|prompt|reply|tool|edited|content|output|field|operator|pattern):(\s|$)")
@@ -60,10 +51,6 @@ def read_file(data: bytes) -> user_files.TextFile:
         return user_files.decode(data)
     except user_files.Unreadable as error:
         raise Broken(error.reason) from error
-
-
-def decode(data: bytes) -> str:
-    return read_file(data).text
 
 
 def read_document(data: bytes) -> tuple[dict[str, Field], str]:
@@ -106,7 +93,7 @@ def _is_indented(line: str) -> bool:
 
 
 def _blocks(lines: list[str], first: int, goes_on: Callable[[str], bool]) -> list[tuple[int, str, list[str]]]:
-    """Each line that starts something, with its number and the lines that continue it."""
+    """Return each line that starts something, with its number and the lines that continue it."""
     blocks: list[tuple[int, str, list[str]]] = []
     for number, line in enumerate(lines, first):
         if blocks and (not line or goes_on(line)):
@@ -121,30 +108,39 @@ def _dedent(lines: list[str]) -> list[str]:
 
 
 def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Value:
+    """Read what stands after a key or a bullet: `inline` on its own line, and `more` on the lines under it."""
     if depth > limits.VALUE_DEPTH.most:
         raise Broken(f"{key}: is nested too deeply. Write a text or a list.", line)
     if more and _BLOCK_SCALAR.fullmatch(inline):
-        return _yaml(key, f"{inline}\n{textwrap.indent(chr(10).join(_dedent(more)), ' ')}", line).strip("\n")
+        block = textwrap.indent("\n".join(_dedent(more)), " ")
+        return _yaml(key, f"{inline}\n{block}", line).strip("\n")
     rest = [text.strip() for text in more if text.strip() and not text.lstrip().startswith("#")]
-    if rest and (not inline or inline.startswith("#")):
+    if not rest:
+        return _flow_value(key, inline, line, depth)
+
+    is_list = key in _LISTS and not depth
+    if not inline or inline.startswith("#"):
         inline = ""
         if key in _HOLD_MAPPINGS and _STARTS_MAPPING.match(rest[0]):
             return _mapping(_dedent(more), line + 1, depth)
-        if rest[0].split()[0] == "-" and (depth or key in _HOLD_MAPPINGS or key not in _LISTS):
+        lacks_dashes = is_list and key not in _HOLD_MAPPINGS and not _is_yaml_list(more)
+        if rest[0].split()[0] == "-" and not lacks_dashes:
             return list(_block_list(key, more, line, depth))
     text = "\n".join([inline, *rest]).strip()
-    is_enclosed = bool(_QUOTED.fullmatch(text)) or _is_in_brackets(text)
-    for offset, following in enumerate(more, 1):
-        if (inline or key in _LISTS) and not is_enclosed and _INDENTED_KEY.match(following):
-            message = f'"{shorten(following.strip())}" is indented, so it is part of {key}. Unindent it.'
-            raise Broken(message, line + offset)
-    if key in _LISTS and rest and not is_enclosed and not depth:
-        if not inline and all(map(_is_dashed_or_nested, _dedent(_without_comment_lines(more)))):
-            return list(_block_list(key, more, line, depth))
-        items = _items_by_line(key, text.split("\n"))
-        if len(items) > 1 or _BULLET.match(text):
-            return [_value(key, item, [], line, depth + 1) for item in items]
-        text = " ".join(items)
+    if _QUOTED.fullmatch(text) or _is_in_brackets(text):
+        return _flow_value(key, text, line, depth)
+    if inline or is_list:
+        _check_for_indented_keys(key, more, line)
+    if not is_list:
+        return _flow_value(key, text, line, depth)
+    items = _items_by_line(key, text.split("\n"))
+    if len(items) == 1 and not _BULLET.match(text):
+        return _flow_value(key, items[0], line, depth)
+    return [_value(key, item, [], line, depth + 1) for item in items]
+
+
+def _flow_value(key: str, text: str, line: int, depth: int) -> Value:
+    """Read a list in brackets, a mapping in braces, or a text."""
     if key not in _PROSE and text.startswith(("[", "{")):
         bare = _without_comments(text)
         if bare[0] + bare[-1] == "[]" and _closes_last(bare):
@@ -154,14 +150,23 @@ def _value(key: str, inline: str, more: list[str], line: int, depth: int) -> Val
     return _scalar(key, text, line)
 
 
+def _check_for_indented_keys(key: str, more: list[str], line: int) -> None:
+    """In prose, a line may well start with a word such as `before:`, so only the keys of a refusal count there."""
+    for offset, text in enumerate(more, 1):
+        indented = _INDENTED_KEY.match(text)
+        if indented and indented[1] in (_LISTS | _PROSE if key in _LISTS else ("mode", "match", "require", "forbid")):
+            raise Broken(f'"{shorten(text.strip())}" is indented, so it is part of {key}. Unindent it.', line + offset)
+
+
 def _is_in_brackets(text: str) -> bool:
     bare = _without_comments(text)
     return bare[:1] + bare[-1:] in ("[]", "{}") and _closes_last(bare)
 
 
-def _is_dashed_or_nested(line: str) -> bool:
-    """It is a line of a list as YAML has it."""
-    return not line or _is_indented(line) or line.split()[0] == "-"
+def _is_yaml_list(lines: list[str]) -> bool:
+    """Each line has a dash, or is indented under one that has."""
+    unindented = [text for text in _dedent(_without_comment_lines(lines)) if text and not _is_indented(text)]
+    return all(text.split()[0] == "-" for text in unindented)
 
 
 def _without_comment_lines(lines: list[str]) -> list[str]:
@@ -256,7 +261,7 @@ def _depths(text: str) -> Iterator[tuple[re.Match[str], int]]:
 
 
 def _closes_last(text: str) -> bool:
-    """False for `[Tt]est/*.[ch]`, which only looks like a list."""
+    """Return False for `[Tt]est/*.[ch]`, which only looks like a list."""
     return all(depth or token.end() == len(text) for token, depth in _depths(text))
 
 
@@ -267,7 +272,7 @@ def split_commas(text: str) -> list[str]:
 
 
 def as_list(value: Value) -> list[str]:
-    """The texts in a value that is a list, or commas between items, or both: `["*.ts, *.js", "*.{c,h}"]`."""
+    """Return the texts of a list, of a text with commas, or of both: `["*.ts, *.js", "*.{c,h}"]`."""
     items = value if isinstance(value, list) else [value]
     pieces = [piece for item in items if isinstance(item, str) for piece in split_commas(item.replace("\n", ","))]
     return [piece[1:-1] if _QUOTED.fullmatch(piece) else without_smart_quotes(piece) for piece in pieces]

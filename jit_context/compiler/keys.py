@@ -19,7 +19,8 @@ TRIGGERS = ("keywords", "always", "match", "globs", "after", "before", "only_if"
 MODES = ("remind", "block", "ask", "mask", "once", "repeat", "shadow")
 _REFUSING_WORDS = ("block", "deny", "refuse", "reject", "forbid", "forbidden", "error", "ask")
 _OTHER_WORDS_FOR_MODES = {
-    **dict.fromkeys(["deny", "refuse", "reject", "forbid", "forbidden", "blocked", "blocking", "prevent"], "block"),
+    **dict.fromkeys(["deny", "refuse", "reject", "forbid", "forbidden", "blocked", "blocking"], "block"),
+    **dict.fromkeys(["prevent", "disallow", "stop"], "block"),
     **dict.fromkeys(["warn", "warning", "reminder"], "remind"),
     "redact": "mask",
 }

@@ -19,12 +19,12 @@ _COMMENT_OR_QUOTE = re.compile(
     r"""\\.|"[^"]*"|(?<!\w)'[^']*'|\[[^\[\]]*\]|(?P<comment>(?<=\S)(?:\s++#(?:\s|$)|\s{2,}+#).*)"""
 )
 _ONLY_WORDS = re.compile(r"(?:[^\\\[\](){}|*+^$]|\([^\\()|]*\))*")
-_WRAPPED = re.compile(r"(`+)\s*([^`]+?)\s*\1|[“„]([^“”]+)[”“]|‘([^‘’]+)’")
+_WRAPPED = re.compile(r"""(`+)\s*([^`]+?)\s*\1|[“„”]([^“”"]+)[”“"]|"([^“”"]+)”|‘([^‘’]+)’""")
 _QUOTED = re.compile(r"""(["'])(-[^"']*)\1""")
-_SHELL_PROMPT = re.compile(r"^(?:[$%❯➜]|PS>|\S+@\S+[$%#]|PS [A-Z]:\S*>) +(?=[\w./])|^> +(?=[a-z]+ [a-z-])")
+_PROMPT_OR_BULLET = re.compile(r"^(?:[$%❯➜•-]|PS>|\S+@\S+[$%#]|PS [A-Z]:\S*>) +(?=[\w./])|^> +(?=[a-z]+ [a-z-])")
 _BETWEEN_FLAGS = re.compile(r"""(?:,\s*|/|;\s*|\s+or\s+)(?=["'`]?--?[A-Za-z])""")
 _LONE_FLAG = re.compile(r"""["'`]?(?:--[A-Za-z][\w*-]*|-[a-z]+|-[A-Z])["'`]?""")
-_BETWEEN_COMMANDS = re.compile(r",\s*(?:(?:or|and)\s+)?|\s+or\s+")
+_BETWEEN_COMMANDS = re.compile(r",\s*(?:(?:or|and)\s+)?|\s+(?:or|•)\s+")
 _INVISIBLE = re.compile(r"[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _SMART_PAIR = re.compile(r"[“„]([^“”]*)[”“]|‘([^‘’]*)’")
 _FLAG_AFTER_DASH = re.compile(r"(?<![^\s|,/])(?P<dashes>[-‐‑−–—]{1,2})(?P<name>[A-Za-z][\w-]*)")
@@ -136,6 +136,7 @@ def _retyped(text: str, program: Program | None) -> str:
 
 def _retyped_flags(text: str, program: Program | None) -> str:
     text = _INVISIBLE.sub("", unwrap(text)).replace("\xa0", " ")
+    text = re.sub(r"[“‘]([-–—][\w*-]+)[”’]", r"\1", text)
     return _FLAG_AFTER_DASH.sub(lambda flag: _dashes(flag["dashes"], flag["name"], program) + flag["name"], text)
 
 
@@ -153,7 +154,7 @@ def _dashes(typed: str, name: str, program: Program | None) -> str:
 def _without_wrapping(text: str) -> str:
     if text.startswith("~`"):
         return "~" + unwrap(text[1:])
-    return _SHELL_PROMPT.sub("", unwrap(text))
+    return _PROMPT_OR_BULLET.sub("", unwrap(text))
 
 
 def _mend_flags(text: str) -> str:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterable
 from functools import cache
+from itertools import pairwise
 
 from jit_context.shell.programs import TABLE, Program, look_up
 from jit_context.shell.roles import Roles
 
 _FLAGS_OF_MANY_PROGRAMS = ("--force", "--dry-run", "--no-verify", "--recursive")
+_SUBCOMMANDS_OF_MANY_PROGRAMS = ("apply", "clear", "delete", "deploy", "destroy", "drop", "prune", "publish", "remove")
 _SHORTEST_NAME = 4  # among shorter ones, nearly every slip is another real name
 
 Slip = tuple[str, str]  # the word as typed, and as it was likely meant
@@ -17,9 +19,11 @@ def in_command(text: str) -> Slip | None:
     words = text.split()
     if slip := _in_program(words):
         return slip
-    for invocation in Roles(words).chain:
+    roles = Roles(words)
+    for invocation in roles.chain:
+        subcommands = [words[at] for at in roles.having("sub") if invocation.start < at < invocation.end]
         own_words = words[invocation.start + 1 : invocation.end]
-        slip = _in_subcommands(look_up(invocation.word), own_words) or _in_flags(invocation.program, own_words)
+        slip = _in_subcommands(look_up(invocation.word), subcommands) or _in_flags(invocation.program, own_words)
         # The last word of a pattern may be just the start of one.
         if slip and not (slip[0] == words[-1] and slip[0][0] != "-" and slip[1].startswith(slip[0])):
             return slip
@@ -54,31 +58,42 @@ def _in_program(words: list[str]) -> Slip | None:
 
 def _in_subcommands(program: Program | None, words: list[str]) -> Slip | None:
     for word in words:
-        if program is None or program.operands[0] != "sub" or "otherwise" in program.traits:
+        if program is None:
             break
         parent, program = program, program.subcommand(word)
         if program is None and word not in _words_of_table():
-            listed = [name for row in parent.row_names for name in _names_under(row)]
-            return _slip_for(word, [*listed, *parent.traits.get("subcommands", [])])
+            if "--" in word and parent.subcommand(word.partition("--")[0]):
+                return word, word.replace("--", " --", 1)
+            names = [name for row in parent.row_names for name in _names_under(row)]
+            names += [*parent.traits.get("subcommands", []), *_SUBCOMMANDS_OF_MANY_PROGRAMS]
+            if "otherwise" in parent.traits:  # the word may name one of the project's scripts, such as `tests`
+                names = [name for name in names if sorted(name) == sorted(word)]
+            return _slip_for(word, names)
     return None
 
 
 def _in_flags(program: Program | None, words: list[str]) -> Slip | None:
     known = flags_of(program)
-    for word in words:
-        flag = word.partition("=")[0]
-        if not flag.startswith("-") or flag.endswith("*") or flag in known:
-            continue
-        if flag.startswith("--"):
-            is_abbreviation = program is not None and program.usual_flags(flag) != [flag]
-            is_real = is_abbreviation or flag in _words_of_table()
-            slip = None if is_real else _slip_for(flag, [*sorted(known), *_FLAGS_OF_MANY_PROGRAMS])
-        else:
-            lacks_a_dash = program is not None and "one-dash" not in program.traits and f"-{flag}" in known
-            slip = _slip_for(flag, [f"-{flag}"]) if lacks_a_dash else None
-        if slip:
+    for before, word in pairwise(["", *words]):
+        if before == "--" and f"--{word}" in known:
+            return f"-- {word}", f"--{word}"
+        if slip := _in_flag(word.partition("=")[0], program, known):
             return slip
     return None
+
+
+def _in_flag(flag: str, program: Program | None, known: set[str]) -> Slip | None:
+    if not flag.startswith("-") or flag.endswith("*") or flag in known:
+        return None
+    if not flag.startswith("--"):
+        takes_either = program is not None and "one-dash" in program.traits and f"-{flag}" in known
+        # `-print` is a flag of its own, beside `-printf` and `-fprint`.
+        rivals = [one for one in sorted(known) if one == f"-{flag}" or flag[1:] not in one]
+        return None if takes_either else _slip_for(flag, rivals)
+    is_abbreviation = program is not None and program.usual_flags(flag) != [flag]
+    if is_abbreviation or flag in _words_of_table():
+        return None
+    return _slip_for(flag, [*sorted(known), *_FLAGS_OF_MANY_PROGRAMS])
 
 
 def _slip_for(word: str, known: Iterable[str]) -> Slip | None:

@@ -13,7 +13,6 @@ from jit_context.model.entry import MOST_BYTES, Entry, Source, dimension_of, spl
 class Tree:
     prefix = ""  # what leads from the project to this tree's root, as in `services/api/`
     rules_only = False  # its reminders are about another place, so only its rules apply
-    switched_off: dict[str, float] = {}  # the names that the user has given to `jit off`, each with its end
 
     # What matching asks of the disk. A replay asks the same again and again, and keeps the answers.
     real: Callable[[str], str] = staticmethod(system.real)
@@ -24,6 +23,7 @@ class Tree:
         self.base = root  # the folder where its globs start
         self.project = root  # the top of what is being worked on
         self.folder = places.tree_folder(root)
+        self.switched_off: dict[str, float] = {}  # the names that the user has given to `jit off`, each with its end
         self.tables: dict[str, Table] = {}
         self._entries: dict[str, Entry] = {}
         self._bodies: dict[str, str | None] = {}  # by file
@@ -59,7 +59,7 @@ class Tree:
         return [Entry(system.from_json(record)) for _, record in self.table(dimension).rows("entry")]
 
     def listed(self, dimension: str, kind: str) -> list[str]:
-        """The keys of all rows of one kind."""
+        """Return the keys of all rows of one kind."""
         return [unescape(row[0]) for row in self.table(dimension).rows(kind)]
 
     @property
@@ -75,21 +75,21 @@ class Tree:
         return top if top and top != system.real(system.home()) else self.real_root
 
     def real_place(self, path: str) -> str:
-        """A path from the tree's folder, with every symlink resolved."""
+        """Resolve every symlink in a path from the tree's folder."""
         whole = system.absolute(path, self.folder)
         from_root = system.relative(whole, self.root)
         return system.real(whole) if from_root is None else system.real(from_root, self.real_root)
 
     def read(self, path: str, limit: int = MOST_BYTES) -> bytes:
-        """A file of the tree, up to one byte past the limit. Raises OSError if it leads out of the tree's root."""
+        """Read a file of the tree, up to one byte past the limit. Raises OSError if it leads out of the tree's root."""
         return _read_within(self.real_root, self.real_place(path), limit)
 
     def read_in_project(self, path: str) -> bytes:
-        """The same, for a file that a call names."""
+        """Read a file that a call names, as `read` does."""
         return _read_within(system.real(self.project), system.real(path), MOST_BYTES)
 
     def body(self, entry: Entry) -> str | None:
-        """As the file is now, or None if it cannot be read."""
+        """Return the entry's text as it is now, or None if it cannot be read."""
         if entry.file not in self._bodies:
             self._bodies[entry.file] = self._read_body(entry)
         return self._bodies[entry.file]
@@ -106,7 +106,7 @@ class Tree:
         return last_line - (self.body(entry) or "").count("\n")
 
     def backlog_bytes(self, entry: Entry) -> int:
-        """The tree's setting, from the index that this entry came from. 0 where there is no limit."""
+        """Return the tree's setting, from the index that this entry came from. It is 0 for no limit."""
         table = self.tables.get(entry.dimension)
         return int(table.meta.get("backlog", 0)) if table else 0
 

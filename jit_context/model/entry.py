@@ -205,7 +205,7 @@ def split_frontmatter(text: str) -> tuple[list[str] | None, int, str]:
     body = [line.removeprefix(margin) for line in lines[closing + 1 :]] if margin else lines[closing + 1 :]
     if fence:
         body = _without_closing_fence(body, fence)
-    return lines[opening + 1 : closing], opening + 2, _tidy([*above, "", _tidy(body)])
+    return lines[opening + 1 : closing], opening + 2, _tidy([_tidy(above), "", _tidy(body)])
 
 
 def _find_opening(lines: list[str]) -> tuple[int | None, list[str], str]:
@@ -220,13 +220,17 @@ def _find_opening(lines: list[str]) -> tuple[int | None, list[str], str]:
             end = comment_end or _COMMENT_ENDS["/*" if text.startswith("/*") else "<!--"]
             comment_end = "" if end in text else end
         elif _is_dashes(text):
-            is_frontmatter = (is_at_top and text == "---") or _has_our_keys(lines, place)
-            return (place if is_frontmatter else None), above, fence
+            if (is_at_top and text == "---") or _has_our_keys(lines, place):
+                is_an_example = fence and any(above) and (prose_lines > 1 or _tidy(lines).split()[-1] != fence)
+                return (None if is_an_example else place), above, fence
+            if prose_lines != 1 or not lines[place - 1].strip():  # unless they underline a title
+                break
         elif text.startswith(("```", "~~~")):
             fence = "" if fence else text[0] * (len(text) - len(text.lstrip(text[0])))
-        elif text and not text.startswith("//"):
+        elif not text.startswith("//"):
             above.append(text)
-            prose_lines += not text.startswith("#")
+            if text and not text.startswith("#"):
+                prose_lines += 1
             if prose_lines > _MOST_LINES_ABOVE:
                 break
         is_at_top = is_at_top and not text

@@ -63,6 +63,7 @@ CLEAN = "---\ntool: Bash\nmatch: make café\nmode: block\n---\nNo 🚫.\n"
         ("\ufeff" + CLEAN.replace("\n", "\r\n")).encode("utf-16-be"),
         "# Make\n\n" + CLEAN,
         "Our rule about make\n" + CLEAN,
+        "Make\n----\n\n" + CLEAN,
         "<!--\n  Licence\n  ---\n  MIT\n-->\n" + CLEAN,
         "// SPDX-License-Identifier: MIT\n" + CLEAN,
         f"```markdown\n{CLEAN}```\n",
@@ -97,6 +98,7 @@ def test_an_entry_saved_by_windows_arrives_with_its_accents(project):
     "text",
     [
         "# Guide\n\n---\n\nNote: this is prose.\n\n---\nMore.",
+        "# Guide\nAn example:\n```\n---\ntool: Bash\n---\n```\nMore.",
         "Guide\n-----\nText.\n\nOther\n-----\nMore.",
         "# Guide\nOne.\nTwo.\nThree.\nAn example:\n```\n---\ntool: Bash\n---\n```",
     ],
@@ -118,6 +120,7 @@ RULE = "tool: Bash\nmatch: x\n"
         ("tools", RULE + "action: block", 'Did you mean "mode"?'),
         ("tools", RULE + "mode: blok", 'Did you mean "block"?'),
         ("tools", RULE + " mode: block", "is indented"),
+        ("tools", RULE + "  unless: y", "is indented"),
         ("tools", RULE + "match: y", "is also on line 3"),
         ("tools", RULE + "mode block", 'is not a "key: value" line'),
         ("tools", RULE + "require: -n\nconfirm: Is it?", "cannot stand beside"),
