@@ -128,7 +128,7 @@ class ClaudeSetup(Setup):
     program = "claude"
     transcripts = claude_transcripts
     abilities = {title: ADAPTER.ABILITIES}
-    caveats = ("The error of any other tool, such as an MCP server's, cannot be masked either.",)
+    caveats = ("No tool's error can be masked, be it a command's or an MCP server's.",)
     events = (*Setup.events, "PreSkillShellCommand")
     result_events = ("PostToolUse", "PostToolUseFailure")
     extra_events = ("PermissionDenied",)

@@ -207,8 +207,8 @@ class CodexSetup(Setup):
         "Only its transcript tells that a command failed. With none, an `until` command counts.",
         "What the agent types into a shell that is already open, by `write_stdin`, reaches no hook, so no rule "
         "sees it.",
-        "Its hosted tools, such as web search, reach no hook either.",
-        "Nor does an MCP tool's error, so `field: output` misses it, and it is not masked.",
+        "Its hosted tools, such as web search, reach no hook.",
+        "An MCP tool's error reaches no hook, so `field: output` misses it, and it is not masked.",
     )
     after_registering = (
         "Codex skips a hook that you have not trusted, without a word. Start `codex` here, "

@@ -3,6 +3,7 @@
 import json
 import tomllib
 
+from jit_context.hosts.json_text import without_comments
 from jit_context.hosts.our_hooks import TEAM_MARK, hooks_in, is_ours
 
 # Keys that switch our hooks off when they are true. Any key under "hooks" or our plugin's name does when it is false.
@@ -30,6 +31,8 @@ def names_a_switch(text: str) -> bool:
 def harm(before: str, after: str) -> str:
     """Return words that follow "this call would", or "" if the edit leaves our hooks as they are."""
     old, new = _parse(before), _parse(after)
+    if old is None:  # it may be a file whose host allows comments
+        old, new = _parse(without_comments(before)), _parse(without_comments(after))
     if old is None or new is None:
         if holds_ours(before) and before != after:
             return "change or break our hooks"

@@ -1,6 +1,6 @@
 """Tell which shell may run a line, where the host does not say. Codex and OpenCode call every shell Bash.
 
-A wrong guess here costs only time, because the line is then read in each language that it may be in.
+In doubt a line gets more languages and not fewer, and is then read in each.
 """
 
 from jit_context import system
@@ -12,22 +12,38 @@ _CMDLET_VERBS |= {"move", "new", "out", "remove", "rename", "select", "set", "st
 _ALIASES = {"ac", "clc", "cpi", "gc", "gci", "iex", "irm", "iwr", "mi", "ni", "ri", "rni", "saps", "sc", "sls"}
 _CMD_COMMANDS = {"copy", "del", "erase", "md", "move", "rd", "ren", "type"}  # PowerShell has these too
 _CMD_SWITCHES = {"/s", "/q", "/f", "/y", "/d"}
+_MOST_QUOTES = 100  # on one line, which keeps the time in step with its length
 
 
 def possible_shells(line: str) -> tuple[str, ...]:
     """Return the languages that the line may be in, with the usual one of this system first."""
-    text = line.lower()
+    text = "\n".join(map(_without_quoted_text, line.lower().split("\n")))
     statements = [statement.split(maxsplit=1) for statement in text.translate(_STATEMENTS_AS_LINES).split("\n")]
     programs = {words[0] for words in statements if words}
     if system.WINDOWS:
         shells: tuple[str, ...] = (POWERSHELL, POSIX)
+    elif "$env:" in line.lower() or _looks_like_powershell(text, programs):
+        shells = (POSIX, POWERSHELL)
     else:
-        shells = (POSIX, POWERSHELL) if _looks_like_powershell(text, programs) else (POSIX,)
+        shells = (POSIX,)
     return (*shells, CMD) if _looks_like_cmd(text, programs) else shells
 
 
+def _without_quoted_text(line: str) -> str:
+    """A quote that is not closed on its line hides nothing, because it may be an apostrophe."""
+    kept = []
+    for _ in range(_MOST_QUOTES):
+        start = min((place for place in map(line.find, "'\"") if place >= 0), default=-1)
+        end = line.find(line[start], start + 1) if start >= 0 else -1
+        if end < 0:
+            break
+        kept.append(line[:start])
+        line = line[end + 1 :]
+    return "''".join([*kept, line])
+
+
 def _looks_like_powershell(text: str, programs: set[str]) -> bool:
-    if "$env:" in text or "]::" in text or programs & _ALIASES or programs & _CMD_COMMANDS:
+    if "]::" in text or programs & _ALIASES or programs & _CMD_COMMANDS:
         return True
     if any("-" in program and program.partition("-")[0] in _CMDLET_VERBS for program in programs):
         return True
@@ -37,10 +53,10 @@ def _looks_like_powershell(text: str, programs: set[str]) -> bool:
 def _is_windows_path(word: str) -> bool:
     """In a POSIX shell, nobody puts a backslash before a letter outside quotes."""
     folder, _, rest = word.partition("\\")
-    return bool(folder) and (rest[:1].isalnum() or rest[:1] in (".", "_", "*")) and not set(word) & set("'\"")
+    return bool(folder) and (rest[:1].isalnum() or rest[:1] in (".", "_", "*"))
 
 
 def _looks_like_cmd(text: str, programs: set[str]) -> bool:
-    if programs & _CMD_COMMANDS:
-        return True
-    return bool(programs & {"rmdir", "cd"}) and not _CMD_SWITCHES.isdisjoint(text.split())
+    """Without a switch or a variable of cmd's, its commands mean what they mean in PowerShell."""
+    has_switch = not _CMD_SWITCHES.isdisjoint(text.split())
+    return bool(programs & (_CMD_COMMANDS | {"rmdir", "cd"})) and (has_switch or text.count("%") >= 2)

@@ -114,6 +114,8 @@ def test_each_call_is_refused_by_its_rule_alone(project):
     ("line", "on_linux", "on_windows"),
     [
         ("apt-get install x && grep 'a\\|b' f", (POSIX,), (POWERSHELL, POSIX)),
+        ("rg 'func Run|type Config' -g '*.go'", (POSIX,), (POWERSHELL, POSIX)),
+        ("@'\nit's\n'@ | Set-Content a", (POSIX, POWERSHELL), (POWERSHELL, POSIX)),
         ("ls | Remove-Item", (POSIX, POWERSHELL), (POWERSHELL, POSIX)),
         ("[IO.File]::Delete('a')", (POSIX, POWERSHELL), (POWERSHELL, POSIX)),
         ("cd x & del /q a", (POSIX, POWERSHELL, CMD), (POWERSHELL, POSIX, CMD)),

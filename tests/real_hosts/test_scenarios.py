@@ -54,6 +54,14 @@ def test_refused_calls_do_not_run_and_the_model_learns_why(project, host):
     assert "breakpoint" not in (project.root / "src/app.py").read_text()
 
 
+def test_a_call_is_held_once_until_the_model_has_what_must_come_before_it(project, host):
+    project.entry("vocabulary/commits", "keywords: changelog\nbefore: touch commit", "COMMIT-STYLE")
+    host.init()
+    run = host.ask("go", [host.shell("touch commit early"), host.shell("touch commit late")])
+    assert "COMMIT-STYLE" in run.seen[1]["text"] and "Refused" not in run.last()
+    assert made(project, "early", "late") == ["late"]
+
+
 def test_reminders_arrive_with_a_call_and_with_its_output(project, host):
     project.entry("tools/listing", "tool: Bash\nmatch: ls", "EVERY-TIME")
     project.entry("tools/missing", "tool: Bash\nfield: output\nmatch: No such file", "LOOK-ELSEWHERE")
