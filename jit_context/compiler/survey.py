@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 
-from jit_context import system
+from jit_context import system, user_files
 from jit_context.compiler import settings
 from jit_context.compiler.problems import Problem
 from jit_context.index import stamp
@@ -19,7 +19,7 @@ _DEEPEST = limits.FOLDER_DEPTH.most
 _NEARLY_ENTRIES = (".markdown", ".mdc", ".mdx", ".md.txt")
 _SET_ASIDE = ("~", ".bak", ".old", ".orig", ".rej", ".tmp", ".off", ".disabled", ".example", ".sample", ".template")
 _STARTS_WITH_KEYS = re.compile(
-    r"""\ufeff?\s*+(?:---|\{)?\s*+(?:["#\w].*\n\s*+)*?"?(?:tool|match|globs|keywords|always)"?\s*[:=]""", re.I
+    r"""\s*+(?:---|\{)?\s*+(?:["#\w].*\n\s*+)*?"?(?:tool|match|globs|keywords|always)"?\s*[:=]""", re.I
 )
 
 
@@ -137,15 +137,20 @@ def _holds_entry(item: os.DirEntry[str]) -> bool:
     if item.is_dir(follow_symlinks=False):
         return any(name.endswith(".md") and not is_readme(name) for *_, names in os.walk(item) for name in names)
     if item.name.endswith(".md"):
-        return not is_readme(item.name) and system.read_text(item.path, 3) == "---"
+        return not is_readme(item.name) and _start_of(item).lstrip().startswith("---")
     return _reads_like_entry(item)
 
 
 def _reads_like_entry(item: os.DirEntry[str]) -> bool:
-    """A file of another name that starts with an entry's keys. A link is not followed."""
-    if not item.is_file(follow_symlinks=False) or item.name.lower().endswith(_SET_ASIDE) or is_readme(item.name):
+    """It has another name than an entry, but starts with an entry's keys."""
+    if item.name.lower().endswith(_SET_ASIDE) or is_readme(item.name):
         return False
-    return bool(_STARTS_WITH_KEYS.match(system.read_text(item.path, 4096)))
+    return bool(_STARTS_WITH_KEYS.match(_start_of(item)))
+
+
+def _start_of(item: os.DirEntry[str]) -> str:
+    """A link is not followed, since it may lead out of the project."""
+    return user_files.text_or_empty(item.path, limits.ENTRY.most)[:4096] if item.is_file(follow_symlinks=False) else ""
 
 
 def survey(tree: Tree, dimension: str) -> Survey:

@@ -30,7 +30,7 @@ def snapshot(*folders):
 
 
 def registered(path, event="PreToolUse"):
-    return json.loads(path.read_text())["hooks"][event][-1]["hooks"][0]["command"]
+    return json.loads(path.read_bytes())["hooks"][event][-1]["hooks"][0]["command"]
 
 
 def test_init_registers_working_hooks_keeps_the_rest_and_is_undone_by_uninstall(project):
@@ -54,7 +54,7 @@ def test_init_registers_working_hooks_keeps_the_rest_and_is_undone_by_uninstall(
     )
     assert project.send(b"", team, env).raw == {} and str(Path(JIT).parent) not in team
     project.jit("uninstall")
-    assert json.loads(local.read_text()) == THEIRS and (project.tree / "tools/00-manual/no-make.md").exists()
+    assert json.loads(local.read_bytes()) == THEIRS and (project.tree / "tools/00-manual/no-make.md").exists()
     assert "run jit init" in project.send(b"", team, env).message
 
 
@@ -66,9 +66,7 @@ def test_init_for_the_user_and_without_the_team_line(project, home):
     assert not (home / ".claude/settings.json").exists()
 
 
-@pytest.mark.parametrize(
-    "text", ['{"a": 1,}', "// note\n{}", "[]", '{"hooks": []}', '{"a": 1, "a": 2}', "{}".encode("utf-16")]
-)
+@pytest.mark.parametrize("text", ['{"a": 1,}', "// note\n{}", "[]", '{"hooks": []}', '{"a": 1, "a": 2}', b"{\0}"])
 def test_init_never_overwrites_settings_that_it_cannot_read(project, text):
     broken = project.write(".claude/settings.json", text)
     before = snapshot(project.root)
@@ -227,7 +225,7 @@ def test_doctor_reads_codex_trust_and_runs_no_command_from_a_repository(project,
     project.write(".claude/settings.json", json.dumps(THEIRS).replace("mine", "touch ran # jit hook"))
     assert "this project" in findings(project, 1)["trust", "error"]["message"]
     config = f'[projects."{project.root}"]\ntrust_level = "trusted"\n'
-    for event in ("session_start", "subagent_start", "user_prompt_submit", "pre_tool_use", "stop"):
+    for event in ("session_start", "subagent_start", "user_prompt_submit", "pre_tool_use", "post_tool_use", "stop"):
         config += f'[hooks.state."{project.root}/.codex/hooks.json:{event}:0:0"]\ntrusted_hash = "sha256:x"\n'
     project.write(home / ".codex/config.toml", config)
     assert ("trust", "ok") in findings(project, 1) and not (project.root / "ran").exists()
