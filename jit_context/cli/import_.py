@@ -1,4 +1,4 @@
-"""`jit import`: convert other tools' rules, or split a Markdown file."""
+"""`jit import`: convert other tools' rules, or make entries of a guide."""
 
 from pathlib import Path
 from typing import Annotated, Any
@@ -12,7 +12,7 @@ from jit_context.cli.output import Base, Json, find_tree, print_json, say
 from jit_context.sources.batch import Batch
 from jit_context.sources.importers.run import import_documents, import_rules, remove_imports
 
-_FILES = "Split these files, such as AGENTS.md, into their duties and an entry for each other section."
+_FILES = "Make entries of these guides. They point at each section with `source`, and the guide stays where it is."
 _REMOVE = "Take the entries of these files out again. With no file, those of every import."
 _FORCE = "Also drop text that is now only in an entry, because its original was trimmed or deleted."
 
@@ -25,7 +25,7 @@ def command(
     base: Base = None,
     json: Json = False,
 ) -> None:
-    """Convert other tools' rules, or split a Markdown file into entries.
+    """Convert other tools' rules, or make entries of a guide.
 
     It reads the rules of Claude Code, Cursor, Copilot, Kiro, OpenHands, Cline, Windsurf and hookify, Claude Code's
     `permissions.deny` and `ask`, and ignore files such as `.cursorignore`. The originals stay.
@@ -66,8 +66,10 @@ def _print(
     if remove and not batches:
         say("Nothing has been imported, so there is nothing to remove.")
     elif not batches:
-        say("Found no rules of other tools. For instruction files, run `jit adopt`, or `jit import AGENTS.md`.")
-    if resident and resident["before"]:
+        say(
+            "Found no rules of other tools. Try `jit adopt` for instruction files, or `jit import GUIDE.md`."
+        )
+    if resident and resident["after"] != resident["before"]:
         say(f"Always in context: {resident['before']:,} bytes before, {resident['after']:,} after.")
     if report:
         building.print_problems(report, ("error",))

@@ -268,5 +268,5 @@ def _stops_in_words(stops: RuleStops) -> str:
 def _doubt(stops: RuleStops) -> str:
     """Return the condition that could not be tried, or "" if all were."""
     if stops.entry.only_if:
-        return _FACTS_IN_WORDS[stops.entry.only_if]
+        return _FACTS_IN_WORDS.get(stops.entry.only_if, f"`{stops.entry.only_if}` had held")
     return "Jev had agreed" if stops.entry.confirm else ""

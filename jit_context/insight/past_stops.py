@@ -10,11 +10,10 @@ from dataclasses import dataclass, field
 
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
-from jit_context.insight.replay import _excerpt, _subject
+from jit_context.insight.replay import sample_text
 from jit_context.insight.snapshot import Snapshot
 from jit_context.insight.transcripts.history import History, Moments
 from jit_context.insight.transcripts.lines import ODD_SHAPE
-from jit_context.judge.jev.redact import redact
 from jit_context.judge.judge import Judge
 from jit_context.model import held
 from jit_context.model.entry import GUARDING_DIMENSIONS, MASK, Entry
@@ -23,7 +22,7 @@ from jit_context.model.hit import Hit
 from jit_context.model.session import Session
 
 DAYS = 30
-MOST_SECONDS = 3.0
+MOST_SECONDS = 5.0
 
 
 class _OutOfTime(Exception):
@@ -111,9 +110,7 @@ class _Search:
     def _count(self, hit: Hit, event: Event, session_number: int) -> None:
         file = hit.entry.file
         if file not in self._found.rules:
-            self._found.rules[file] = RuleStops(
-                hit.entry, hit.action, _excerpt(redact(_subject(self._tree, hit, event), 20_000), hit.why)
-            )
+            self._found.rules[file] = RuleStops(hit.entry, hit.action, sample_text(self._tree, hit, event))
         by_session = self._found.rules[file].by_session
         if not (hit.is_once and by_session[session_number]):
             by_session[session_number] += 1

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from jit_context.compiler.problems import Broken
+from jit_context.compiler.rows import fault_of
 from jit_context.compiler.survey import is_readme
 from jit_context.index.tree import Tree
-from jit_context.sources import manual, owned
+from jit_context.sources import owned
 from jit_context.sources.draft import Frontmatter, render, slug
 
 # The kinds of note that say that a rule, or a part of one, is not in force. The worst is first.
@@ -34,7 +35,7 @@ class Batch:
             file = f"{dimension}/{stem}-{number}.md"
         text = render(fields, body)
         placed = owned.in_layer(file, self.layer)
-        if why := manual.fault(self.tree, placed, text):
+        if why := fault_of(self.tree, placed, text):
             raise Broken(why)
         self.texts[file] = text
         return placed

@@ -5,14 +5,7 @@ import re
 from pathlib import Path
 
 from jit_context import checkout, system, user_files
-from jit_context.compiler import keywords
-from jit_context.compiler.entries import compile_entry
-from jit_context.compiler.form import Form
-from jit_context.compiler.frontmatter import read_document
-from jit_context.compiler.index_writer import IndexWriter
-from jit_context.compiler.layers import Reading
-from jit_context.compiler.problems import Broken
-from jit_context.compiler.settings import read_settings
+from jit_context.compiler.rows import fault_of
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
@@ -55,23 +48,7 @@ def new_file(tree: Tree, dimension: str, name: str) -> str:
     return file
 
 
-def check(tree: Tree, file: str, text: str) -> None:
-    if why := fault(tree, file, text):
-        raise JitError(f"{why} Nothing was written.")
-
-
-def fault(tree: Tree, file: str, text: str) -> str:
-    """Return why this entry would be broken, or "" if it would not."""
-    settings = read_settings(tree)
-    try:
-        fields, body = read_document(text.encode(errors="surrogateescape"))
-        entry = compile_entry(Form(file, fields), body, "", settings)
-    except Broken as fault:
-        return str(fault)
-    reading = Reading([entry], keyword_lines={file: 1})
-    if entry.keywords:
-        keywords.add_keywords(IndexWriter(), reading, settings)
-    return "" if reading.entries else reading.problems[0].message
+fault = fault_of
 
 
 def add_entry(tree: Tree, file: str, text: str) -> str:
@@ -83,11 +60,3 @@ def add_entry(tree: Tree, file: str, text: str) -> str:
         needed = min_version.needed_for(tree, {file: text})
         user_files.write(needed.files | {path: text})
     return needed.notice
-
-
-def write(tree: Tree, file: str, text: str) -> Path:
-    path = Path(tree.folder, file)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("x", encoding="utf-8", newline="\n") as opened:
-        opened.write(text)
-    return path

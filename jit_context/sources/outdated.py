@@ -3,10 +3,8 @@
 from typing import NamedTuple
 
 from jit_context.compiler.problems import Broken
-from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.sources import owned
-from jit_context.sources.batch import Batch
 from jit_context.sources.importers import document
 from jit_context.sources.importers.run import import_rules, split_files
 from jit_context.sources.instructions import export
@@ -23,16 +21,7 @@ def find_outdated(tree: Tree) -> list[Outdated]:
 
 
 def _exports(tree: Tree) -> list[Outdated]:
-    files = export.files_with_index(tree)
-    index = export.render_index(tree) if files else ""
-    found = []
-    for file in files:
-        try:
-            if export.write_index(tree, file, index, dry_run=True).is_changed:
-                found.append(Outdated(file, "Its index of entries is out of date. Run `jit export`."))
-        except JitError as error:
-            found.append(Outdated(file, str(error).removeprefix(f"{file}: ")))
-    return found
+    return [Outdated(file, message) for file, message in export.outdated(tree).items()]
 
 
 def _imported_rules(tree: Tree) -> list[Outdated]:
@@ -42,7 +31,7 @@ def _imported_rules(tree: Tree) -> list[Outdated]:
         Outdated(f".claude/jit-context/{file}", message)
         for batch in import_rules(tree, dry_run=True)
         if owned.copies_of(tree, batch.owner, batch.layer)
-        for file in _would_change(batch)
+        for file in batch.changes.written + batch.changes.removed
     ]
 
 
@@ -56,7 +45,3 @@ def _split_files(tree: Tree) -> list[Outdated]:
         except Broken:
             continue  # the original is gone, and its entries stand on their own
     return found
-
-
-def _would_change(batch: Batch) -> list[str]:
-    return batch.changes.written + batch.changes.removed

@@ -4,11 +4,14 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from jit_context import system
 from jit_context.errors import JitError
+
+if sys.platform != "win32":
+    import fcntl
 
 _MOST_SECONDS = 60
 _held: set[Path] = set()
@@ -36,7 +39,7 @@ def locked(folder: Path | str, most_seconds: float = _MOST_SECONDS) -> Iterator[
         yield
     finally:
         _held.discard(place)
-        os.close(descriptor)
+        _release(descriptor)
 
 
 def _open(folder: Path) -> int:
@@ -52,11 +55,17 @@ def _take(descriptor: int) -> bool:
         if sys.platform == "win32":
             system.lock(descriptor, wait=False)
         else:
-            import fcntl
-
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
     except (BlockingIOError, PermissionError):
         return False
     except OSError:
         pass  # Some network disks have no locks. There, `write` still refuses a file that changed after it was read.
     return True
+
+
+def _release(descriptor: int) -> None:
+    """Closing is not enough, since a child that was forked meanwhile has the descriptor too."""
+    if sys.platform != "win32":
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_UN)
+    os.close(descriptor)

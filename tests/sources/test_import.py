@@ -173,8 +173,8 @@ def test_importing_again_follows_the_original_and_outlives_it(project):
     assert "NEW" in read(project, "a.py")
 
 
-def test_nothing_to_import_points_to_splitting(project):
-    assert "jit import AGENTS.md" in project.jit("import", status=1)
+def test_nothing_to_import_points_to_adopting(project):
+    assert "jit adopt" in project.jit("import", status=1)
 
 
 def test_hookify_command_rules_keep_their_meaning(project):

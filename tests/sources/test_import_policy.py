@@ -85,6 +85,12 @@ def test_settings_that_cannot_be_read_change_nothing(project):
     assert project.verdict("shred a") == "deny"
 
 
+def test_settings_may_have_comments(project):
+    project.write(SETTINGS, '{\n// Ours\n"permissions": {"deny": ["Bash(shred\xa0*)"]}}'.encode("cp1252"))
+    imported(project)
+    assert project.verdict("shred a") == "deny"
+
+
 def test_a_rule_that_left_the_list_is_the_only_copy(project):
     settings(project, deny=["Bash(shred:*)", "Bash(acme:*)"])
     imported(project)

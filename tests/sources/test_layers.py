@@ -155,6 +155,12 @@ def test_adding_ends_with_what_the_layer_would_have_stopped(project):
     ]
 
 
+def test_a_rule_that_needs_jev_gets_an_upper_bound(project):
+    message = {"role": "assistant", "content": "It takes two days.", "stop_reason": "end_turn"}
+    write_session(project.root, {"type": "assistant", "message": message})
+    assert "sent back at most 1 reply in 1 session, and only if Jev" in project.jit("layers", "add", "reply-check")
+
+
 def test_past_the_time_limit_only_the_latest_calls_are_tried(project, monkeypatch):
     project.jit("layers", "add", "starter")
     write_session(project.root, call("Bash", command="git push --force old"), days_ago=2)

@@ -8,11 +8,8 @@ def outdated(project):
 
 def test_an_import_is_out_of_date_once_its_original_changes(project):
     project.write(".cursor/rules/a.mdc", "---\nglobs: *.py\n---\nUse tabs.\n")
-    project.write("notes.md", "Be brief.\n")
     assert not outdated(project)
     project.jit("import")
-    project.jit("import", "notes.md")
     assert not outdated(project)
     project.write(".cursor/rules/a.mdc", "---\nglobs: *.py\n---\nUse spaces.\n")
-    project.write("notes.md", "Be brief.\n\nBe kind.\n")
-    assert list(outdated(project)) == [".claude/jit-context/paths/40-cursor/a.md", "notes.md"]
+    assert list(outdated(project)) == [".claude/jit-context/paths/40-cursor/a.md"]

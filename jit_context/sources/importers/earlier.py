@@ -8,13 +8,15 @@ import re
 from pathlib import Path
 
 from jit_context import system, user_files
+from jit_context.compiler.frontmatter import read_text
+from jit_context.compiler.problems import Broken
 from jit_context.model.entry import project_path, split_frontmatter
 from jit_context.runtime.folders import own_folder
 from jit_context.sources import owned
 from jit_context.sources.batch import Batch
-from jit_context.sources.instructions.drafts import body_of
+from jit_context.sources.instructions.first_format import own_text
 
-_CONTINUED = re.compile(r"#+ .* \(continued\)")
+_KEYS_OF_RULES = ("tool", "match", "until")
 _REPLACED = ".discovery/replaced"
 
 
@@ -26,15 +28,12 @@ def entries_of(batch: Batch) -> dict[str, str]:
 
 def is_lost(entry: str, original: str) -> bool:
     """Return whether the entry's body holds a line that the original does not have."""
-    held = {line for line in _lines(body_of(entry)) if not _CONTINUED.fullmatch(line)}
-    return not held <= _lines(original)
+    return not _lines(own_text(entry)) <= _lines(original)
 
 
 def is_spare(entry: str, successor: str) -> bool:
     """Return whether the entry that its original gives today holds all of this one. A rule is also its trigger."""
-    if entry.startswith("---\n") and re.search(r"^(tool|match|until):", entry.partition("\n---\n")[0], re.M):
-        return _lines(entry) <= _lines(successor)
-    return not is_lost(entry, successor)
+    return not is_lost(entry, successor) and _rule_parts(entry) <= _rule_parts(successor)
 
 
 def is_trimmed(entry: str, successor: str) -> bool:
@@ -54,6 +53,18 @@ def set_aside(batch: Batch, name: str, text: str, dry_run: bool) -> None:
         user_files.write({Path(batch.tree.folder, copy): text})
     message = f"Its original no longer has all of its text. The entry as it was is kept in {project_path(copy)}."
     batch.note("replaced", owned.in_layer(name, batch.layer), message)
+
+
+def _rule_parts(entry: str) -> set[tuple[str, str]]:
+    """Return each key of a rule with each of its values, however they are quoted. Other entries have none."""
+    try:
+        fields, _ = read_text(entry)
+    except Broken:
+        return {("text", entry)}
+    if fields.keys().isdisjoint(_KEYS_OF_RULES):
+        return set()
+    values = {key: field.value if isinstance(field.value, list) else [field.value] for key, field in fields.items()}
+    return {(key, str(item)) for key, items in values.items() for item in items if key not in ("title", "description")}
 
 
 def _lines(text: str) -> set[str]:

@@ -13,7 +13,7 @@ _PLACES = {
     "copilot": r"\.github/(?:instructions/(.+)\.instructions|(copilot-instructions))\.md",
     "kiro": r"\.kiro/steering/(.+)\.md",
     "openhands": r"\.(?:agents/skills|openhands/(?:skills|microagents))/([^/]+)(?:/SKILL)?\.md",
-    "cline": r"\.clinerules/(?!skills/)(hooks/.+|.+(?=\.(?:md|txt)$))(?:\.md|\.txt)?|\.(clinerules)",
+    "cline": r"\.clinerules/(?!skills/|(?:.*/)?\.)(.+?)(?:\.mdc?|\.txt)?|\.(clinerules)",
     "windsurf": r"\.(?:windsurf|devin)/rules/(.+)\.md|\.(windsurfrules)",
     "hookify": r"\.claude/hookify\.([^/]+?)(?:\.local)?\.md",
     "claude-permissions": r"\.claude/(settings(?:\.local)?)\.json",

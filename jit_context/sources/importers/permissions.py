@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from jit_context import system
 from jit_context.compiler.patterns import compile_match
 from jit_context.compiler.problems import Broken, shorten
+from jit_context.hosts.json_text import JsonText
 from jit_context.sources.batch import Batch, file_stem
 from jit_context.sources.draft import Frontmatter
 from jit_context.sources.importers.locations import RuleFile
@@ -19,7 +20,7 @@ _BODIES = {
     "deny": "The project's policy forbids this ({}). Do not work around it. Tell the user if it is needed.",
     "ask": "The project's policy is to ask before this ({}).",
 }
-_ITEM = re.compile(r"([\w*.:-]+)\s*(?:\((.*)\))?", re.S)
+_ITEM = re.compile(r"([A-Za-z*][A-Za-z0-9_*.:-]*)\s*(?:\((.*)\))?", re.S)
 _FILE_TOOLS = {
     "read": "Read|Grep",
     "notebookread": "Read|Grep",
@@ -48,7 +49,7 @@ def convert(batch: Batch, rule_file: RuleFile, text: str) -> None:
         try:
             for trigger in _triggers(item):
                 # The digest tells `Bash(rm)` from `Bash(rm *)`, wherever each stands in its list.
-                name = f"{file_stem(f'{kind} {item}')[:50]}-{system.digest(item + ' ' * 8)[-4:]}"
+                name = f"{file_stem(f'{kind} {item}')[:50]}-{system.fingerprint(item)[:4]}"
                 fields = {"title": f"{kind}: {item}", **trigger.fields, "mode": _MODES[kind]}
                 batch.add("tools", name, fields, _BODIES[kind].format(f"`{item}`"))
                 if trigger.difference:
@@ -61,13 +62,11 @@ def convert(batch: Batch, rule_file: RuleFile, text: str) -> None:
 
 def _permissions_in(text: str) -> dict[str, Any]:
     try:
-        settings = json.loads(text.strip() or "{}")
+        settings = JsonText(text).data
     except json.JSONDecodeError as error:
-        raise Broken(
-            f"It is not JSON ({error.msg}), so Claude Code cannot read it either. Fix it.", error.lineno
-        ) from None
+        raise Broken(f"It is not JSON ({error.msg}). Fix it.", error.lineno) from None
     except (ValueError, RecursionError) as error:
-        raise Broken("It is not JSON that can be read. Fix it.") from error
+        raise Broken(f"It cannot be read as JSON: {error}. Fix it.") from error
     permissions = (settings.get("permissions") or {}) if isinstance(settings, dict) else None
     if not isinstance(permissions, dict):
         raise Broken('It is not an object like {"permissions": {"deny": [...]}}. Fix it.')
@@ -78,12 +77,12 @@ def _items(permissions: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for kind in _MODES:
         listed = permissions.get(kind) or []
         for item in listed if isinstance(listed, list) else [listed]:
-            yield kind, item.strip() if isinstance(item, str) else json.dumps(item)
+            yield kind, item.replace("\N{NO-BREAK SPACE}", " ").strip() if isinstance(item, str) else json.dumps(item)
 
 
 def _triggers(item: str) -> list[_Trigger]:
     parts = _ITEM.fullmatch(item)
-    if not parts or not parts[1].strip("0123456789.") or item in ("null", "true", "false"):
+    if not parts or item in ("null", "true", "false"):
         raise Broken("It is not written as Tool or Tool(pattern). Fix it.")
     tool, pattern = parts[1], (parts[2] or "").strip()
     kind = tool.lower()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from jit_context.compiler.form import Form
-from jit_context.compiler.problems import Broken
+from jit_context.compiler.problems import Broken, shorten
 from jit_context.model.entry import CONTEXT_BYTES
 from jit_context.sources import markdown
 from jit_context.sources.batch import Batch
@@ -13,6 +13,7 @@ from jit_context.sources.draft import Frontmatter
 from jit_context.sources.project import as_glob
 
 EVERYTHING = {"*", "**", "**/*", "**/**", "*.*", "**/*.*"}
+_WINDSURF_TRIGGERS = ("always_on", "glob", "model_decision", "manual")
 
 # When a rule applies in its own tool.
 ALWAYS = "always"
@@ -184,7 +185,9 @@ def _cline(form: Form) -> When:
 
 
 def _windsurf(form: Form) -> When:
-    trigger = form.choice("trigger", ("always_on", "glob", "model_decision", "manual"))
+    trigger = form.text("trigger").lower().replace("-", "_").replace(" ", "_")
+    if trigger not in ("", *_WINDSURF_TRIGGERS):
+        raise form.broken("trigger", f'"{shorten(trigger)}" is not known. Use {" or ".join(_WINDSURF_TRIGGERS)}.')
     advice = "Give it `trigger: glob` and `globs`, or `trigger: model_decision` and a `description`."
     by_name = When(BY_NAME, reason=f"It applies only when someone names it. {advice}")
     if trigger == "always_on" or form.file.endswith(".windsurfrules") or not form.fields:

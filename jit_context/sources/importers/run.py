@@ -128,11 +128,12 @@ def import_documents(tree: Tree, given: list[Path], dry_run: bool, force: bool) 
             if whole := _as_one_entry(project, file, dry_run, force):
                 batches[file] = whole
                 continue
-            batches[file] = document.draft_document(project, file, force)
+            batches[file] = document.draft_document(project, file, force, dry_run)
         except Broken as fault:
             raise JitError(f"{file}: {fault}") from fault
-        resident["before"] += len(project.read(file).encode())
-        resident["after"] += document.resident_bytes(batches[file])
+        loaded = document.loaded_bytes(project, file)
+        resident["before"] += loaded
+        resident["after"] += loaded + document.resident_bytes(batches[file])
     for file, batch in batches.items():
         batch.private = project.is_ignored(file)
         batch.write(dry_run)

@@ -1,4 +1,4 @@
-"""Read the entries of a source's folder, and nothing outside it."""
+"""The texts of a layer's entries: read from a source's folder and nothing outside it, and put in shadow."""
 
 import os
 import textwrap
@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jit_context import user_files
+from jit_context.compiler.frontmatter import Field, as_list, read_text
+from jit_context.compiler.problems import Broken
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
 from jit_context.index.stamp import INDEX
@@ -71,3 +73,31 @@ def _hint(folder: Path) -> str:
     ]
     places = sorted({path.parent.relative_to(folder).as_posix() for path in entries})
     return f" Try --subfolder with {' or '.join(places[:10])}." if places else ""
+
+
+def is_in_shadow(text: str) -> bool:
+    try:
+        return "shadow" in _modes(read_text(text)[0])
+    except Broken:
+        return False
+
+
+def in_shadow(text: str) -> str:
+    """Return the entry in shadow, where it only logs. A broken entry stays as it is, since it does nothing anyway."""
+    try:
+        fields, _ = read_text(text)
+    except Broken:
+        return text
+    lines = text.split("\n")
+    start = end = 1
+    if "mode" in fields:
+        start = fields["mode"].line - 1
+        later_keys = [field.line - 1 for field in fields.values() if field.line - 1 > start]
+        end = min([*later_keys, lines.index("---", 1)])
+    modes = dict.fromkeys([*_modes(fields), "shadow"])
+    lines[start:end] = [f"mode: {', '.join(modes)}"]
+    return "\n".join(lines)
+
+
+def _modes(fields: dict[str, Field]) -> list[str]:
+    return as_list(fields["mode"].value) if "mode" in fields else []

@@ -15,7 +15,7 @@ from jit_context import user_files
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.sources import min_version, owned
-from jit_context.sources.layers import contents, record, shadow, shipped
+from jit_context.sources.layers import contents, record, shipped
 from jit_context.sources.layers.contents import Contents
 from jit_context.sources.layers.record import READY_MADE, Layer
 from jit_context.sources.layers.refusals import Refusals, compare, rules_of
@@ -49,7 +49,7 @@ def copy_in(tree: Tree, layer: Layer, source: Contents, restore: bool = False) -
     deleted, held_back = _teams_choices(tree, previous, source, present) if previous and not restore else (set(), {})
     texts = {name: text for name, text in source.texts.items() if name not in deleted and name not in held_back}
     if layer.shadow:
-        texts = {name: shadow.in_shadow(text) for name, text in texts.items()}
+        texts = {name: contents.in_shadow(text) for name, text in texts.items()}
     # A deleted entry stays on record even while the source lacks it, in case it comes back.
     # An edited one stays while its successors wait, so that the next update holds them back too.
     layer = replace(layer, entries=sorted(texts.keys() | deleted | _formers_of(held_back)))

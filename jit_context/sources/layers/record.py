@@ -12,7 +12,7 @@ from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.runtime.folders import own_folder
 from jit_context.sources import owned
-from jit_context.sources.layers import shadow, shipped
+from jit_context.sources.layers import contents, shipped
 
 FILE = "layers.json"
 _PRIVATE_FILE = ".discovery/private-layers.json"
@@ -132,7 +132,7 @@ def _from_its_entries(tree: Tree, name: str) -> Layer | None:
     if any(owned.is_vacant(layer.path_in(tree, entry)) for entry in present):
         layer.entries = present  # a full disk cut the copy short, so the others were never deleted
     unedited = [copy for copy in copies if copy.is_as_written]
-    layer.shadow = all(shadow.is_in_shadow(copy.text) for copy in unedited or copies)
+    layer.shadow = all(contents.is_in_shadow(copy.text) for copy in unedited or copies)
     return layer
 
 
