@@ -66,9 +66,7 @@ def _print(
     if remove and not batches:
         say("Nothing has been imported, so there is nothing to remove.")
     elif not batches:
-        say(
-            "Found no rules of other tools. Try `jit adopt` for instruction files, or `jit import GUIDE.md`."
-        )
+        say("Found no rules of other tools. Try `jit adopt` for instruction files, or `jit import GUIDE.md`.")
     if resident and resident["after"] != resident["before"]:
         say(f"Always in context: {resident['before']:,} bytes before, {resident['after']:,} after.")
     if report:

@@ -247,7 +247,7 @@ def _print_past_stops(found: PastStops) -> None:
         say(f"  {stops.entry.file}: {_stops_in_words(stops)}", None if _doubt(stops) else "yellow")
         say(f"    such as: {stops.sample}")
     if any(stops.entry.only_if for stops in found.rules.values()):
-        say('"At most" counts each call that met a rule\'s trigger. What was on the disk then cannot be known now.')
+        say("How many of the checked calls would have been stopped depends on the disk as it was, which is not known.")
     if found.rules:
         say("If a rule is in your way, edit or delete its file. Updates leave that as it is.")
     if not found.is_complete:
@@ -261,7 +261,7 @@ def _stops_in_words(stops: RuleStops) -> str:
     else:
         verb, noun = "asked about" if stops.action == ASK else "refused", "call"
     if doubt := _doubt(stops):
-        return f"would have {verb} at most {plural(count, noun)} in {sessions}, and only if {doubt}"
+        return f"would have checked {plural(count, noun)} in {sessions}, and {verb} one only if {doubt}"
     return f"would have {verb} {plural(count, noun)} in {sessions}"
 
 

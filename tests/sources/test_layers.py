@@ -148,17 +148,18 @@ def test_adding_ends_with_what_the_layer_would_have_stopped(project):
     write_session(project.root.with_name("other"), call("Bash", command="acme idle"))
     shown = project.jit("layers", "add", "./acme", "--shadow")
     assert "last 30 days in this project: 6 calls in 2 sessions" in shown and "hunter2" not in shown
-    assert [line.strip() for line in shown.splitlines() if "would have" in line] == [
+    assert [line.strip() for line in shown.splitlines() if ".md: would have" in line] == [
         "tools/50-acme/wipe.md: would have refused 3 calls in 2 sessions",
         "tools/50-acme/drop.md: would have asked about 1 call in 1 session",
-        "tools/50-acme/clean.md: would have refused at most 1 call in 1 session, and only if work would have been lost",
+        "tools/50-acme/clean.md: would have checked 1 call in 1 session, "
+        "and refused one only if work would have been lost",
     ]
 
 
-def test_a_rule_that_needs_jev_gets_an_upper_bound(project):
+def test_a_rule_that_needs_jev_is_not_said_to_have_stopped_anything(project):
     message = {"role": "assistant", "content": "It takes two days.", "stop_reason": "end_turn"}
     write_session(project.root, {"type": "assistant", "message": message})
-    assert "sent back at most 1 reply in 1 session, and only if Jev" in project.jit("layers", "add", "reply-check")
+    assert "1 reply in 1 session, and sent back one only if Jev" in project.jit("layers", "add", "reply-check")
 
 
 def test_past_the_time_limit_only_the_latest_calls_are_tried(project, monkeypatch):
