@@ -92,8 +92,8 @@ def _secrets_files(event: Event, call: ParsedCall) -> list[str]:
 
 def _tell(verdict: Verdict, event: Event, found_by_hit: dict[Hit, list[Found]], masks: dict[str, str]) -> None:
     label_at = {one.start: one.label for found in found_by_hit.values() for one in reversed(found)}
-    labels = list(dict.fromkeys(apply_masks(label_at[start], masks) for start in sorted(label_at)))
-    names = ", ".join(labels[:_MOST_NAMED]) + (" and more" if len(labels) > _MOST_NAMED else "")
+    labels = list(dict.fromkeys(label_at[start] for start in sorted(label_at)))
+    names = apply_masks(", ".join(labels[:_MOST_NAMED]), masks) + (" and more" if len(labels) > _MOST_NAMED else "")
     rules = ", ".join(dict.fromkeys(hit.entry.file.rpartition("/")[2] for hit in found_by_hit))
     if not event.can_mask:
         verdict.notices.add(

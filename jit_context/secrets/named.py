@@ -18,8 +18,9 @@ _HEADER_STEMS = (b"bearer", b"cookie", b"sig")
 _LONGEST_NAME = 100
 _LONGEST_GAP = 120  # between a name and its value
 _LONGEST_VALUE = 8000
+_LONGEST_JUDGED = 100  # of a longer value, the start says enough
 _SHORTEST_SURE_VALUE = 6
-_AFTER_NAME = frozenset("=: \t\"'\\>")
+_AFTER_NAME = frozenset("=: \t\r\n\"'\\>")
 _END_OF_VALUE = frozenset(" \t\r\n\"'`;|&<>(),")
 _SIGNS = ("=>", ":=", "=", ":")
 _NAMES_WITHOUT_SIGN = ("secret_access_key", "_authtoken", "bearer")  # as in `npm config set _authToken VALUE`
@@ -35,12 +36,15 @@ _END_OF_COMMAND = str.maketrans(dict.fromkeys(";|&", "\n"))
 
 def after_names(haystack: Haystack, least: int) -> Iterator[Found]:
     text = haystack.text
-    names = {span for stem in _STEMS + _HEADER_STEMS for span in haystack.words_with(stem)}
-    for start, end in names:
-        if text[end : end + 1] in _AFTER_NAME and end - start <= _LONGEST_NAME:
+    words = (span for stem in _STEMS + _HEADER_STEMS for span in haystack.words_with(stem))
+    names = {(start, end) for start, end in words if text[end : end + 1] in _AFTER_NAME}
+    covered = 0
+    for start, end in sorted(names):
+        if end - start <= _LONGEST_NAME and start >= covered:
             found = _after_name(text, start, end, least)
-            if found:
+            if found and found.certainty >= least:
                 yield found
+                covered = found.end - _LONGEST_NAME  # a name at the very end of a value may have one of its own
 
 
 def _after_name(text: str, name_start: int, name_end: int, least: int) -> Found | None:
@@ -58,7 +62,7 @@ def _after_name(text: str, name_start: int, name_end: int, least: int) -> Found 
     # In a line of `.env`, a semicolon is a part of the value. In a command, Jev must still see what follows it.
     is_setting = is_variable and least > POSSIBLE and text[name_start - 1 : name_start] in ("", "\n")
     start, end = _value_at(text, at, takes_any_sign=is_setting)
-    value = text[start:end]
+    value = text[start : min(end, start + _LONGEST_JUDGED)]
     if not value or (least == SURE and len(value) < _SHORTEST_SURE_VALUE):
         return None
 
@@ -93,6 +97,8 @@ def _sign_after(text: str, name_start: int, name_end: int) -> tuple[str, int]:
         return sign, name_end if is_empty_variable else name_end + len(after) - len(rest.lstrip(" \t"))
     if after[0] == ">" and text[name_start - 1 : name_start] == "<":
         return ">", name_end + 1
+    if text[name_start:name_end].isupper() and "_" in text[name_start:name_end]:
+        return "", name_end + _gap_in_listing(after)
     if after[0] not in " \t":
         return "", name_end
     name = text[name_start:name_end].lower()
@@ -103,6 +109,14 @@ def _sign_after(text: str, name_start: int, name_end: int) -> tuple[str, int]:
     else:
         return "", name_end
     return "", name_end if rest.startswith("-") else name_end + len(after) - len(rest)
+
+
+def _gap_in_listing(after: str) -> int:
+    """Measure the gap after a variable's name in a table, or before the `value` of a pair. It is 0 if there is none."""
+    rest = after.lstrip('", \t\r\n')
+    if rest.lower().startswith(("value:", 'value":')):
+        return len(after) - len(rest.partition(":")[2].lstrip(" "))
+    return len(after) - len(after.lstrip(" \t")) if after.startswith(("  ", "\t")) else 0
 
 
 def _after_type(rest: str) -> str:
@@ -120,11 +134,20 @@ def _after_scheme(text: str, at: int) -> int:
 
 def _cookies(text: str, at: int) -> Found | None:
     start = at + 1 if text.startswith(('"', "'"), at) else at
-    cookies = text[start : start + _LONGEST_VALUE].replace('"', "\n").replace("'", "\n").partition("\n")[0].rstrip()
-    if not cookies or cookies.startswith("$"):
+    end = _first_of("\r\n\"'", text, start)
+    if text.startswith("$", start):
         return None
-    is_real = "=" in cookies and looks_random(cookies, shortest=16)
-    return Found(start, start + len(cookies), "a cookie", SURE if is_real else POSSIBLE)
+    is_real = text.find("=", start, end) >= 0 and looks_random(text[start : min(end, start + 1000)], shortest=16)
+    return Found(start, end, "a cookie", SURE if is_real else POSSIBLE)
+
+
+def _first_of(signs: str, text: str, start: int) -> int:
+    """Find where a long value ends."""
+    end = min(len(text), start + _LONGEST_VALUE)
+    for sign in signs:
+        place = text.find(sign, start, end)
+        end = end if place < 0 else place
+    return end
 
 
 def _value_at(text: str, at: int, takes_any_sign: bool = False) -> tuple[int, int]:
@@ -140,7 +163,7 @@ def _value_at(text: str, at: int, takes_any_sign: bool = False) -> tuple[int, in
             return at, closing
     if text.startswith(("$", "`", REDACTED), at):
         return at, at
-    end, last = at, min(len(text), at + _LONGEST_VALUE)
+    end, last = at, min(len(text), at + _LONGEST_JUDGED)
     while end < last:
         char = text[end]
         if char in _END_OF_VALUE:
@@ -150,6 +173,8 @@ def _value_at(text: str, at: int, takes_any_sign: bool = False) -> tuple[int, in
         elif char == "\\" and text.startswith(("n", '"'), end + 1):
             break
         end += 1
+    if end == at + _LONGEST_JUDGED:  # so long a value is encoded data, which only a space or a quote ends
+        end = _first_of(" \r\n\"'", text, end)
     return at, end
 
 
@@ -176,7 +201,10 @@ def _cannot_be_code(name: str, value: str, is_variable: bool, is_quoted: bool) -
     is_expression = not is_quoted and ("[" in value or "{" in value or value.partition(".")[0].isalpha())
     if is_expression:
         return False
-    return looks_random(value, shortest=12) or (looks_like_password(value) and names_password(name))
+    if looks_random(value, shortest=12) or (looks_like_password(value) and names_password(name)):
+        return True
+    has_many_signs = is_quoted and sum(sign in value for sign in "!#$%&(*+=@^") >= 4  # as Django's keys do
+    return has_many_signs and looks_random("".join(filter(str.isalnum, value)), shortest=20)
 
 
 def _is_prose(text: str, name: str, at: int, end: int) -> bool:
@@ -204,8 +232,9 @@ def after_options(haystack: Haystack) -> Iterator[Found]:
 def _options_of(haystack: Haystack, program: bytes) -> Iterator[tuple[str, int]]:
     """Give each word that starts with a dash, in each command that names the program, and its place."""
     text = haystack.text
+    at = 0
     for start, end in haystack.words_with(program):
-        if not text.startswith(" ", end) or not haystack.folded.startswith(program, start):
+        if start < at or not text.startswith(" ", end) or not haystack.folded.startswith(program, start):
             continue
         rest = text[end : end + _LONGEST_COMMAND].replace("\\\r\n", "   ").replace("\\\n", "  ").partition("\n")[0]
         if " -" in rest:
@@ -223,7 +252,7 @@ def _after_gap(text: str, at: int) -> int:
 
 def _password_at(text: str, at: int) -> Iterator[Found]:
     start, end = _value_at(text, at)
-    value = text[start:end]
+    value = text[start : min(end, start + _LONGEST_JUDGED)]
     if value:
         is_real = (looks_like_password(value) or looks_random(value)) and not is_placeholder(value)
         yield Found(start, end, "a password in a command", SURE if is_real else POSSIBLE)

@@ -16,10 +16,10 @@ _KINDS_OF_KEY = _set_of(
     "access account admin api app auth client consumer deploy enc encryption hmac jwt licence license master "
     "private role secret service session shared signing subscription webhook write"
 )
-# Before the secret word, these name something that anyone may see.
+_PUBLIC_WORDS = _set_of("anon pub public publishable")
+# Right before `key` or `token`, these name something that is no secret.
 _NOT_SECRET_KINDS = _set_of(
-    "anon cache continuation cursor foreign gpg idempotency next old page pagination partition primary pub public "
-    "publishable site sort"
+    "cache continuation cursor foreign gpg idempotency next page pagination partition primary site sort"
 )
 # After the secret word, these name something about the secret.
 _ABOUT_A_SECRET = _set_of(
@@ -91,11 +91,17 @@ def names_secret(name: str) -> bool:
     if not places or name == "PWD" or name == "PASS":  # the shell's folder, and a test's result
         return False
     before, after = words[: places[-1]], words[places[-1] + 1 :]
-    if not _NOT_SECRET_KINDS.isdisjoint(before[-2:]) or "public" in before or not _ABOUT_A_SECRET.isdisjoint(after):
+    if not _ABOUT_A_SECRET.isdisjoint(after):
+        return False
+    if words[places[-1]] in ("key", "token") and (_PUBLIC_WORDS.intersection(before) or _is_other_kind(before)):
         return False
     if words[places[-1]] == "key" and not name.isupper():
         return bool(before) and before[-1] in _KINDS_OF_KEY
     return True
+
+
+def _is_other_kind(words_before: list[str]) -> bool:
+    return bool(words_before) and words_before[-1] in _NOT_SECRET_KINDS
 
 
 def names_password(name: str) -> bool:
@@ -106,7 +112,7 @@ def names_public_value(name: str) -> bool:
     """Its value may look random and still be no secret, as that of `CLIENT_ID` or `NEXT_PUBLIC_KEY` does."""
     words = words_of(name)
     is_about_something = not _ABOUT_A_SECRET.isdisjoint(words[-1:]) and words[-1] not in ("url", "uri")
-    return is_about_something or not _NOT_SECRET_KINDS.isdisjoint(words) or "commit" in words
+    return is_about_something or "commit" in words or _is_other_kind(words[:-1]) or not _PUBLIC_WORDS.isdisjoint(words)
 
 
 def looks_random(value: str, shortest: int = 8) -> bool:

@@ -5,6 +5,7 @@ from jit_context.match.facts.shows_secret import staged
 from jit_context.match.facts.shows_secret.printed import Command, shown_by_tool
 from jit_context.match.facts.shows_secret.reading import describe, labels_shown, text_on_disk
 from jit_context.model.call import WRITES, FileUse
+from jit_context.shell.expand import resolve
 from jit_context.shell.run import Run
 from jit_context.shell.shown import ShownVariables
 
@@ -30,6 +31,8 @@ def _change_at_stake(file: FileUse, run: Run | None, inquiry: Inquiry) -> str:
         if run.is_elsewhere or run.is_cwd_guessed:
             inquiry.check_is_here(run)
         inquiry.check_is_spelt_out(file.path)
-        if (run.tool == "ln" and "--force" not in run.roles.flags) or "--no-clobber" in run.roles.flags:
+        is_appended = any(sign == ">>" and resolve(target, run.cwd) == file.path for sign, target in run.redirects)
+        is_kept = "--no-clobber" in run.roles.flags or (run.tool == "ln" and "--force" not in run.roles.flags)
+        if is_appended or is_kept:
             return ""
     return describe("expose or overwrite", {file.path: labels_shown(file.path, text_on_disk(file.path), [])}, inquiry)

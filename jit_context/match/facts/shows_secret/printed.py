@@ -21,7 +21,7 @@ from jit_context.shell.listing import SOME
 from jit_context.shell.run import INPUT, Run
 from jit_context.shell.searches import Search
 from jit_context.shell.shown import Outputs
-from jit_context.shell.wildcards import fits, is_pattern
+from jit_context.shell.wildcards import Disk, fits, is_pattern
 
 Labels = dict[str, list[str]]  # the names of secrets, by the file that holds them
 
@@ -135,7 +135,7 @@ class Command:
         """Searching is what agents do most, so a place that is not known counts only if a secret is sought there."""
         search = self._searches[0]
         labels: Labels = {}
-        for place in search.places:
+        for place in _expanded(search.places, self._inquiry.cwd):
             try:
                 if self._run.is_elsewhere or self._run.is_cwd_guessed:
                     self._inquiry.check_is_here(self._run)
@@ -210,6 +210,16 @@ def _searches_in(pipeline: list[Run]) -> list[Search]:
         elif run.tool not in _KEEP_LINES_WHOLE and (place or "read" in run.roles.of):
             break
     return searches
+
+
+def _expanded(places: list[str], cwd: str) -> list[str]:
+    """Do as the shell does with `*`. A pattern with `**` stands for what `find` lists, and is kept."""
+    disk = Disk(cwd)
+    paths = []
+    for place in places:
+        is_for_shell = is_pattern(place) and "**" not in place and "$" not in place
+        paths += disk.fitting(place, False, []) if is_for_shell else [place]
+    return paths
 
 
 def _seeks_secret(search: Search) -> bool:

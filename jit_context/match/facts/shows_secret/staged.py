@@ -70,7 +70,7 @@ def _files_of_new_repository(pathspecs: list[str], run: Run, inquiry: Inquiry) -
 def _with_secrets(paths: list[str], inquiry: Inquiry) -> list[str]:
     """Rule out most of the files quickly."""
     suspects = [path for path in paths if files.kind_of(path)]
-    others = [path for path in paths if not files.kind_of(path)]
+    others = sorted(set(paths).difference(suspects))
     for start in range(0, len(others), _FILES_AT_ONCE):
         inquiry.check_time_left()
         texts = {path: _text_to_stage(path) for path in others[start : start + _FILES_AT_ONCE]}
