@@ -366,3 +366,10 @@ def test_an_entry_follows_its_original_into_privacy_unless_it_was_committed(proj
     imported(project)
     layers = [path.parent.name for path in project.tree.glob("*/*/*.md")]
     assert layers == ["40-hookify" if is_committed else "40-hookify-private"]
+
+
+def test_switching_a_hookify_rule_off_takes_its_entries_out(project):
+    for enabled, entries in (("true", 2), ("false", 0)):
+        rule(project, ".claude/hookify.a.local.md", f"enabled: {enabled}\nevent: all\npattern: shred", "")
+        imported(project)
+        assert len(list(project.tree.glob("*/*/*.md"))) == entries

@@ -90,6 +90,7 @@ _TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\(\?P<\w+>|\(\?i\)|\.", re.
 _STARTS_WITH_PROGRAM = re.compile(r"(\^|\\b|\(\?:|\(|\(\?i\))*[a-z][a-z0-9.-]*(\\[sb]| |\||\)|$)")
 _ANY_TEXT = re.compile(r"\^?\(?(\.|\[\\s\\S\])[*+]\)?\$?|\^|\.|\\S")
 _NO_TEXT = "The hookify rule {} applies here."
+_IN_COMMANDS = " in commands"  # ends the name of the second entry of a rule on all events
 _BY_HAND = "Write this entry by hand."
 
 
@@ -118,6 +119,11 @@ def requote(text: str) -> str:
     return head + close + body
 
 
+def origins(name: str, text: str) -> dict[str, str]:
+    """Return each name that a rule's entries may have, with all the text that they can get from the rule."""
+    return dict.fromkeys([name, name + _IN_COMMANDS], f"{text}\n{_NO_TEXT.format(name)}")
+
+
 def convert(rule: Rule) -> None:
     form = rule.form
     if "enabled" in form and not form.switch("enabled"):
@@ -135,7 +141,7 @@ def convert(rule: Rule) -> None:
     else:
         _on_tools(rule, conditions, blocks)
     if event == "all" and "conditions" not in form:
-        _on_tools(rule, [conditions[0]._replace(field="command")], blocks, suffix=" in commands")
+        _on_tools(rule, [conditions[0]._replace(field="command")], blocks, suffix=_IN_COMMANDS)
         rule.note("changed", "With `event: all`, it holds for commands and written text, but not prompts or replies.")
     if form.file.endswith(".local.md"):
         rule.note("loads twice", "hookify still applies it. Delete it once you are happy with the entry.")

@@ -53,13 +53,13 @@ def _convert_all(project: Project) -> list[Conversion]:
     conversions = {source: _conversion_for(project.tree, source) for source in SOURCES}
     for rule_file in find_rule_files(project):
         conversion, file = conversions[rule_file.source], rule_file.file
-        batch = (
-            conversion.private if project.is_ignored(file) or file.endswith(_PERSONAL_SETTINGS) else conversion.shared
-        )
+        is_private = project.is_ignored(file) or file.endswith(_PERSONAL_SETTINGS)
+        batch = conversion.private if is_private else conversion.shared
         with batch.reading(file):
-            text = project.read(file)
+            name, text = rule_file.name, project.read(file)
             _convert(batch, rule_file, text)
-            conversion.originals[file_stem(rule_file.name)] = text
+            origins = hookify.origins(name, text) if rule_file.source == "hookify" else {name: text}
+            conversion.originals |= {file_stem(entry): origin for entry, origin in origins.items()}
     return list(conversions.values())
 
 
@@ -97,9 +97,7 @@ def _keep_only_copies(conversion: Conversion, dry_run: bool) -> None:
                 if stem not in conversion.originals or earlier.is_lost(text, conversion.originals[stem]):
                     _keep(batch, name, text, "Nothing replaces it, so it stays. Delete it if it no longer applies.")
             elif home.private and not batch.private and _is_committed(batch, name):
-                _keep(
-                    batch, name, text, "Git tracks it, but ignores its original. Delete it, unless it is to be shared."
-                )
+                _keep(batch, name, text, "Git tracks it, but ignores its original. Delete it, unless it is for all.")
                 if successor == text:
                     del home.texts[new_name]
             elif earlier.is_trimmed(text, successor):
