@@ -15,7 +15,7 @@ from jit_context.model import tools
 from jit_context.model.call import READS, WRITES, FileUse
 from jit_context.secrets.files import kind_of
 from jit_context.secrets.search import find_secrets
-from jit_context.secrets.values import mentions_secret, names_secret
+from jit_context.secrets.values import names_secret
 from jit_context.shell.expand import resolve
 from jit_context.shell.listing import SOME
 from jit_context.shell.run import INPUT, Run
@@ -69,13 +69,14 @@ class Command:
         self._run = run
         self._inquiry = inquiry
         self._outputs = Outputs(inquiry.line.runs if inquiry.line else [run])
-        self._searches = _searches_in(self._outputs.pipeline(run))
+        pipeline = self._outputs.pipeline(run)
+        self._variables = self._outputs.variables_shown(run)
+        self._searches = _searches_in(pipeline if self._variables is None else pipeline[1:])
 
     def shown(self) -> Labels:
         run = self._run
-        variables = self._outputs.variables_shown(run)
-        if variables is not None:
-            return self._shown_of_variables(variables)
+        if self._variables is not None:
+            return self._shown_of_variables(self._variables)
         if run.subcommand == "compose config":
             return self._shown_by_compose()
         if run.tool == "claude" and run.subcommand == "mcp get":
@@ -181,7 +182,7 @@ class Command:
         folder = system.parent(compose_files[0])
         paths = [path for path in secrets_files_in(folder) if system.relative(path, folder) in services.split()]
         paths += [inquiry.path_of(word, run) for word in values.get("--env-file", [])] or [f"{folder}/.env"]
-        return {path: labels_shown(path, text_on_disk(path), self._searches) for path in [*compose_files, *paths]}
+        return {path: labels_shown(path, text_on_disk(path), []) for path in [*compose_files, *paths]}
 
     def _shown_of_mcp_server(self) -> Labels:
         run = self._run
@@ -199,15 +200,15 @@ class Command:
 
 
 def _searches_in(pipeline: list[Run]) -> list[Search]:
-    """Give the searches that see the lines as the first command prints them. Later ones may only show less."""
+    """Give the searches that get a file's lines as they are. What any other program does with them is not known."""
     searches: list[Search] = []
-    for place, run in enumerate(pipeline):
+    for run in pipeline:
         if run.roles.last.has("searches"):
             search = Search.of_command(run)
             if searches and (search.context or search.places):
                 break
             searches.append(search)
-        elif run.tool not in _KEEP_LINES_WHOLE and (place or "read" in run.roles.of):
+        elif run.tool not in _KEEP_LINES_WHOLE:
             break
     return searches
 
@@ -223,8 +224,9 @@ def _expanded(places: list[str], cwd: str) -> list[str]:
 
 
 def _seeks_secret(search: Search) -> bool:
+    """It looks for a variable such as `STRIPE_KEY`, in files of any kind."""
     words = [word for source in search.regexes for word in source.translate(_AS_WORDS).split()]
-    return any(mentions_secret(word) and (word.isupper() or names_secret(word)) for word in words) and not search.wanted
+    return any(word.isupper() and names_secret(word) for word in words) and not search.wanted
 
 
 def _is_download(run: Run) -> bool:
