@@ -2,7 +2,7 @@
 
 from jit_context.compiler.form import Form, closest
 from jit_context.compiler.problems import shorten
-from jit_context.compiler.releases import NEWER_KEYS
+from jit_context.compiler.releases import NEWER_KEYS, OTHER_WORDS_FOR_MODES
 
 _HARMLESS = {"title", "description", "fires", "quiet", "enabled", "enabled_from"}
 QUESTIONS = {"confirm", "applies", "does_not_apply", "levels", "threshold", "ask_from", "auto_mode", "group", "label"}
@@ -18,13 +18,7 @@ KEYS = {
 TRIGGERS = ("keywords", "always", "match", "globs", "after", "before", "only_if")
 MODES = ("remind", "block", "ask", "mask", "once", "repeat", "shadow")
 _REFUSING_WORDS = ("block", "deny", "refuse", "reject", "forbid", "forbidden", "error", "ask")
-_OTHER_WORDS_FOR_MODES = {
-    **dict.fromkeys(["deny", "refuse", "reject", "forbid", "forbidden", "blocked", "blocking"], "block"),
-    **dict.fromkeys(["prevent", "disallow", "stop"], "block"),
-    **dict.fromkeys(["warn", "warning", "reminder"], "remind"),
-    "redact": "mask",
-}
-_OTHER_NUMBERS = {
+_SINGULARS_AND_PLURALS = {
     "keyword": "keywords",
     "glob": "globs",
     "tools": "tool",
@@ -47,7 +41,7 @@ _OTHER_TOOLS_WORDS = {
 def check_keys(form: Form, dimension: str) -> None:
     known = KEYS[dimension]
     is_rule = dimension in ("tools", "replies")
-    for typed, key in _OTHER_NUMBERS.items():
+    for typed, key in _SINGULARS_AND_PLURALS.items():
         if typed in form.fields and key in known and key not in form.fields:
             form.fields[key] = form.fields.pop(typed)
     for key in [key for key in form.fields if key not in known]:
@@ -55,7 +49,9 @@ def check_keys(form: Form, dimension: str) -> None:
         if key in ("require", "forbid", "after", "until", "field", "contains", "only_if") and key in form:
             raise form.broken(key, f"works only in {' and '.join(homes)}. Move the entry there, or drop the key.")
         if homes:
-            form.say("warning", key, f"has no effect here. It works in {' and '.join(homes)}.", key == "before")
+            form.say(
+                "warning", key, f"has no effect here. It works in {' and '.join(homes)}.", announced=key == "before"
+            )
             continue
         meant = _OTHER_TOOLS_WORDS[key] if _OTHER_TOOLS_WORDS.get(key) in known else closest(key, known)
         if meant is None and is_rule and "mode" not in form and form.fields[key].value in _REFUSING_WORDS:
@@ -72,7 +68,7 @@ def check_keys(form: Form, dimension: str) -> None:
 
 def read_modes(form: Form, dimension: str) -> set[str]:
     words = [word for name in form.names("mode") for word in name.replace("/", " ").split()]
-    modes = {_OTHER_WORDS_FOR_MODES.get(word, word) for word in words}
+    modes = {OTHER_WORDS_FOR_MODES.get(word, word) for word in words}
     for mode in sorted(modes - set(MODES)):
         meant = closest(mode, MODES)
         mend = f'Did you mean "{meant}"?' if meant else f"The modes are {', '.join(MODES)}."

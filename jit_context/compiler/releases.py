@@ -6,9 +6,15 @@ from jit_context.compiler.frontmatter import as_list, read_text
 from jit_context.compiler.problems import Broken, shorten
 from jit_context.version import VERSION
 
+OTHER_WORDS_FOR_MODES = {
+    **dict.fromkeys(["deny", "refuse", "reject", "forbid", "forbidden", "blocked", "blocking"], "block"),
+    **dict.fromkeys(["prevent", "disallow", "stop"], "block"),
+    **dict.fromkeys(["warn", "warning", "reminder"], "remind"),
+    "redact": "mask",
+}
 # The release that brought each key and mode. An older one ignores the key, and rejects the mode.
 NEWER_KEYS = dict.fromkeys(["before", "source", "only_if", "agent", "host", "enabled_from"], "0.3.0")
-_NEWER_MODES = {"mask": "0.3.0"}
+_NEWER_MODES = dict.fromkeys(["mask", *OTHER_WORDS_FOR_MODES], "0.3.0")
 
 
 def release_numbers(version: str) -> list[int]:

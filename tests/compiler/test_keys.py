@@ -54,7 +54,13 @@ def test_an_entry_can_be_off_for_older_releases_alone(project, version, verdict)
 
 @pytest.mark.parametrize(
     ("frontmatter", "release"),
-    [("keywords: before", ""), ("before: git commit", "0.3.0"), ("mode: shadow, Mask", "0.3.0"), ("mode: block", "")],
+    [
+        ("keywords: before", ""),
+        ("before: git commit", "0.3.0"),
+        ("mode: shadow, Mask", "0.3.0"),
+        ("mode: block", ""),
+        ("mode: deny", "0.3.0"),
+    ],
 )
 def test_an_entry_says_which_release_it_needs(frontmatter, release):
     assert needed_by(f"---\n{frontmatter}\n---\nsource: text") == release
