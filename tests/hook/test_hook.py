@@ -211,6 +211,7 @@ def test_logs_hold_paths_programs_and_triggers_and_nothing_private(shop):
     shop.bash("TOKEN=PRIVATE curl https://example.com/PRIVATE -d PRIVATE/PRIVATE src/a.py")
     shop.call("WebFetch", {"url": "https://example.com/PRIVATE"})
     shop.stop("PRIVATE")
+    shop.write("new\nline\x1b[31m")
     shop.read("new\nline\x1b[31m")
     folder = shop.tree / log.FOLDER
     people = (folder / "hooks.log").read_text().splitlines()

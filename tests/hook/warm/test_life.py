@@ -67,8 +67,8 @@ def test_each_host_has_its_own_which_ends_with_it(project):
 def test_it_ends_when_idle(project, copy):
     source = copy / "hook/warm/helper.py"
     source.write_text(source.read_text().replace("IDLE_SECONDS = 30 * 60", "IDLE_SECONDS = 1"))
-    project.warm_up()
-    wait_until(lambda: not status())
+    project.start()
+    wait_until(lambda: hosts() == [])  # which a helper that failed would not bring about
 
 
 def test_the_call_after_an_upgrade_is_answered_by_the_new_program(project, copy):
