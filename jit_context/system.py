@@ -124,10 +124,12 @@ def relative(path: str, folder: str) -> str | None:
     return path[len(prefix) :] if inside else None
 
 
-def exists(path: str) -> bool:
+def exists(path: str, follow_symlinks: bool = True) -> bool:
     """Several times quicker than `os.path.exists` for a path that is not there."""
+    if WINDOWS and not follow_symlinks:
+        return os.path.lexists(path)
     try:
-        return os.access(path, os.F_OK)
+        return os.access(path, os.F_OK, follow_symlinks=follow_symlinks)
     except ValueError:
         return False
 

@@ -1,10 +1,12 @@
-"""The rules of Windows and macOS for paths and stamps, tried on any system."""
+"""The rules of Windows and macOS for paths and stamps, tried on any system, and the index file."""
 
 from types import SimpleNamespace
 
 import pytest
 
+import jit_context
 from jit_context import system
+from jit_context.index import places
 
 
 @pytest.mark.parametrize(
@@ -59,3 +61,12 @@ def test_rules_ignore_case_where_the_disk_does(project, monkeypatch, ignores_cas
     verdicts = [project.evaluate("PreToolUse", tool_name=tool, tool_input=given)["verdict"] for tool, given in calls]
     assert [verdict == project.verdict("echo x > gen/a.ts") for verdict in verdicts] == [ignores_case] * len(calls)
     assert project.verdict("echo x > gen/a.ts") != project.verdict("ls")
+
+
+def test_a_table_gives_the_same_candidates_however_often_it_is_searched(project):
+    for number in range(200):
+        project.entry(f"paths/part-{number}", f"globs: src/part{number}/")
+    jit_context.rebuild(project.root)
+    table, _ = places.read_index(str(project.root), "paths", every_file=False)
+    searches = [sorted(table.candidates("path", "src/part17/a.py")) for _ in range(30)]
+    assert any("part-17.md" in row[0] for row in searches[0]) and searches == [searches[0]] * 30

@@ -17,8 +17,10 @@ def tree_folder(root: str) -> str:
 
 def has_tree(root: str) -> bool:
     """A link to a tree that is not there yet counts, so that the build can say so."""
+    if not system.exists(f"{root}/.claude", follow_symlinks=False):
+        return False
     if not system.exists(f"{root}/.claude"):
-        return os.path.islink(f"{root}/.claude")
+        return True
     folder = tree_folder(root)
     if system.is_folder(folder) or os.path.islink(folder):
         return True

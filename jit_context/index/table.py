@@ -25,6 +25,10 @@ FIRST_MARK, MARKS = 35, 89
 GRAMS = (6, 3)  # the lengths of the pieces of a literal that a pattern can be filed under
 _SCANNED_BYTES = 1024  # it is faster to scan this many than to go on halving
 _LEAST_BYTES_TO_MAP = 200_000  # a smaller index is read sooner than it is mapped
+_SEARCHES_BEFORE_HOLDING = 10
+_SCANS_FOR_A_LOOK_UP = 30  # so many pieces are sought in a short text while one character's pieces are looked up
+_MOST_ROWS_HELD = 3000
+_MOST_RECORDS_HELD = 100
 _ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
 
 
@@ -45,7 +49,7 @@ def unescape(cell: str) -> str:
 
 def holds_needs(text: str, needs: str) -> bool:
     """`needs` has lists with spaces between, each of words with bars between. The text holds a word of each."""
-    return all(any(word in text for word in choice.split("|")) for choice in needs.split())
+    return all(any(map(text.__contains__, choice.split("|"))) for choice in needs.split())
 
 
 class Table:
@@ -62,6 +66,9 @@ class Table:
         self._slots = int(data[size_start : self._sieve - 1])
         self._rows = self._sieve + self._slots + 1
         self._kinds: dict[str, list[int]] = self.meta.get("rows", {})  # how many rows, from where, and to where
+        self._searches = 0
+        self._held: dict[str, dict[str, list[list[str]]]] = {}  # by kind, and then by piece
+        self._records: dict[tuple[str, str], dict[str, Any]] = {}
 
     @classmethod
     def map(cls, descriptor: int) -> Table:
@@ -137,15 +144,35 @@ class Table:
         """The rows of the patterns that could match `text`, which is already folded.
 
         A pattern is filed under a piece of a literal that all its matches contain, or under "" if it has none.
-        Whichever are fewer, the text's pieces or the patterns, are looked for among the others.
+        Whichever is less work, the text's pieces or the patterns' are looked for among the others. An index that the
+        helper keeps is searched so often that it pays to hold its patterns' pieces in a dictionary.
         """
         count = self.count(kind)
         if not count:
             return []
-        if count <= len(text):
+        self._searches += 1
+        is_worth_holding = self._searches > _SEARCHES_BEFORE_HOLDING and count <= _MOST_ROWS_HELD
+        if count <= len(text) or (is_worth_holding and count <= _SCANS_FOR_A_LOOK_UP * len(text)):
             if len(text) > 4096:
                 text = " ".join(set(text.split()))
-            return [row[1:] for row in self.rows(kind) if unescape(row[0]) in text]
+            filed = self._held.get(kind) or self._by_piece(kind)
+            if is_worth_holding:
+                self._held[kind] = filed
+            return [row for piece in filed if piece in text for row in filed[piece]]
         words = set(text.split())
         pieces = {word[at : at + size] for size in GRAMS for word in words for at in range(len(word) - size + 1)}
         return [row for piece in ["", *self.sift(pieces)] for row in self.rows(kind, piece)]
+
+    def _by_piece(self, kind: str) -> dict[str, list[list[str]]]:
+        filed: dict[str, list[list[str]]] = {}
+        for row in self.rows(kind):
+            filed.setdefault(unescape(row[0]), []).append(row[1:])
+        return filed
+
+    def record(self, kind: str, key: str) -> dict[str, Any]:
+        """The JSON object in the one row of this kind and key. It is shared, so its values are not to be changed."""
+        if (kind, key) not in self._records:
+            if len(self._records) >= _MOST_RECORDS_HELD:
+                self._records.clear()
+            self._records[kind, key] = system.from_json(self.rows(kind, key)[0][0])
+        return self._records[kind, key]

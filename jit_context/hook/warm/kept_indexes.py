@@ -15,6 +15,7 @@ made later, to a file past an index's first 2,000.
 
 import ctypes
 import os
+import select
 import stat
 import sys
 
@@ -54,12 +55,9 @@ class Watcher:
     def has_seen_change(self) -> bool:
         """Since this was last asked."""
         has_seen = False
-        try:
-            while self._events >= 0:
-                os.read(self._events, 1 << 16)
-                has_seen = True
-        except BlockingIOError:
-            pass
+        while self._events >= 0 and select.select([self._events], [], [], 0)[0]:
+            os.read(self._events, 1 << 16)
+            has_seen = True
         return has_seen
 
 
