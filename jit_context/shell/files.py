@@ -24,6 +24,7 @@ class CallFile(FileUse):
     """A file that a command touches. Its path is absolute."""
 
     is_in_folder = False  # the command names only a folder that holds it
+    is_from_pattern = False  # the command has only a pattern that it fits
     is_redirect = False  # the shell opens it, and the command does not name it
 
     def __init__(self, path: str, action: str, run: Run | None = None) -> None:
@@ -118,7 +119,7 @@ class _Finder:
         sees_hidden = run.has_listed_files or run.tool == "find" or "glob" in run.roles.of
         paths = self.disk.fitting(pattern, sees_hidden, run.left_out)
         for path in paths:
-            self._add(path, action, run)
+            self._add(path, action, run).is_from_pattern = True
         return [] if folder and "**" in pattern else paths  # which are all there already
 
     def _add_search_results(self, action: str, run: Run) -> None:

@@ -161,6 +161,19 @@ def test_removing_data_is_asked_about_only_if_it_is_there(shop, home):
     assert passed(shop, *removals, "rm -rf ~/old && mkdir ~/old") == []
 
 
+def test_a_large_folder_that_is_committed_may_go(shop):
+    for number in range(60):
+        shop.write(f"src/media/{number}.svg", "drawn")
+    shop.write(".gitignore", "*.psd")
+    shop.git("add", "-A")
+    shop.git("commit", "-qm", "Draw")
+    removals = ("rm -rf src/media", "rm src/media/*", "rm -r src")
+    assert stopped(shop, *removals) == []
+    shop.write("src/media/logo.psd", "mine")
+    assert passed(shop, *removals) == []
+    assert stopped(shop, "rm src/media/*.svg") == []
+
+
 def test_the_rule_holds_where_the_disk_cannot_tell(shop):
     assert (
         passed(

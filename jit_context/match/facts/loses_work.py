@@ -10,8 +10,9 @@ from jit_context.model.call import WRITES, FileUse
 from jit_context.shell.expand import resolve
 from jit_context.shell.listing import SOME
 from jit_context.shell.run import Run
-from jit_context.shell.wildcards import Disk, is_pattern
+from jit_context.shell.wildcards import Disk, folder_of_everything, is_pattern
 
+_MANY_FILES = 50
 _EMPTYING_WORDS = ("DROP", "TRUNCATE", "DELETE", "FROM", "UPDATE", "TABLE", "IF", "EXISTS", "ONLY")
 _AFTER_TABLES = ("CASCADE", "RESTRICT", "RESTART", "SET", "WHERE", "RETURNING")
 _TEMPORARY = ("TEMP", "TEMPORARY")
@@ -43,7 +44,7 @@ def _losses(run: Run | None, file: FileUse | None, inquiry: Inquiry) -> Iterator
     if run.roles.is_rehearsal:
         return iter(())
     if file and (run.tool != "git" or _redirect_to(file.path, run)):
-        return _of_file(file, run, inquiry)
+        return iter(()) if _loses_none_of_many(run, inquiry) else _of_file(file, run, inquiry)
     if run.tool != "git":
         return _of_command(run, inquiry)
     if inquiry.scratch_before(run).holds_all_of(run):
@@ -51,9 +52,22 @@ def _losses(run: Run | None, file: FileUse | None, inquiry: Inquiry) -> Iterator
     return GitCommand(run, inquiry).losses(file.path if file else "")
 
 
+def _loses_none_of_many(run: Run, inquiry: Inquiry) -> bool:
+    """Asking once about a folder or a pattern is far quicker than asking about each of its files."""
+    if len(inquiry.files_of(run)) < _MANY_FILES:
+        return False
+    key = ("loses nothing", str(id(run)))
+    if key not in inquiry.remembered:
+        try:
+            inquiry.remembered[key] = not any(_of_command(run, inquiry))
+        except Unknown:
+            inquiry.remembered[key] = False
+    return bool(inquiry.remembered[key])
+
+
 def _of_command(run: Run, inquiry: Inquiry) -> Iterator[str]:
     for file in inquiry.files_of(run):
-        if not file.is_in_folder:
+        if not (file.is_in_folder or file.is_from_pattern):
             yield from _of_file(file, run, inquiry)
     if not is_predictable(run):
         raise Unknown
@@ -82,7 +96,8 @@ def _paths_for(path: str, run: Run | None, project: str, is_outside: bool) -> li
     """Return what a pattern stands for. Where that cannot be listed surely, its whole folder counts."""
     if system.exists(path) or not (is_pattern(path) or SOME in path):
         return [path]
-    if SOME in path or (is_outside and "**" in path):
+    is_whole_folder = bool(folder_of_everything(path)) and not (run and run.left_out)
+    if SOME in path or is_whole_folder or (is_outside and "**" in path):
         return [folder_before_pattern(path)]
     disk = Disk(project)
     paths = disk.fitting(path, with_hidden=True, left_out=run.left_out if run else [])
