@@ -9,10 +9,13 @@
 import argparse
 import json
 import os
+import statistics
 import subprocess
 import sys
 import sysconfig
 import tempfile
+import timeit
+from functools import partial
 from pathlib import Path
 
 from benchmarks.processes import bare_python, hook, interleave
@@ -108,9 +111,12 @@ def report_speed(options):
         }
         bare = bare_python()
         interleave([bare, *(job for pair in pairs.values() for job in pair)], options.rounds)
-    print("| Output | What masking adds to a fresh process, in bare starts |\n|---|---|")
-    for name, (with_masking, without) in pairs.items():
-        print(f"| {name} | {(with_masking.median - without.median) / bare.median:.2f} |")
+    print("| In bare starts | What masking adds to a fresh process | The search alone |\n|---|---|---|")
+    for name, (output, _) in sample_outputs().items():
+        with_masking, without = pairs[name]
+        added = with_masking.median - without.median
+        search = statistics.median(timeit.repeat(partial(find_secrets, output), number=1, repeat=options.rounds))
+        print(f"| {name} | {added / bare.median:.2f} | {search / bare.median:.2f} |")
 
 
 def main():
