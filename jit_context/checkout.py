@@ -126,7 +126,7 @@ def list_files(folder: str, *pathspecs: str) -> list[str]:
     """
     listing = ("ls-files", "-z", "--cached", "--others", "--exclude-standard", "--", *pathspecs)
     listed = _ask_git(folder, *listing, seconds=limits.GIT_TIME.most)
-    if listed is not None:
+    if listed or (listed is not None and pathspecs):  # a checkout of dotfiles may ignore a whole project
         return sorted(set(filter(None, listed.split("\0"))))
     files = []
     for above, inner, names in os.walk(folder):

@@ -17,7 +17,7 @@ COMMANDS = {
     "Set up": ("adopt", "init", "doctor", "uninstall"),
     "Write entries": ("new", "generate", "import", "layers"),
     "Find and try entries": ("list", "search", "dry-run", "rebuild"),
-    "See what they do in sessions": ("watch", "stats", "replay", "misses"),
+    "See what they do in sessions": ("watch", "stats", "replay", "learn"),
     "When a rule is in the way": ("allow", "off", "on"),
     "Share with a team": ("check", "export"),
     "Let a model judge (optional)": ("report", "route", "semantic", "jev"),

@@ -31,7 +31,7 @@ EXAMPLES = {
     "jit watch": ["jit watch", "jit watch --json --width 40"],
     "jit stats": ["jit stats --since 30d"],
     "jit replay": ["jit replay --entry no-force --since 2w", "jit replay --commits 30"],
-    "jit misses": ["jit misses --top 5"],
+    "jit learn": ["jit learn", "jit learn --since 30d --json"],
     "jit allow": ["jit allow"],
     "jit off": ["jit off no-force --for 1h"],
     "jit on": ["jit on no-force"],

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from jit_context import system, user_files
 from jit_context.cli.output import Base, find_stack, plural, say
 from jit_context.errors import JitError
 from jit_context.index.tree import label_of
@@ -30,7 +31,8 @@ def command(
     if name and not named:
         raise JitError(f'No entry or layer in force is called "{name}". `jit list` shows them.')
     project = stack.top
-    switches.write(project, switches.read(project) | {name: until})
+    with user_files.locked(system.state_folder()):
+        switches.write(project, switches.read(project) | {name: until})
     log.write_override(stack.main, log.OFF, named if name else [], name)
     say(f"Off for you in {project}: {switches.describe({name: until})}.", bold=True)
     if name:

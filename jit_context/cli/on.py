@@ -2,6 +2,7 @@ from typing import Annotated
 
 import typer
 
+from jit_context import system, user_files
 from jit_context.cli.output import Base, find_stack, say
 from jit_context.errors import JitError
 from jit_context.insight.whereabouts import entries_named, name_in_trees, with_nested_trees
@@ -29,8 +30,9 @@ def command(
         raise JitError(
             f'"{name}" is not off by itself. Off are: {switches.describe(before)}. Name one, or run `jit on`.'
         )
-    still_off = {one: until for one, until in before.items() if one not in lifted}
-    switches.write(project, still_off)
+    with user_files.locked(system.state_folder()):
+        still_off = {one: until for one, until in switches.read(project).items() if one not in lifted}
+        switches.write(project, still_off)
     log.write_override(stack.main, log.ON, [], name)
     say(f"Back in force: {switches.describe(dict.fromkeys(lifted, switches.UNTIL_SWITCHED_ON))}.", bold=True)
     if still_off:

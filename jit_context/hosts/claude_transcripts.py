@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from jit_context.hosts.claude import ADAPTER
@@ -14,7 +15,7 @@ WORKTREES = "/.claude/worktrees/"
 _BOOKKEEPING = frozenset(
     """
     agent-name ai-title api-request api-request-blob api-request-route api-request-shape atis-latch call-started
-    cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link progress queue-operation
+    cost-state custom-title file-history-snapshot last-prompt mode permission-mode pr-link queue-operation
     summary tag tools-used worktree-state
     """.split()  # noqa: SIM905
 )
@@ -50,6 +51,8 @@ class ClaudeReader:
         self._is_subagent = bool(transcript.agent)
         self._calls: dict[str, Json] = {}
         self._sent_back = False
+        self._transcript = transcript
+        self._subagents: dict[str, ClaudeReader | None] = {}  # by id; None for one that has a transcript of its own
 
     def payloads(self, row: Json) -> Iterator[Json]:
         kind = row["type"]
@@ -60,6 +63,8 @@ class ClaudeReader:
             yield from self._assistant(row)
         elif kind == "user":
             yield from self._user(row)
+        elif kind == "progress":
+            yield from self._progress(row)
         elif kind == "system":
             if row.get("subtype") == "compact_boundary":
                 yield {"hook_event_name": "SessionStart", "source": "compact"}
@@ -68,6 +73,19 @@ class ClaudeReader:
                 yield from self._prompt(text_of(row["attachment"]["prompt"]))
         else:
             raise UnknownLine
+
+    def _progress(self, row: Json) -> Iterator[Json]:
+        """A subagent's rows are repeated inside rows of this kind, and some sessions have no other record of them."""
+        data = row.get("data") or {}
+        if data.get("type") != "agent_progress" or not isinstance(data.get("message"), dict):
+            return
+        agent = str(data.get("agentId") or row.get("parentToolUseID") or "subagent")
+        if agent not in self._subagents:
+            has_own_file = any(path.stem == f"agent-{agent}" for path in subagent_files(self._transcript.path))
+            self._subagents[agent] = None if has_own_file else ClaudeReader(replace(self._transcript, agent=agent))
+        if subagent := self._subagents[agent]:
+            for payload in subagent.payloads(data["message"]):
+                yield payload | {"agent_id": agent}
 
     def _assistant(self, row: Json) -> Iterator[Json]:
         message = row["message"]
@@ -84,7 +102,8 @@ class ClaudeReader:
         results = [] if isinstance(content, str) else [block for block in content if block["type"] == "tool_result"]
         for block in results:
             call, text = self._calls.pop(block["tool_use_id"], None), text_of(block.get("content"))
-            if call is None or "toolDenialKind" in row or text.startswith("<tool_use_error>"):
+            is_invalid = text.startswith("<tool_use_error>") and "does not exist" not in text
+            if call is None or "toolDenialKind" in row or is_invalid:
                 continue  # it never ran
             if block.get("is_error"):
                 yield {"hook_event_name": "PostToolUseFailure", **call, "error": text}

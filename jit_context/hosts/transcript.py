@@ -1,4 +1,4 @@
-"""What `replay` and `misses` need of a host's transcripts. Each `HOST_transcripts.py` fits the format."""
+"""What `replay` and `learn` need of a host's transcripts. Each `HOST_transcripts.py` fits the format."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

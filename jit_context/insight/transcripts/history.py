@@ -177,7 +177,7 @@ class History:
             if self.wants_results or not payload["hook_event_name"].startswith("PostToolUse"):
                 self._checkouts.move(payload, top)
                 if event := self._adapters[file.host].read_event(payload, system.getenv):
-                    event.session, event.agent = file.session, file.agent
+                    event.session, event.agent = file.session, event.agent or file.agent
                     events.append(event)
         return events
 

@@ -1,0 +1,47 @@
+"""A path of the project that the agent keeps looking for in vain."""
+
+import re
+from difflib import SequenceMatcher
+from pathlib import PurePosixPath
+
+from jit_context import system
+from jit_context.insight.learn.lesson import MISSING_PATH, Mistake
+from jit_context.insight.learn.steps import Step
+from jit_context.model.call import WRITES
+
+_IS_MISSING = re.compile(r"no such file or directory|does not exist", re.I)
+_LEAST_LIKENESS = 0.75  # of the missing file's name and that of the one which was meant
+
+
+def mistake_of(step: Step, root: str) -> Mistake | None:
+    found = _IS_MISSING.search(step.output)
+    if not found:
+        return None
+    error_line = next(line for line in step.output.splitlines() if found[0] in line)
+    for file in step.call.files:
+        inside = system.relative(file.path, root)
+        is_named = not step.call.is_shell or file.path.rpartition("/")[2] in error_line
+        if inside and is_named and file.action != WRITES and not inside.startswith(".git/") and "*" not in inside:
+            return None if system.exists(file.path) else Mistake(MISSING_PATH, (inside,), error=found[0])
+    return None
+
+
+def advice_from(mistake: Mistake, worked: Step, root: str) -> str:
+    """Name the file that the agent then used, if its name is much the same."""
+    missing = PurePosixPath(mistake.marks[0])
+    for file in worked.call.files:
+        other = system.relative(file.path, root)
+        if not other or other == str(missing) or file.action == WRITES:
+            continue
+        found = PurePosixPath(other)
+        is_moved = found.name == missing.name
+        is_alike = SequenceMatcher(None, found.name, missing.name).ratio() >= _LEAST_LIKENESS
+        if is_moved or (found.parent == missing.parent and is_alike):
+            return f"There is no `{missing}`. Look in `{found}`."
+    return ""
+
+
+def is_there(mistake: Mistake, worked: Step, root: str) -> bool:
+    """The path has been made since, or it is there only on some branches."""
+    path = f"{root}/{mistake.marks[0]}"
+    return any(file.path == path for file in worked.event.call.files) if worked.event.call else False

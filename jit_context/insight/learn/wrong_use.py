@@ -1,0 +1,176 @@
+"""A command that failed on its usage or its environment, and the variant of it that then worked."""
+
+import re
+import shlex
+
+from jit_context.insight.learn.lesson import ENVIRONMENT, USAGE, Mistake
+from jit_context.insight.learn.steps import Step, flags_of, head_of, settings_of
+from jit_context.shell.run import Run
+
+_WORD = r"""[`'"‘]?(?P<word>-{0,2}\w[\w:.-]*\w|-?\w)[`'"’]?"""
+_UNKNOWN_WORD = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"(?:unknown|unrecogni[sz]ed|unexpected|invalid|illegal|unsupported|no such)(?: shorthand)? "
+        rf"(?:flag|option|switch|argument|(?:sub)?command|choice|JSON field)s?:? (?:-- )?{_WORD}",
+        rf"flag provided but not defined: {_WORD}",
+        rf"(?:missing script:|script not found|no rule to make target|no task) {_WORD}",
+        rf"(?:command|task|script) {_WORD} (?:not found|is not defined|does not exist)",
+        rf"{_WORD} is not a \w+ command",
+    )
+]
+_MISSING_PROGRAM = [
+    re.compile(pattern, re.M)
+    for pattern in (
+        r"command not found: (?P<word>[\w.+-]+)",
+        r"(?P<word>[\w.+-]+): (?:command )?not found$",
+        r"'(?P<word>[\w.+-]+)' is not recognized",
+    )
+]
+_USAGE_TEXT = re.compile(r"^usage: ?\S+", re.I | re.M)
+_WRONG_SETTING = re.compile(
+    r"operation not permitted|read-only file system|externally-managed-environment|no module named|"
+    r"cannot find module|cannot find main module|no configuration file provided|could not find `?cargo\.toml|"
+    r"no package\.json|could not read package\.json|unsupported engine|requires (?:node|python|go|java)\b",
+    re.I,
+)
+# zsh's own ways, which no variant is needed to explain: the error, what an entry about it would say, and the advice.
+_OF_ZSH = (
+    (
+        "no matches found:",
+        ("zsh", "glob"),
+        "The shell is zsh, where an unquoted glob that matches nothing fails the command. "
+        "Quote patterns and URLs, and use `find` for files that may not exist.",
+    ),
+    (
+        "read-only variable: status",
+        ("zsh", "status"),
+        "The shell is zsh, where `status` is read-only. Give the variable another name.",
+    ),
+)
+# These differ between Linux and macOS, so a flag that they lack says nothing about the project.
+_OF_THE_SYSTEM = frozenset("cat sed grep find xargs date stat ls head tail cp du ps base64 readlink sort tar".split())  # noqa: SIM905
+_MOST_NEW_WORDS = 3
+
+
+def mistake_of(step: Step) -> Mistake | None:
+    """What is wrong with the way that a failed command was called, if its output says."""
+    for error, marks, _ in _OF_ZSH:
+        if error in step.output:
+            return Mistake(ENVIRONMENT, marks, is_personal=True, error=error)
+    for found in filter(None, (pattern.search(step.output) for pattern in _MISSING_PROGRAM)):
+        if any(run.words[run.roles.starts[0]] == found["word"] for run in step.runs):
+            return Mistake(ENVIRONMENT, (found["word"],), is_personal=True, error=found[0])
+    for found in filter(None, (pattern.search(step.output) for pattern in _UNKNOWN_WORD)):
+        for run in step.runs:
+            if word := _as_typed(found["word"], run):
+                return _unknown_word(run, word, found[0])
+    found_setting = _WRONG_SETTING.search(step.output)
+    if found_setting and len(step.runs) == 1:
+        error = found_setting[0]
+        return Mistake(ENVIRONMENT, (" ".join(head_of(step.runs[0])), error.lower()), is_personal=True, error=error)
+    return None
+
+
+def is_wrong_use(step: Step) -> bool:
+    """The output shows this even where a pipe has hidden the failure."""
+    return bool(_USAGE_TEXT.search(step.output)) or mistake_of(step) is not None
+
+
+def advice_from(mistake: Mistake, failed: Step, worked: Step) -> str:
+    """What a later command that worked teaches about the mistake. "" if it is no variant of the one that failed."""
+    for _, marks, advice in _OF_ZSH:
+        if marks == mistake.marks:
+            return advice
+    for wrong in failed.runs:
+        for right in worked.runs:
+            if mistake.kind == USAGE:
+                advice = _without_word(mistake, wrong, right)
+            elif len(mistake.marks) == 1:
+                advice = _with_other_program(mistake.marks[0], wrong, right)
+            else:
+                advice = _with_other_setting(mistake, wrong, right)
+            if advice:
+                return advice
+    return ""
+
+
+def still_runs(mistake: Mistake, worked: Step) -> bool:
+    """A program that was missing has been installed since."""
+    if mistake.kind != ENVIRONMENT or len(mistake.marks) != 1 or mistake.marks[0] not in worked.command:
+        return False
+    return any(run.words[0] == mistake.marks[0] for run in worked.runs[-1:]) and not is_wrong_use(worked)
+
+
+def _as_typed(word: str, run: Run) -> str:
+    """Programs name a flag with or without its dashes. "" if the command does not hold the word."""
+    spellings = (word, f"-{word}", f"--{word}")
+    own_words = [piece for one in run.words[run.roles.starts[0] + 1 :] for piece in re.split("[=,]", one)]
+    return next((spelling for spelling in spellings if spelling in own_words), "")
+
+
+def _unknown_word(run: Run, word: str, error: str) -> Mistake:
+    head = head_of(run)
+    if word in head:
+        head = head[: head.index(word)]
+    elif word in run.words and run.words.index(word) == run.roles.starts[0] + 1:
+        head = head[:1]  # a flag of the program itself, whatever the subcommand
+    return Mistake(USAGE, (" ".join(head), word), is_personal=run.name in _OF_THE_SYSTEM, error=error)
+
+
+def _without_word(mistake: Mistake, wrong: Run, right: Run) -> str:
+    head, word = mistake.marks
+    has_same_head = f"{' '.join(head_of(right))} ".startswith(f"{head} ")
+    if not (has_same_head and _as_typed(word, wrong)) or _as_typed(word, right):
+        return ""
+    if word in head_of(wrong):
+        # Another subcommand is a variant only if its name is related: `test:unit` for `test`, not `status`.
+        other = head_of(right)[len(head.split()) :][:1]
+        is_related = bool(other) and (word[:4] in other[0] or other[0][:4] in word)
+        return f"`{head} {word}` does not exist. Use `{head} {other[0]}`." if is_related else ""
+    if head_of(right) != head_of(wrong) and not set(right.operands) & set(wrong.operands):
+        return ""
+    if word.startswith("-"):
+        new = [flag for flag in flags_of(right) if flag not in flags_of(wrong)]
+        instead = f"Use `{new[0]}`." if len(new) == 1 else "Leave it out."
+        return f"`{head}` has no `{word}`. {instead}"
+    new = [field for field in _listed_words(right) if field not in _listed_words(wrong)]
+    instead = f"Use `{new[0]}`." if len(new) == 1 else "Leave it out."
+    return f"`{head}` does not know `{word}`. {instead}"
+
+
+def _listed_words(run: Run) -> list[str]:
+    """The fields in a list such as `--json title,body`."""
+    after_flags = [word for flag, word in zip(run.words, run.words[1:], strict=False) if flag.startswith("--")]
+    return [field for word in after_flags for field in word.split(",") if field.isidentifier()]
+
+
+def _with_other_program(program: str, wrong: Run, right: Run) -> str:
+    """The same arguments were given to another program, or to this one by another way."""
+    start = wrong.roles.starts[0]
+    if wrong.words[start] != program or right.words[right.roles.starts[0]] in (program, "which", "command", "type"):
+        return ""
+    if len(wrong.roles.starts) > 1:  # a wrapper, such as `timeout`
+        is_unwrapped = right.words == wrong.words[wrong.roles.starts[1] :]
+        return f"`{program}` is not installed. Run the command without it." if is_unwrapped else ""
+    first_argument = wrong.words[start + 1 : start + 2]
+    for length in range(1, _MOST_NEW_WORDS + 2):
+        other, following = right.words[:length], right.words[length : length + 1]
+        is_related = program.rstrip("0123456789.") in other[-1] or right.words[length:] == wrong.words[start + 1 :]
+        if following == first_argument and is_related and (following or program in other[-1]):
+            return f"`{program}` is not on the PATH. Use `{shlex.join(other)}`."
+    return ""
+
+
+def _with_other_setting(mistake: Mistake, wrong: Run, right: Run) -> str:
+    """The same command worked with a variable set, or behind a launcher such as `uv run`."""
+    head = head_of(wrong)
+    problem = f'`{" ".join(head)}` fails here with "{mistake.error}".'
+    new_settings = [setting for setting in settings_of(right) if setting not in settings_of(wrong)]
+    own_words = wrong.words[wrong.roles.starts[0] :]
+    if new_settings and right.words[right.roles.starts[-1] :][: len(head)] == head:
+        return f"{problem} Set `{shlex.join(new_settings[:_MOST_NEW_WORDS])}` for it."
+    launcher = right.words[: -len(own_words)]
+    if 0 < len(launcher) <= _MOST_NEW_WORDS and right.words[len(launcher) :] == own_words:
+        return f"{problem} Run it as `{shlex.join([*launcher, *head])}`."
+    return ""
