@@ -10,7 +10,7 @@ from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.insight.figures import local_time
 from jit_context.insight.learn import drafts
 from jit_context.insight.learn.collect import Collector
-from jit_context.insight.learn.drafts import Draft, Drafter
+from jit_context.insight.learn.drafts import Draft, Drafter, one_for_each_advice
 from jit_context.insight.learn.review import Written
 from jit_context.insight.learn.safety import as_text, is_fit_to_teach
 from jit_context.insight.whereabouts import with_nested_trees
@@ -43,7 +43,7 @@ def command(
     supported = [lesson for lesson in lessons if lesson.is_supported and lesson.id not in dropped]
     new = [one for one in supported if not written.entry_about(one) and is_fit_to_teach(one, in_force, root)]
     drafter = Drafter(root)
-    offered = [drafter.draft(lesson) for lesson in new[:_MOST_LESSONS]]
+    offered = [drafter.draft(lesson) for lesson in one_for_each_advice(new)[:_MOST_LESSONS]]
     not_working = written.not_working(lessons)
     message = "" if collector.sessions else summaries.no_transcripts(paths, since)
 
@@ -116,7 +116,8 @@ def _print_lesson(number: int, lesson: dict[str, Any]) -> None:
     say(f"   It failed {plural(lesson['failures'], 'time')} in {plural(lesson['sessions'], 'session')}.")
     say(f"   failed  {evidence['failed']}")
     say(f"   error   {evidence['error']}")
-    say(f"   worked  {evidence['worked']}")
+    if evidence["worked"]:
+        say(f"   worked  {evidence['worked']}")
     if lesson["always"]:
         say(f"   As a line of {lesson['file']}, which every session is given:")
     else:

@@ -27,7 +27,7 @@ class Collector:
         self.lessons: dict[Mistake, Lesson] = {}
         self.sessions = 0
         self._root = root
-        self._may_end: list[Lesson] = []  # about a program or path that was missing, and may turn up
+        self._of_environment: list[Lesson] = []  # a program that was missing may be installed later
 
     def read(self, history: History) -> None:
         history.wants_results = True
@@ -55,7 +55,7 @@ class Collector:
             if mistake not in self.lessons:
                 self.lessons[mistake] = Lesson(mistake)
             lesson = self.lessons[mistake]
-            lesson.add_failure(step.event.session, step.when)
+            lesson.add_failure(Evidence(step.when, step.event.session, _shown(step), mistake.error))
             still_open = [failure for failure in still_open if failure.lesson is not lesson]
             still_open.append(_Open(lesson, step))
         return still_open
@@ -80,17 +80,17 @@ class Collector:
 
     def _mend(self, failure: _Open, advice: str, worked: Step) -> None:
         step, lesson = failure.step, failure.lesson
-        if not lesson.advice and lesson.mistake.kind in (ENVIRONMENT, MISSING_PATH):
-            self._may_end.append(lesson)
+        if not lesson.advice and lesson.mistake.kind == ENVIRONMENT:
+            self._of_environment.append(lesson)
         evidence = Evidence(step.when, step.event.session, _shown(step), lesson.mistake.error, _shown(worked))
         lesson.add_mending(advice, evidence, len(failure.since) - 1)
 
     def _note_what_works(self, step: Step) -> None:
-        for lesson in self._may_end:
-            if lesson.mistake.kind == MISSING_PATH:
-                lesson.is_over |= missing_paths.is_there(lesson.mistake, step, self._root)
-            else:
-                lesson.is_over |= wrong_use.still_runs(lesson.mistake, step)
+        for mistake in missing_paths.found_by(step, self._root):
+            if mistake in self.lessons:
+                self.lessons[mistake].is_over = True
+        for lesson in self._of_environment:
+            lesson.is_over |= wrong_use.still_runs(lesson.mistake, step)
 
 
 def _shown(step: Step) -> str:

@@ -13,7 +13,7 @@ from jit_context import system, user_files
 from jit_context.checkout import project_of
 from jit_context.index.places import cache_path
 from jit_context.index.tree import Tree
-from jit_context.insight.learn.lesson import MISSING_PATH, Lesson
+from jit_context.insight.learn.lesson import MISSING_PATH, RECURRING, Lesson
 from jit_context.insight.learn.safety import as_text
 from jit_context.model.entry import MANUAL
 from jit_context.sources import manual
@@ -63,6 +63,14 @@ class Drafter:
             return shared
         name = f"{slug(as_text(' '.join(lesson.mistake.marks), self._project))[:40].strip('-')}-{lesson.id[:4]}"
         return Draft(lesson, text, root, *_on_error(lesson, text, name))
+
+
+def one_for_each_advice(lessons: list[Lesson]) -> list[Lesson]:
+    """Two errors that the same command mends need only the first one's lesson."""
+    by_advice: dict[tuple[str, ...], Lesson] = {}
+    for lesson in lessons:
+        by_advice.setdefault(lesson.quoted if lesson.mistake.kind == RECURRING else (lesson.id,), lesson)
+    return list(by_advice.values())
 
 
 def keep(draft: Draft) -> None:

@@ -39,8 +39,9 @@ class Lesson:
     failures: list[tuple[str, float]] = field(default_factory=list)  # the session and time of each
     calls_lost: int = 0  # the failures, and the calls between each and its mending
     advice: Counter[str] = field(default_factory=Counter)  # each sentence that a mending suggests, by sessions
-    evidence: list[Evidence] = field(default_factory=list)
+    _mendings: list[Evidence] = field(default_factory=list)
     is_over: bool = False  # what failed has worked since
+    _first_failure: Evidence | None = None
     _advised: set[tuple[str, str]] = field(default_factory=set)
 
     @property
@@ -53,19 +54,33 @@ class Lesson:
 
     @property
     def text(self) -> str:
+        if not self.advice:  # only a missing path is worth a lesson with no mending
+            return f"There is no `{self.mistake.marks[0]}`. Do not look for it."
         return self.advice.most_common(1)[0][0]
+
+    @property
+    def quoted(self) -> tuple[str, ...]:
+        """The commands and paths that its text names."""
+        return tuple(self.text.split("`")[1::2])
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self._mendings or ([self._first_failure] if self._first_failure else [])
 
     @property
     def is_supported(self) -> bool:
         """A wrong use needs one variant that worked. The other kinds prove little until they come again."""
-        if not self.advice or self.is_over:
+        if self.is_over:
             return False
+        if self.mistake.kind == MISSING_PATH:
+            return self.sessions >= (2 if self.advice else 3)
         if self.mistake.kind == RECURRING:
-            return self.advice[self.text] > 1
-        return self.mistake.kind != MISSING_PATH or self.sessions > 1
+            return any(sessions > 1 for sessions in self.advice.values())
+        return bool(self.advice)
 
-    def add_failure(self, session: str, when: float) -> None:
-        self.failures.append((session, when))
+    def add_failure(self, evidence: Evidence) -> None:
+        self.failures.append((evidence.session, evidence.time))
+        self._first_failure = self._first_failure or evidence
         self.calls_lost += 1
         self.is_over = False
 
@@ -74,5 +89,5 @@ class Lesson:
         if (evidence.session, advice) not in self._advised:
             self._advised.add((evidence.session, advice))
             self.advice[advice] += 1
-            if len(self.evidence) < _MOST_EVIDENCE:
-                self.evidence.append(evidence)
+            if len(self._mendings) < _MOST_EVIDENCE:
+                self._mendings.append(evidence)

@@ -41,7 +41,8 @@ def advice_from(mistake: Mistake, worked: Step, root: str) -> str:
     return ""
 
 
-def is_there(mistake: Mistake, worked: Step, root: str) -> bool:
-    """The path has been made since, or it is there only on some branches."""
-    path = f"{root}/{mistake.marks[0]}"
-    return any(file.path == path for file in worked.event.call.files) if worked.event.call else False
+def found_by(worked: Step, root: str) -> list[Mistake]:
+    """The paths that this call shows to be there after all, as on another branch, each as the mistake of missing it."""
+    paths = [system.relative(file.path, root) for file in worked.event.call.files] if worked.event.call else []
+    folders = [str(folder) for path in filter(None, paths) for folder in PurePosixPath(path).parents]
+    return [Mistake(MISSING_PATH, (path,)) for path in [*filter(None, paths), *folders]]

@@ -6,7 +6,7 @@ from jit_context.insight.learn.lesson import RECURRING, Mistake
 from jit_context.insight.learn.steps import Step, flags_of, head_of
 from jit_context.shell.run import Run
 
-_TELLS_OF_ERROR = re.compile(r"error|fail|fatal|cannot|can't|unable|not |no such|missing|refused|invalid|⚠|✖|✗", re.I)
+_TELLS_OF_ERROR = re.compile(r"error|fail|fatal|cannot|can't|unable|not |no such|missing|refused|invalid|⚠|✖|✗|×", re.I)
 # Names, places and numbers differ from one failure to the next. The longest run of words between them is the error.
 _VARYING = re.compile(r"""\S*[/\\\d]\S*|\S+\.\w+\b|"[^"]*"|'[^']*'|`[^`]*`|[^\w\s,:-]""")
 _SHORTEST_ERROR, _LONGEST_ERROR = 12, 60

@@ -83,7 +83,7 @@ def _covers(entry: Entry, body: str, lesson: Lesson) -> bool:
                 return True
     marks = list(mistake.marks)
     if lesson.advice and (mistake.kind == RECURRING or len(marks) == 1):
-        marks = re.findall("`([^`]+)`", lesson.text)  # one name alone stands in too many entries
+        marks = list(lesson.quoted)  # one name alone stands in too many entries
     if not all(mark.lower() in body.lower() for mark in marks):
         return False
     passages = re.split(r"\n\s*\n|\n\s*[-*] ", body.lower())

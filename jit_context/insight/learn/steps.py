@@ -47,12 +47,12 @@ class Step:
 
 def head_of(run: Run) -> list[str]:
     """The words that say which command this is, as `gh pr diff` does for `gh pr diff 88 --stat`."""
-    program, *rest = run.words[run.roles.starts[0] :]
+    starts = [start for start in run.roles.starts if run.words[start] not in ("env", "time")] or run.roles.starts
+    program, *rest = run.words[starts[0] :]
     subcommands = [run.words[at] for at in run.roles.having("sub")]
-    if len(run.roles.starts) == 1 and run.tool == "git":
+    takes_tasks = run.roles.last.trait("routine") == ["tasks"]  # as `make` does
+    if len(starts) == 1 and (run.tool == "git" or (run.roles.known and not subcommands and not takes_tasks)):
         return [program, *subcommands]
-    if len(run.roles.starts) == 1 and run.roles.known and not subcommands:
-        return [program]
     head = [program]
     for word in rest[:_MOST_SUBCOMMANDS]:
         if not _SUBCOMMAND.fullmatch(word):

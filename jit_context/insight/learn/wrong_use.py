@@ -34,8 +34,8 @@ _WRONG_SETTING = re.compile(
     r"no package\.json|could not read package\.json|unsupported engine|requires (?:node|python|go|java)\b",
     re.I,
 )
-# zsh's own ways, which no variant is needed to explain: the error, what an entry about it would say, and the advice.
-_OF_ZSH = (
+# Errors that have one cause, whatever the command: the error, what any entry about it would say, and the advice.
+_WELL_KNOWN = (
     (
         "no matches found:",
         ("zsh", "glob"),
@@ -47,6 +47,12 @@ _OF_ZSH = (
         ("zsh", "status"),
         "The shell is zsh, where `status` is read-only. Give the variable another name.",
     ),
+    (
+        "index.lock': File exists",
+        ("git", "index.lock"),
+        "Another git process often holds `index.lock` here. "
+        "Run git commands one at a time, never in parallel, and retry one that fails on the lock.",
+    ),
 )
 # These differ between Linux and macOS, so a flag that they lack says nothing about the project.
 _OF_THE_SYSTEM = frozenset("cat sed grep find xargs date stat ls head tail cp du ps base64 readlink sort tar".split())  # noqa: SIM905
@@ -55,7 +61,7 @@ _MOST_NEW_WORDS = 3
 
 def mistake_of(step: Step) -> Mistake | None:
     """What is wrong with the way that a failed command was called, if its output says."""
-    for error, marks, _ in _OF_ZSH:
+    for error, marks, _ in _WELL_KNOWN:
         if error in step.output:
             return Mistake(ENVIRONMENT, marks, is_personal=True, error=error)
     for found in filter(None, (pattern.search(step.output) for pattern in _MISSING_PROGRAM)):
@@ -79,9 +85,12 @@ def is_wrong_use(step: Step) -> bool:
 
 def advice_from(mistake: Mistake, failed: Step, worked: Step) -> str:
     """What a later command that worked teaches about the mistake. "" if it is no variant of the one that failed."""
-    for _, marks, advice in _OF_ZSH:
+    for _, marks, advice in _WELL_KNOWN:
         if marks == mistake.marks:
-            return advice
+            is_variant = not {run.name for run in failed.runs}.isdisjoint(run.name for run in worked.runs)
+            return advice if is_variant else ""
+    if mistake.kind == USAGE and (other := _other_end_of_pipe(mistake, failed.runs, worked.runs)):
+        return f"`{mistake.marks[0]}` has no `{mistake.marks[1]}`. Use `{other}`."
     for wrong in failed.runs:
         for right in worked.runs:
             if mistake.kind == USAGE:
@@ -120,6 +129,8 @@ def _unknown_word(run: Run, word: str, error: str) -> Mistake:
 
 def _without_word(mistake: Mistake, wrong: Run, right: Run) -> str:
     head, word = mistake.marks
+    if word in head_of(wrong) and right.words[:2] == wrong.words[wrong.words.index(word) :][:2]:
+        return f"`{head}` cannot run `{word}`. Run `{word}` by itself."
     has_same_head = f"{' '.join(head_of(right))} ".startswith(f"{head} ")
     if not (has_same_head and _as_typed(word, wrong)) or _as_typed(word, right):
         return ""
@@ -137,6 +148,14 @@ def _without_word(mistake: Mistake, wrong: Run, right: Run) -> str:
     new = [field for field in _listed_words(right) if field not in _listed_words(wrong)]
     instead = f"Use `{new[0]}`." if len(new) == 1 else "Leave it out."
     return f"`{head}` does not know `{word}`. {instead}"
+
+
+def _other_end_of_pipe(mistake: Mistake, wrong: list[Run], right: list[Run]) -> str:
+    """The same output was piped to another program, as to `od -c` in place of `cat -A`."""
+    if len(wrong) < 2 or len(right) < 2 or wrong[0].words != right[0].words or right[1].before != "|":
+        return ""
+    is_replaced = wrong[1].name == mistake.marks[0] != right[1].name
+    return " ".join([right[1].name, *flags_of(right[1])]) if is_replaced else ""
 
 
 def _listed_words(run: Run) -> list[str]:
