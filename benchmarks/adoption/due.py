@@ -12,9 +12,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import dirname
 
-from jit_context.hosts.wires import read_event
-
 from jit_context.engine import pipeline
+from jit_context.hosts.registry import read_event
 from jit_context.judge.judge import Judge
 from jit_context.model.session import Session
 

@@ -33,7 +33,7 @@ def print_typical_commit(result: dict[str, Any]) -> None:
     say(f"Replayed {plural(len(commits), 'commit')}, counting the instruction files and all that the hooks add.")
     if large := [row for row in commits if row["files_replayed"] < row["files"]]:
         say(COMMIT_FILES.notice(plural(len(large), "large commit")))
-    share = "" if typical["share"] is None else f" The median commit costs {typical['share']:.0%} of what it did."
+    share = "" if typical["share"] is None else f" That is {typical['share']:.0%}."
     say(
         f"Context for a typical commit: {typical['before']:,} bytes before, {typical['after']:,} after.{share}",
         bold=True,

@@ -8,7 +8,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from statistics import mean, median
+from statistics import mean
 from typing import Any
 
 from jit_context.compiler.scenes import make_event
@@ -83,11 +83,14 @@ class Replay:
 
     def summary(self) -> dict[str, Any]:
         rows = self.rows
-        shares = [row["after"] / row["before"] for row in rows if row["before"]]
-        typical = {key: round(median(row[key] for row in rows)) for key in ("before", "after")} if rows else {}
+        by_share = sorted(rows, key=lambda row: row["after"] / (row["before"] or 1))
+        typical: dict[str, Any] = {"share": None}
+        if rows:
+            before, after = (by_share[len(rows) // 2][key] for key in ("before", "after"))
+            typical = {"before": before, "after": after, "share": round(after / before, 3) if before else None}
         return {
             "commits": rows,
-            "median": typical | {"share": round(median(shares), 3) if shares else None},
+            "median": typical,
             "held": round(mean(row["held"] for row in rows), 2) if rows else 0,
             "entries": [{"entry": file, "bytes": size} for file, size in self.bytes_by_entry.most_common() if size],
         }

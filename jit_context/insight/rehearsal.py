@@ -1,20 +1,17 @@
 """Try an adoption before anything changes: its entries go into a scratch project, where the last commits are played."""
 
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from jit_context import system, user_files
 from jit_context.compiler.documents import split_source
-from jit_context.compiler.patterns import compile_globs, readings_of_glob
 from jit_context.hosts.setups import DEFAULT
-from jit_context.index.pattern import search
 from jit_context.insight.commit_replay import Replay
 from jit_context.insight.snapshot import Snapshot
 from jit_context.sources.instructions import undo
-from jit_context.sources.instructions.adopt import Adoption, Placed
-from jit_context.sources.instructions.documents import TREE, find_documents, is_within
+from jit_context.sources.instructions.adopt import Adoption, Placed, idle_globs
+from jit_context.sources.instructions.documents import TREE, find_documents
 from jit_context.sources.instructions.survey import COMMITS
 
 
@@ -39,7 +36,7 @@ def rehearse(adoption: Adoption) -> dict[str, Any]:
             "place": one.item.place if one.item else "",
             "bytes": len(one.entry.body.encode()) or len(_source_text(adoption, one.entry.origin.source).encode()),
             "commits": replays[_host_for(one)].commits_by_entry[one.entry.file],
-            "idle_globs": list(_idle_globs(one, repository.files)),
+            "idle_globs": idle_globs(one, repository.files),
             "dropped": one.dropped,
         }
         for one in planned
@@ -68,12 +65,3 @@ def _scratch_tree(adoption: Adoption, root: str) -> Snapshot:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, "utf-8")
     return Snapshot(root)
-
-
-def _idle_globs(placed: Placed, files: list[str]) -> Iterator[str]:
-    """Yield the entry's globs that match no tracked file in the folders where it applies."""
-    in_reach = [file for file in files if any(is_within(file, folder) for folder in placed.folders)]
-    for glob in placed.item.keys.get("globs", []) if placed.item else []:
-        patterns = compile_globs(readings_of_glob(glob.removeprefix("!")))
-        if not any(search(pattern, file) for pattern in patterns for file in in_reach):
-            yield glob

@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import subprocess
 import sys
 
 import pytest
@@ -17,6 +18,7 @@ from jit_context.sources.instructions.pieces import cut
 from jit_context.sources.instructions.plan import read_plan
 from jit_context.sources.instructions.survey import take_survey
 from jit_context.sources.instructions.undo import undo
+from tests.project import JIT
 
 ROOT = """\
 # Shop
@@ -427,7 +429,7 @@ def test_what_release_0_2_adopted_is_undone_with_the_edits_made_since(shop, is_c
         shop.write(file, text)
     if is_committed:
         commit(shop)
-    assert "jit adopt --undo" in shop.jit("adopt", status=2)
+    assert "jit adopt --undo" in shop.jit("adopt", status=2) and "jit adopt --undo" in shop.jit("doctor", status=None)
     change(shop, f"{LAYER}/python-style.md", "a Decimal.", "an integer.\n- Dates are in UTC.")
     change(shop, f"{LAYER}/python-style.md", "\nTemplates are an exception.\n", "")
     change(shop, "web/AGENTS.md", "deliver it.", "deliver it. Ask Design first.")
@@ -477,3 +479,29 @@ def test_an_agent_that_gives_no_plan_changes_nothing(shop):
     before = snapshot(shop)
     assert "nothing was changed" in shop.jit("adopt", "--agent", "claude", env=env, status=2)
     assert "Name one of" in shop.jit("adopt", "--agent", "vim", status=2) and snapshot(shop) == before
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It needs a pseudo-terminal.")
+@pytest.mark.parametrize(("typed", "is_asked", "is_applied"), [("\n", 0, 0), ("y\nn\n", 1, 0), ("y\n\n", 1, 1)])
+def test_in_a_terminal_it_offers_the_agent_and_asks_before_it_applies(shop, typed, is_asked, is_applied):
+    env, questions = fake_agent(shop, plan_for(shop, {"AGENTS.md": [STYLE]}))
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, typed.encode())
+    subprocess.run([JIT, "adopt"], cwd=shop.root, env=os.environ | env, stdin=terminal, stdout=terminal, check=True)
+    os.close(keyboard)
+    os.close(terminal)
+    assert (questions.exists(), text_of(shop, "AGENTS.md") != ROOT) == (is_asked, is_applied)
+
+
+def test_a_plan_that_was_pasted_from_a_chat_is_read(shop):
+    pasted = plan_for(shop, {"AGENTS.md": [STYLE]}).replace("  ", "\t").replace("place: ", "place:\u00a0")
+    shop.jit("adopt", "--plan", shop.write("../plan.yaml", f"```yaml\n{pasted}```\n".encode("utf-16")))
+    assert "Decimal" in shop.read("a.py").context
+
+
+def test_applying_a_plan_again_finishes_what_was_cut_short_and_doubles_nothing(shop):
+    plan = shop.write("../plan.yaml", plan_for(shop, {"AGENTS.md": [STYLE], "web/AGENTS.md": [STYLING]}))
+    shop.jit("adopt", "--plan", plan)
+    finished = snapshot(shop)
+    shop.write("web/AGENTS.md", WEB)
+    assert "moved already" in shop.jit("adopt", "--plan", plan) and snapshot(shop) == finished

@@ -10,15 +10,17 @@ from pathlib import Path
 
 from jit_context import git, system, user_files
 from jit_context.compiler import documents as source_documents
+from jit_context.compiler.patterns import compile_globs, readings_of_glob
 from jit_context.compiler.problems import Broken
 from jit_context.errors import JitError
 from jit_context.hosts.instruction_files import LOADERS
+from jit_context.index.pattern import search
 from jit_context.model.entry import project_path
 from jit_context.sources import manual, markdown, min_version
 from jit_context.sources.batch import file_stem
 from jit_context.sources.instructions import export
 from jit_context.sources.instructions.adopted import LAYER, Adopted, Origin, fingerprint, in_order, read_adopted
-from jit_context.sources.instructions.documents import Document
+from jit_context.sources.instructions.documents import Document, is_within
 from jit_context.sources.instructions.pieces import INDEX, MOST_BYTES, Piece, in_parts, size_of, text_of, under
 from jit_context.sources.instructions.plan import CORRECT, MOVE, BadPlan, Item, Plan
 from jit_context.sources.instructions.survey import Survey
@@ -39,6 +41,10 @@ class Placed:
     hosts: list[str]  # those that are given it
     folders: tuple[str, ...] = ("",)  # those in which it applies
     dropped: list[str] = field(default_factory=list)  # the lines that a correction takes out
+
+    @property
+    def globs(self) -> list[str]:
+        return list(self.item.keys.get("globs", [])) if self.item else []
 
 
 @dataclass
@@ -233,6 +239,17 @@ def _deliver_nested(adoption: Adoption, document: Document) -> None:
     file = _file_for("paths", folders[0], Path(document.file).stem)
     entry = _with_free_name(adoption, Adopted.new(file, keys, "", Origin(source=document.file)))
     adoption.placed.append(Placed(entry, None, document.file, hosts))
+
+
+def idle_globs(placed: Placed, files: list[str]) -> list[str]:
+    """Return the entry's globs that match none of these files in the folders where it applies."""
+    in_reach = [file for file in files if any(is_within(file, folder) for folder in placed.folders)]
+    idle = []
+    for glob in placed.globs:
+        patterns = compile_globs(readings_of_glob(glob.removeprefix("!")))
+        if not any(search(pattern, file) for pattern in patterns for file in in_reach):
+            idle.append(glob)
+    return idle
 
 
 def obstacle(adoption: Adoption) -> str:

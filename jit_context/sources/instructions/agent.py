@@ -6,7 +6,7 @@ from collections.abc import Callable
 from posixpath import dirname, splitext
 
 from jit_context.hosts import headless
-from jit_context.sources.instructions.adopt import work_out
+from jit_context.sources.instructions.adopt import idle_globs, work_out
 from jit_context.sources.instructions.plan import BadPlan, read_plan
 from jit_context.sources.instructions.survey import Survey
 
@@ -41,10 +41,14 @@ def fill_in(survey: Survey, blank: str, agent: str, report: Callable[[str], None
 
 def _mistakes(survey: Survey, answer: str) -> list[str]:
     try:
-        work_out(survey, read_plan(answer, survey))
+        adoption = work_out(survey, read_plan(answer, survey))
     except BadPlan as bad:
         return [f"Line {line}: {text}" for line, text in bad.mistakes]
-    return []
+    return [
+        f"Line {one.item.line}: Its globs match no file in the folder of {one.where}. They start from the root."
+        for one in adoption.placed
+        if one.item and one.globs and idle_globs(one, survey.repository.files) == one.globs
+    ]
 
 
 def _plan_in(reply: str) -> str:

@@ -64,7 +64,7 @@ def read_plan(text: str, survey: Survey) -> Plan:
     """Return what is right in the plan, with its `faults`."""
     plan = Plan()
     with plan.noting_faults():
-        top = _mapping(_parse(text), ("files", "guides"))
+        top = _mapping(_parse(_as_meant(text)), ("files", "guides"))
         if "files" not in top:
             raise Broken("It has no `files`, so it is not a plan. `jit adopt` writes one.")
         for name, node in _pairs(top["files"]):
@@ -76,6 +76,12 @@ def read_plan(text: str, survey: Survey) -> Plan:
     return plan
 
 
+def _as_meant(text: str) -> str:
+    """Mend what pasting from a chat does to a plan: a code fence, no-break spaces and tabs. No line moves."""
+    lines = ["" if line.startswith("```") else line for line in text.replace("\u00a0", " ").split("\n")]
+    return "\n".join(line.expandtabs(2) for line in lines)
+
+
 def _parse(text: str) -> Node:
     """Only the structure is read, so every value is a text, and no tag builds anything."""
     try:
@@ -83,7 +89,7 @@ def _parse(text: str) -> Node:
     except yaml.MarkedYAMLError as error:
         is_unclosed = "end of stream" in str(error.problem) or "flow" in str(error.context)
         mark = (error.context_mark if is_unclosed else None) or error.problem_mark
-        advice = "Indent with spaces, close each bracket and quote, and put globs and texts with a colon in quotes."
+        advice = "Check the indentation, close each bracket and quote, and put globs and texts with a colon in quotes."
         raise Broken(f"This is not YAML: {error.problem}. {advice}", mark.line + 1 if mark else 1) from error
     except yaml.reader.ReaderError as error:
         raise Broken("This line holds a control character.", text.count("\n", 0, error.position) + 1) from error
