@@ -241,6 +241,6 @@ def _undo(tree: Tree, dry_run: bool, json: bool) -> None:
         say(f"{file} {'would get' if dry_run else 'has'} its text back ({len(text.encode()):,} bytes).")
     say(f"{'Would remove' if dry_run else 'Removed'} {plural(len(undoing.removed), 'entry')}.")
     for file in undoing.kept:
-        say(f"Kept {project_path(file)}: it is a rule that someone has changed, or its file is gone.", "yellow")
+        say(f"Kept {project_path(file)}: someone has changed what it does, or its instruction file is gone.", "yellow")
     if report:
         building.print_problems(report, ("error",))

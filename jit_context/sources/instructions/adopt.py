@@ -12,6 +12,7 @@ from jit_context import git, system, user_files
 from jit_context.compiler import documents as source_documents
 from jit_context.compiler.patterns import compile_globs, readings_of_glob
 from jit_context.compiler.problems import Broken
+from jit_context.compiler.rows import fault_of
 from jit_context.errors import JitError
 from jit_context.hosts.instruction_files import LOADERS
 from jit_context.index.pattern import search
@@ -171,7 +172,7 @@ def _keys_of(item: Item, title: str) -> _Keys:
 
 
 def _check(adoption: Adoption, entry: Adopted, item: Item) -> None:
-    if why := manual.fault(adoption.survey.tree, entry.file, entry.text):
+    if why := fault_of(adoption.survey.tree, entry.file, entry.text):
         raise Broken(why, item.key_lines.get(why.partition(":")[0], item.line))
 
 

@@ -68,14 +68,6 @@ def outdated(tree: Tree) -> dict[str, str]:
     return found
 
 
-def render_index(tree: Tree) -> str:
-    return ""
-
-
-def write_index(tree: Tree, file: str, index: str, dry_run: bool) -> Export:
-    return _write_indexes(tree, [file], dry_run)[0]
-
-
 def _write_indexes(tree: Tree, files: list[str], dry_run: bool) -> list[Export]:
     adopted = read_adopted(tree) if files else []
     exports, as_read, texts = [], [], {}

@@ -31,17 +31,21 @@ class Undoing:
 def work_out(tree: Tree, repository: Repository, documents: list[Document]) -> Undoing:
     """Nothing is written."""
     undoing = Undoing(*first_format.restore(tree, repository, documents))
-    present = {file: document.text for document in documents for file in document.files}
     adopted = read_adopted(tree)
-    for file, text in present.items():
-        own = [entry for entry in adopted if file in entry.origin.files]
+    put_back = set()
+    for document in documents:
+        # The file that the text left may since have become a link to this one.
+        own = [entry for entry in adopted if entry.body and {*document.files, *document.names} & {*entry.origin.files}]
+        if not own:
+            continue
         try:
-            if own:
-                undoing.texts[file] = _restore(tree, file, undoing.texts.get(file, text), own, adopted)
+            text = _restore(tree, document.file, undoing.texts.get(document.file, document.text), own, adopted)
         except Broken as fault:
-            raise JitError(f"{file}: {fault} Nothing was written.") from fault
+            raise JitError(f"{document.file}: {fault} Nothing was written.") from fault
+        undoing.texts |= dict.fromkeys(document.files, text)
+        put_back.update(own)
     undoing.removed += [
-        entry.file for entry in adopted if not entry.body or any(file in present for file in entry.origin.files)
+        entry.file for entry in adopted if entry in put_back or (entry.origin.source and not entry.body)
     ]
     undoing.kept = [file for file, _ in layer_texts(tree, DIMENSIONS) if file not in undoing.removed]
     return undoing
@@ -54,7 +58,7 @@ def _restore(tree: Tree, file: str, text: str, entries: list[Adopted], adopted: 
         text = index_block.without_index(text, export.index_for(tree, file, adopted, text))
     # The last adoption is undone first, so that each finds the file as it left it.
     for entry in sorted(entries, key=lambda entry: (-entry.origin.round, entry.origin.line)):
-        if entry.body and entry not in back_already:
+        if entry not in back_already:
             text = _put_back(entry, text, tree, file)
     return text
 
