@@ -1,10 +1,10 @@
-"""Time `jit replay`, and take its peak memory, on generated transcripts of both hosts.
+"""Time `jit replay` and `jit learn`, and take their peak memory, on generated transcripts of both hosts.
 
     python -m benchmarks.replay [--megabytes 1000] [--entries 1000] [--output-bytes 2000]
 
 Lines have the shapes of those in tests/transcripts. Half the sessions are Claude Code's and half are Codex's, each of
 200 everyday events. Every prompt, command and file name is made unique, so that no cache is flattered, and most
-prompts name an entry.
+prompts name an entry. One call in twenty of Claude Code's fails.
 """
 
 import argparse
@@ -52,6 +52,8 @@ def claude_lines(session, root, events, output):
             use = {"type": "tool_use", "id": id, "name": event["tool_name"], "input": event["tool_input"]}
             yield row("assistant", [use], "tool_use")
             result = {"type": "tool_result", "tool_use_id": id, "content": output}
+            if number % 20 == 1:
+                result |= {"is_error": True, "content": f"Exit code 2\nerror: unknown flag: --stat\n{output}"}
             yield row("user", [result], toolUseResult={"stdout": output})
 
 
@@ -95,6 +97,16 @@ def write_transcripts(home, root, entries, total_bytes, output_bytes):
         sessions += 1
 
 
+def measure(command, where):
+    """What the command prints, its seconds, and its peak memory in megabytes."""
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, **where) as process:
+        result = json.load(process.stdout)
+        usage = os.wait4(process.pid, 0)[2]
+    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+    return result, time.perf_counter() - started, megabytes
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--megabytes", type=int, default=1000)
@@ -107,17 +119,14 @@ def main():
         write_transcripts(home, root, options.entries, options.megabytes * 1e6, options.output_bytes)
         jit, where = [sys.executable, "-m", "jit_context"], {"cwd": root, "env": {"HOME": str(home)}}
         subprocess.run([*jit, "rebuild"], stdout=subprocess.DEVNULL, check=True, **where)
-        started = time.perf_counter()
-        with subprocess.Popen([*jit, "replay", "--json"], stdout=subprocess.PIPE, **where) as process:
-            result = json.load(process.stdout)
-            usage = os.wait4(process.pid, 0)[2]
-        seconds = time.perf_counter() - started
-    events, busy = sum(result["events"].values()), usage.ru_utime + usage.ru_stime
-    megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+        result, seconds, megabytes = measure([*jit, "replay", "--json"], where)
+        _, learning_seconds, learning_megabytes = measure([*jit, "learn", "--json"], where)
+    events = sum(result["events"].values())
     print(f"{result['bytes'] / 1e6:,.0f} MB, {events:,} events, {options.entries:,} entries")
     print(f"{len(result['entries']):,} entries fired, {sum(result['skipped'].values()):,} lines skipped")
-    print(f"{events / seconds:,.0f} events a second ({seconds:.1f} s; {events / busy:,.0f} by processor time)")
+    print(f"{events / seconds:,.0f} events a second ({seconds:.1f} s)")
     print(f"{megabytes:.0f} MB of memory at the peak")
+    print(f"learn: {learning_seconds / seconds:.2f} of that time, {learning_megabytes / megabytes:.2f} of that memory")
     return events / seconds < LEAST_EVENTS_A_SECOND or megabytes > MOST_MEGABYTES
 
 
