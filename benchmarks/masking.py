@@ -72,6 +72,7 @@ def make_project(folder, has_masking):
     (folder / ".env").write_text("".join(f"SERVICE_{number}_KEY={number}{TOKEN[4:]}\n" for number in range(10)))
     if not has_masking:
         next(folder.glob(".claude/jit-context/tools/*secrets/mask-output.md")).unlink()
+    subprocess.run([JIT, "rebuild"], cwd=folder, check=True, capture_output=True)
     return folder
 
 
@@ -91,7 +92,7 @@ def sample_outputs():
 
 def result_of(project, output):
     return {
-        "session_id": "masking",
+        "session_id": project.name,
         "cwd": str(project),
         "hook_event_name": "PostToolUse",
         "tool_name": "Bash",

@@ -216,7 +216,8 @@ def _is_prose(text: str, name: str, at: int, end: int) -> bool:
 
 def after_options(haystack: Haystack) -> Iterator[Found]:
     """Find the password in `mysql -pVALUE`, `docker login -p VALUE` and `curl -u name:VALUE`."""
-    for program, must_be_joined in _PASSWORD_OPTIONS.items():
+    programs = _PASSWORD_OPTIONS if b" -p" in haystack.folded else {}  # which saves a search for each
+    for program, must_be_joined in programs.items():
         for option, at in _options_of(haystack, program):
             if option.startswith("-p") and (option != "-p" or not must_be_joined):
                 yield from _password_at(haystack.text, _after_gap(haystack.text, at + len("-p")))

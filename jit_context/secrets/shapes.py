@@ -36,6 +36,7 @@ _TOKENS = {
 }
 _KIND_OF = {prefix: kind for kind, prefixes in _TOKENS.items() for prefix in prefixes.split()}
 _PREFIXES = tuple(_KIND_OF)
+_PREFIX_STARTS = frozenset(prefix[:3] for prefix in _PREFIXES)  # quicker to try than every prefix
 _DOTTED_PREFIXES = tuple(prefix for prefix in _PREFIXES if prefix.endswith("."))
 _WITH_DOTS_INSIDE = ("eyJ", "SG.", "ya29.", "glpat-")
 _ALSO_IN_WORDS = ("sk-", "dapi", "ASIA", "hf_", "npm_", "SG.", "xai-", "pypi-")  # so what follows must look random
@@ -56,7 +57,7 @@ def tokens(haystack: Haystack) -> Iterator[Found]:
     for start, end in haystack.long_words(_SHORTEST_TOKEN):
         if text[start] == "-" or text[start - 1] in ".\\%[;":
             start = _start_of_token(text, start, end)
-        if start < covered or not text.startswith(_PREFIXES, start):
+        if start < covered or text[start : start + 3] not in _PREFIX_STARTS or not text.startswith(_PREFIXES, start):
             continue
         prefix = next(prefix for prefix in _PREFIXES if text.startswith(prefix, start))
         while prefix in _WITH_DOTS_INSIDE and text.startswith(".", end) and haystack.word_end(end + 1) > end + 1:
@@ -69,16 +70,20 @@ def tokens(haystack: Haystack) -> Iterator[Found]:
 
 def _start_of_token(text: str, start: int, end: int) -> int:
     """A word may begin with something that is no part of a token, or after a prefix that ends in a dot."""
-    if text.startswith(_PREFIXES, start) and text[start - 1] != ".":
-        return start
     before = text[start - 1 : start]
+    if before == ".":
+        if not text.endswith(_DOTTED_PREFIXES, 0, start):
+            return start
+        return next(start - len(prefix) for prefix in _DOTTED_PREFIXES if text.endswith(prefix, 0, start))
+    if text.startswith(_PREFIXES, start):
+        return start
     if text[start] == "-" or before == "\\":  # a removed line of a diff, or `\n`
         return start + 1
     if before == "%":  # `%3D`
         return start + 2
     if before in ("[", ";") and text[start].isdigit():  # a colour's code, such as `[31m`
         return text.find("m", start, end) + 1 or start
-    return next((start - len(prefix) for prefix in _DOTTED_PREFIXES if text.endswith(prefix, 0, start)), start)
+    return start
 
 
 def _is_real_token(prefix: str, body: str) -> bool:
