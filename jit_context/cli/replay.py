@@ -60,6 +60,8 @@ def _print(result: dict[str, Any]) -> None:
         summaries.heading(f"{row['entry']} (in shadow)" if row["shadow"] else row["entry"])
         counts = ", ".join(f"{outcome} {count:,}" for outcome, count in row["outcomes"].items())
         say(f"  {counts}, in {plural(row['sessions'], 'session')}", "red" if "refused" in row["outcomes"] else "green")
+        if row["only_if"]:
+            say(f"  At most: a replay cannot tell whether `only_if: {row['only_if']}` was true at the time.")
         for sample in row["samples"]:
             say(f"  {sample['time']}  {sample['outcome']}: {sample['text']}")
     summaries.print_rest(len(result["entries"]))

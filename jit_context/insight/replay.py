@@ -23,7 +23,7 @@ from jit_context.model.hit import Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 
-OUTCOMES = ("refused", "paused", "asked", "sent back", "for Jev", "delivered", "listed", "suggested")
+OUTCOMES = ("refused", "paused", "asked", "sent back", "for Jev", "delivered", "masked", "listed", "suggested")
 _SAMPLE_LENGTH = 200
 _MOST_SEARCHED = 20_000  # bytes of a sample's text, for its trigger
 _TRIES_PER_SAMPLE = 20  # to find one that differs from the others
@@ -36,6 +36,7 @@ class _Tally:
     sessions: int = 0
     last_session: Session | None = None
     shadow: bool = False
+    only_if: str = ""
     samples: dict[tuple[str, int], dict[str, str]] = field(default_factory=dict)
 
 
@@ -66,7 +67,9 @@ def replay(project: Snapshots, history: History, name: str = "", samples: int = 
                 if outcome != "held" and (tally := tallies.get(label_of(hit.tree.prefix) + hit.entry.file)):
                     tally.outcomes[outcome] += 1
                     tally.sessions += tally.last_session is not session
-                    tally.last_session, tally.shadow = session, hit.shadow
+                    tally.last_session = session
+                    tally.shadow = hit.shadow
+                    tally.only_if = hit.entry.only_if if hit.stops else ""
                     if tally.outcomes[outcome] <= _TRIES_PER_SAMPLE * samples:
                         _sample(project.main, tally, outcome, hit, event, when, samples)
         sessions += events.total() > before
@@ -89,7 +92,9 @@ def _run(project: Snapshots, event: Event, session: Session) -> Verdict:
     if event.forgets:
         session.forget()
     call = ParsedCall(event)
-    verdict = pipeline.run(project.for_event(event, call), event, session, Judge(), pipeline.Inputs(call))
+    inputs = pipeline.Inputs(call)
+    inputs.assumes_facts = True  # today's disk says nothing of what was at stake then
+    verdict = pipeline.run(project.for_event(event, call), event, session, Judge(), inputs)
     session.update(verdict.session_changes)
     return verdict
 
@@ -150,6 +155,7 @@ def _row(file: str, tally: _Tally, most: int) -> dict[str, Any]:
     return {
         "entry": file,
         "shadow": tally.shadow,
+        "only_if": tally.only_if,
         "sessions": tally.sessions,
         "outcomes": {outcome: tally.outcomes[outcome] for outcome in OUTCOMES if tally.outcomes[outcome]},
         "samples": sorted(tally.samples.values(), key=lambda sample: OUTCOMES.index(sample["outcome"]))[:most],

@@ -1,6 +1,7 @@
 """Would a call change a refusing rule, a host's settings for our hooks, or the program that they run?"""
 
 import sys
+import time
 
 from jit_context import checkout, system
 from jit_context.engine.wording import named
@@ -17,7 +18,11 @@ from jit_context.shell.run import Run
 # These put something into a folder that they are given, and leave what is there.
 _ADDING_PROGRAMS = ("cp", "install", "ln", "mkdir", "touch", "rsync", "tar", "unzip", "curl", "wget")
 _PERMISSION_PROGRAMS = ("chmod", "chown")
+_PACKAGE = system.parent(system.absolute(system.__file__))
+_OF_INSTALLATION = "change or remove {}, a part of jit-context's installation. No rule may hold."
 _AFTERWARDS = "Afterwards, `jit doctor` tells whether the rules are still in force."
+
+_known_places: dict[tuple[tuple[str, ...], str, int], set[str]] = {}
 
 
 class Change:
@@ -51,6 +56,9 @@ class Changes:
     def names(self, path: str) -> bool:
         """Whether a change is to this very file, and not only to a folder that holds it."""
         return any(spelling in self._by_path for spelling in self._spellings(path))
+
+    def names_any(self, paths: set[str]) -> bool:
+        return not paths.isdisjoint(self._by_path)
 
     def enters(self, folder: str) -> bool:
         """Whether something in a folder changes."""
@@ -88,8 +96,31 @@ def warnings(trees: list[Tree], event: Event, call: ParsedCall) -> list[str]:
         return []
     changes = Changes(found)
     about_rules = [_about_rules(tree, changes) for tree in trees]
-    every_warning = [*about_rules, *_about_settings(trees, event, call, changes), _about_installation(changes)]
-    return [warning for warning in every_warning if warning]
+    every_warning = [*about_rules, _about_package(changes)]
+    folders = tuple(sorted({event.cwd, event.starting_folder or event.cwd, *(tree.project for tree in trees)}))
+    if changes.names_any(_places_that_hooks_need(folders, event.home)):
+        every_warning += [*_about_settings(folders, event, call, changes), _about_program(changes)]
+    return [warning for warning in dict.fromkeys(every_warning) if warning]
+
+
+def _places_that_hooks_need(folders: tuple[str, ...], home: str) -> set[str]:
+    """Each settings file and part of the program, in each spelling, and every folder above one.
+
+    Finding them costs more than the rest of an edit's answer, so a process that stays keeps them for a minute. A file
+    that is turned into a symlink meanwhile is watched where it really is only from then on.
+    """
+    minute = int(time.monotonic()) // 60
+    if (folders, home, minute) not in _known_places:
+        files = [path for host in every_host() for folder in folders for path in host.loaded_files(folder)]
+        places = set()
+        for path in {*files, *_files_of_program()}:
+            for place in (path, system.real(path)):
+                while place and place not in places:
+                    places.add(place)
+                    place = system.parent(place)
+        _known_places.clear()
+        _known_places[folders, home, minute] = places
+    return _known_places[folders, home, minute]
 
 
 def _changes_of(call: ParsedCall) -> list[Change]:
@@ -173,6 +204,8 @@ def _by_git(run: Run, states: set[str]) -> list[Change]:
 
 
 def _about_rules(tree: Tree, changes: Changes) -> str:
+    if not any(tree.table(dimension).count("guard") for dimension in GUARDING_DIMENSIONS):
+        return ""
     # A layer may be a link to anywhere in the project. The files of the others change only with the tree's folder.
     kind = "guard" if changes.at_or_above(tree.folder) or changes.enters(tree.folder) else "linked"
     ids = [id for dimension in GUARDING_DIMENSIONS for id in tree.listed(dimension, kind)]
@@ -183,8 +216,7 @@ def _about_rules(tree: Tree, changes: Changes) -> str:
     return f"change or remove the refusing {'rule' if len(changed) == 1 else 'rules'} {named(tree.label, changed)}."
 
 
-def _about_settings(trees: list[Tree], event: Event, call: ParsedCall, changes: Changes) -> list[str]:
-    folders = sorted({event.cwd, event.starting_folder or event.cwd, *(tree.project for tree in trees)})
+def _about_settings(folders: tuple[str, ...], event: Event, call: ParsedCall, changes: Changes) -> list[str]:
     found = []
     for host in every_host():
         paths = list(dict.fromkeys(path for folder in folders for path in host.loaded_files(folder)))
@@ -210,20 +242,23 @@ def _about_settings_file(path: str, changes: list[Change], is_named: bool, call:
     return ""
 
 
-def _about_installation(changes: Changes) -> str:
-    package = system.parent(system.absolute(system.__file__))
+def _files_of_program() -> list[str]:
     python = system.absolute(sys.executable)
-    needed = [
-        f"{package}/hook/launch.py",
+    return [
+        f"{_PACKAGE}/hook/launch.py",
         python,
         f"{system.parent(python)}/jit",
         f"{system.home()}/.local/bin/jit",
         system.user_folder("XDG_DATA_HOME", ".local/share") + "/launch",
     ]
-    reached = [path for path in changes.reaching(needed) if system.exists(path)]
-    # In a clone that is installed in place, editing the other modules is ordinary work.
-    if system.parent(package).endswith("-packages") and changes.enters(package):
-        reached.append(package)
-    if not reached:
-        return ""
-    return f"change or remove {reached[0]}, a part of jit-context's installation. No rule may hold."
+
+
+def _about_program(changes: Changes) -> str:
+    reached = [path for path in changes.reaching(_files_of_program()) if system.exists(path)]
+    return _OF_INSTALLATION.format(_PACKAGE if reached[0].startswith(_PACKAGE) else reached[0]) if reached else ""
+
+
+def _about_package(changes: Changes) -> str:
+    """In a clone that is installed in place, editing the modules is ordinary work."""
+    is_installed = system.parent(_PACKAGE).endswith("-packages")
+    return _OF_INSTALLATION.format(_PACKAGE) if is_installed and changes.enters(_PACKAGE) else ""
