@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 from jit_context import checkout, system, user_files
-from jit_context.compiler.rows import fault_of
 from jit_context.compiler.survey import is_readme
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
@@ -46,9 +45,6 @@ def new_file(tree: Tree, dimension: str, name: str) -> str:
     if Path(tree.folder, file).exists():
         raise JitError(f"{file} is there already. Edit it, or choose another name.")
     return file
-
-
-fault = fault_of
 
 
 def add_entry(tree: Tree, file: str, text: str) -> str:
