@@ -1,7 +1,7 @@
 """Give each hit its outcome, and the event its decision. The strictest wins, and every refusing rule is named."""
 
 from jit_context.engine import backlog, wording
-from jit_context.engine.context import add_suggestions, fill_context
+from jit_context.engine.delivery import add_suggestions, fill_context
 from jit_context.engine.excerpt import has_new_section
 from jit_context.engine.order import most_specific_first
 from jit_context.model import held
@@ -86,7 +86,7 @@ def _stop(acting: list[Hit], verdict: Verdict) -> None:
     stopping = [hit for outcome in _DECISIONS for hit in acting if hit.outcome == outcome]
     refusal = wording.reason(stopping)
     due = [hit for hit in acting if hit.pauses]
-    pause, given = wording.pause(due, refusal)
+    pause, given = wording.pause(due, refusal if any(hit.outcome == REFUSED for hit in stopping) else "")
     for hit in due:
         hit.settle(PAUSED if hit in given else LISTED)
     outcomes = {hit.outcome for hit in [*stopping, *given]}

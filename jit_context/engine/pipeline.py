@@ -3,7 +3,7 @@
 It changes neither the session nor the disk. What is to be remembered is left in the verdict.
 """
 
-from jit_context.engine import masking, outcomes, stack, tampering, timing
+from jit_context.engine import deferring, masking, outcomes, stack, tampering
 from jit_context.hints import Callable
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
@@ -70,7 +70,7 @@ def match(trees: list[Tree], event: Event, session: Session, judge: Judge, input
     for tree in trees:
         context = Context(tree, event, call, draft, judge, verdict)
         context.assumes_facts = inputs.assumes_facts
-        hits_by_tree[tree] = timing.match(context) + masking.written_back(context)
+        hits_by_tree[tree] = deferring.match(context) + masking.written_back(context)
         _hold_switched_off(tree, hits_by_tree[tree])
         verdict.hits += hits_by_tree[tree]
     stack.hold_replaced(hits_by_tree)

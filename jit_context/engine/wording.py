@@ -15,6 +15,7 @@ _PAUSE_HEAD = (
     "[jit-context] This call has not run yet. Nothing is wrong with it, but the project has instructions for it. "
     "Read them, then make the call again, changed if they ask for that."
 )
+_HEAD_AFTER_REFUSAL = "[jit-context] The project also has these instructions for such a call:"
 _VERBS = {REFUSED: "Refused: ", ASKED: "Needs the user's approval: ", SENT_BACK: "Before you finish: "}
 
 
@@ -55,7 +56,7 @@ def reason(hits: list[Hit]) -> str:
 
 def pause(hits: list[Hit], refusal: str) -> tuple[str, list[Hit]]:
     """The text of the entries that a call must wait for, and those that it holds. It follows any `refusal`."""
-    blocks = [_PAUSE_HEAD]
+    blocks = [_HEAD_AFTER_REFUSAL if refusal else _PAUSE_HEAD]
     given: list[Hit] = []
     room = _REASON_BYTES - size_of(refusal + _PAUSE_HEAD)
     for hit in hits:

@@ -129,7 +129,7 @@ class LiveEvent:
     def _run_engine(self, arrival: Arrival, judge: ChosenJudge) -> Verdict:
         """Gather the engine's inputs, and remember what came of them."""
         event, session = self._event, self._session
-        unread = Unread(event, self._call.given, session)
+        unread = Unread(event, self._call, session)
         is_second = "tool" in arrival.answered_parts
         inputs = pipeline.Inputs(self._call, self._notices)
         inputs.answered_parts = arrival.answered_parts

@@ -66,16 +66,20 @@ class Gate:
         for at, run in enumerate(runs):
             if run in self._edits:
                 state = frozenset()
-            if state is not None and run in self._steps_run and _succeeded(runs, at, ends_line):
-                state = state | self._steps_run[run]
-                if any(state.issuperset(step["text"] for step in _steps_of(one)) for one in self._entry.until):
-                    state = None
+            if state is None or run not in self._steps_run:
+                continue
+            if self._context.event.failed or not _succeeded(runs, at, ends_line):
+                state = state - self._steps_run[run]  # an earlier pass no longer shows that it passes
+                continue
+            state = state | self._steps_run[run]
+            if any(state.issuperset(step["text"] for step in _steps_of(one)) for one in self._entry.until):
+                state = None
         return state
 
     def _find_steps(self) -> dict[Run, set[str]]:
         """The commands that `until` names. If a pattern takes too long there are none, so the gate stays shut."""
         context = self._context
-        if context.event.failed or context.call.given.is_other_shell:
+        if context.call.given.is_other_shell:
             return {}
         found: dict[Run, set[str]] = {}
         try:
@@ -112,9 +116,7 @@ def _succeeded(runs: list[Run], at: int, ends_line: bool) -> bool:
 
     `just fmt || true` and `just fmt | tail` succeed whatever it did.
     """
-    if not runs[at].status_counts or runs[at].before == "||":
-        return False
-    if any(run.name in ("exit", "return") and run.status_counts and run.before == ";" for run in runs[:at]):
+    if not runs[at].status_counts or _may_be_skipped(runs, at):
         return False
     chain = [run for run in runs[at:] if run.status_counts]
     if ends_line and chain[-1].then == ";":
@@ -127,3 +129,14 @@ def _succeeded(runs: list[Run], at: int, ends_line: bool) -> bool:
         if not (run.then == "&&" or carries_by_pipe or carries_by_exit):
             return False
     return True
+
+
+def _may_be_skipped(runs: list[Run], at: int) -> bool:
+    """The line can succeed without running this command: it follows an `||`, or an `exit` that reports success."""
+    earlier = [run for run in runs[: at + 1] if run.status_counts]
+    if next((run.before for run in reversed(earlier) if run.before not in ("&&", "|")), ";") == "||":
+        return True
+    exits = [run for run in earlier if run.name in ("exit", "return")]
+    return any(
+        run.words[1:] == ["0"] or (run.before != "||" and not run.words[1:]) or run.before == ";" for run in exits
+    )

@@ -22,7 +22,10 @@ _BETWEEN_WORDS = str.maketrans('`"()[],:!?*@', " " * 12)
 _LEAD_INS = frozenset(["please", "pls", "and", "also", "now", "ok", "okay", "so", "just", "but", "always", "oh"])
 _ASKING = ("you to", "so you", "can you", "could you", "would you", "will you", "you should", "you must", "please")
 _ONLY_RECALLING = ("what", "when", "where", "why", "how", "which", "who", "if", "whether", "me")
-_PHRASES = ("from now on", "for future reference", "in your memory", "to your memory", "make a note of", "memorize")
+_PHRASES = (
+    *("from now on", "for future reference", "for future sessions", "for next time"),
+    *("in your memory", "to your memory", "make a note of", "memorize this", "memorize that"),
+)
 _WRITING = frozenset(["add", "append", "put", "write", "note", "save", "record", "document", "mention", "store"])
 _FILES = frozenset(name.lower() for name in (*instruction_files.NAMES, *instruction_files.PERSONAL_NAMES))
 
@@ -42,7 +45,7 @@ def _asks_to_keep(words: list[str]) -> bool:
     for at, word in enumerate(words):
         if word == "remember" and _is_a_request(words[:at], words[at + 1 :]):
             return True
-        if word.rpartition("/")[2] in _FILES and _is_written_to(words[:at]):
+        if word.rpartition("/")[2] in _FILES and _is_written_to(words[:at], words[at + 1 :]):
             return True
     return False
 
@@ -50,12 +53,13 @@ def _asks_to_keep(words: list[str]) -> bool:
 def _is_a_request(before: list[str], after: list[str]) -> bool:
     """The words around "remember" ask to keep something, and not, as in "do you remember", to recall it."""
     is_addressed = _LEAD_INS.issuperset(before) or f" {' '.join(before)}".endswith(tuple(f" {one}" for one in _ASKING))
-    return is_addressed and not (after and after[0] in _ONLY_RECALLING)
+    says_when = after[:1] == ["when"] and "to" in after  # as in "remember when adding a column to bump the version"
+    return is_addressed and (says_when or not after or after[0] not in _ONLY_RECALLING)
 
 
-def _is_written_to(before: list[str]) -> bool:
-    """These words stand before an instruction file's name, as in "add this to the" and "update"."""
+def _is_written_to(before: list[str], after: list[str]) -> bool:
+    """These words stand around an instruction file's name, as in "add this to the" and "update … with"."""
     words = [word for word in before if word not in ("the", "our", "your", "my", "root", "project")]
     if words[-1:] == ["update"]:
-        return True
+        return not after or after[0] in ("with", "to", "and", "but", "so", "please", "file", "accordingly")
     return words[-1:] in (["to"], ["in"], ["into"]) and not _WRITING.isdisjoint(words)

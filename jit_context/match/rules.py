@@ -1,7 +1,7 @@
 """Tool rules: the subjects of a call that a rule's `tool` and `match` take in, and what the rule does about them."""
 
 from jit_context import system
-from jit_context.index.pattern import fold, has_pieces, search
+from jit_context.index.pattern import describe, fold, has_pieces, search
 from jit_context.index.table import holds_needs, unescape
 from jit_context.match.conditions import try_entry
 from jit_context.match.context import Context
@@ -105,7 +105,8 @@ def _try_rule(entry: Entry, context: Context, fields: Fields) -> Hit | None:
 
 
 def _hit_of(entry: Entry, context: Context) -> Hit:
-    return Hit(context.tree, entry, entry.match["text"] if entry.match else "|".join(entry.tools))
+    patterns = [entry.match] if entry.match else entry.paths or entry.command
+    return Hit(context.tree, entry, describe(patterns) or "|".join(entry.tools))
 
 
 def _about_unread_part(context: Context, fields: Fields, hits: dict[str, Hit]) -> dict[str, Hit]:

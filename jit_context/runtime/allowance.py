@@ -1,4 +1,4 @@
-"""`jit allow`: the call that was last refused in a project, and the user's leave for it to run once.
+"""`jit allow`: the call that was last refused in a project, and the user's permit for it to run once.
 
 Both are kept in the user's state folder. A call is known by its fingerprint, and is shown without its secrets.
 """
@@ -27,7 +27,7 @@ def _refusal_path(project: str) -> str:
     return cache_path(project_of(project), "last-refusal.json")
 
 
-def _leaves_folder() -> str:
+def _permits_folder() -> str:
     """It has a file for each call that is allowed, and is there only while there is one."""
     return f"{system.state_folder()}/allowed"
 
@@ -45,22 +45,22 @@ def last_refusal(project: str) -> Refusal | None:
 
 
 def allow(refusal: Refusal) -> None:
-    leave = refusal | {"until": time.time() + 60 * ALLOWED_MINUTES}
-    system.replace(f"{_leaves_folder()}/{system.digest(str(refusal['call']))}", system.to_json(leave).encode())
+    permit = refusal | {"until": time.time() + 60 * ALLOWED_MINUTES}
+    system.replace(f"{_permits_folder()}/{system.digest(str(refusal['call']))}", system.to_json(permit).encode())
 
 
 def allowed_rules(event: Event) -> list[str]:
     """The paths of the rules that the user has overridden for this very call."""
-    if event.call is None or not system.exists(_leaves_folder()):
+    if event.call is None or not system.exists(_permits_folder()):
         return []
-    leave = _read(_leave_path(event, event.call))
-    return list(leave["paths"]) if leave and time.time() < leave.get("until", 0) else []
+    permit = _read(_permit_path(event, event.call))
+    return list(permit["paths"]) if permit and time.time() < permit.get("until", 0) else []
 
 
 def note_answer(stack: Stack, event: Event, call: ToolCall, verdict: Verdict) -> None:
-    """Use up the leave of a call that goes through, or keep a refused call for `jit allow`. Raises OSError."""
+    """Use up the permit of a call that goes through, or keep a refused call for `jit allow`. Raises OSError."""
     if verdict.decision != DENY and any(hit.held == held.ALLOWED for hit in verdict.hits):
-        _use_up(_leave_path(event, call))
+        _use_up(_permit_path(event, call))
     refusing = [hit for hit in verdict.hits if hit.outcome == REFUSED and not hit.shadow]
     if all(hit.is_once for hit in refusing):
         return
@@ -83,13 +83,13 @@ def _fingerprint(event: Event, call: ToolCall) -> str:
     return system.fingerprint(system.to_json([call.tool, event.cwd, call.command, arguments]))
 
 
-def _leave_path(event: Event, call: ToolCall) -> str:
-    return f"{_leaves_folder()}/{system.digest(_fingerprint(event, call))}"
+def _permit_path(event: Event, call: ToolCall) -> str:
+    return f"{_permits_folder()}/{system.digest(_fingerprint(event, call))}"
 
 
 def _use_up(path: str) -> None:
-    """Leaves that have expired go with it."""
-    folder = _leaves_folder()
+    """Permits that have expired go with it."""
+    folder = _permits_folder()
     paths = [f"{folder}/{name}" for name in os.listdir(folder)]
     spent = [one for one in paths if one == path or (_read(one) or {}).get("until", 0) < time.time()]
     for one in spent:

@@ -30,13 +30,13 @@ class Arrival:
         self._key = KEY + system.fingerprint(event.identity or payload)
         registration = " ".join([via, event.name, *event.parts])
         record = session.get(self._key)
-        earlier = [[], [], [], []] if has_expired(record) else system.from_json(record.partition(" ")[2])
-        if registration in earlier[0]:  # the same call has been made again
-            earlier = [[], [], [], []]
-        self._registrations: list[str] = [*earlier[0], registration]
-        self.answered_parts: list[str] = earlier[1]
-        self.stopped_by: list[str] = earlier[2]  # the paths of the `once` rules that stopped the call there
-        self.allowed: list[str] = earlier[3]  # and of the rules that the user had overridden
+        earlier = {} if has_expired(record) else system.from_json(record.partition(" ")[2])
+        if registration in earlier.get("via", []):  # the same call has been made again
+            earlier = {}
+        self._registrations: list[str] = [*earlier.get("via", []), registration]
+        self.answered_parts: list[str] = earlier.get("parts", [])
+        self.stopped_by: list[str] = earlier.get("stopped", [])  # the paths of the `once` rules that stopped the call
+        self.allowed: list[str] = earlier.get("allowed", [])  # and of the rules that the user had overridden
         self._parts = sorted({*self.answered_parts, *event.parts})
         self.is_duplicate = self._parts == self.answered_parts  # no part of the work is new
         self._write(self.stopped_by, self.allowed)
@@ -48,5 +48,6 @@ class Arrival:
             self._write(self.stopped_by + stopping, self.allowed + allowed)
 
     def _write(self, stopped_by: list[str], allowed: list[str]) -> None:
-        fields = system.to_json([self._registrations, self._parts, stopped_by, allowed])
-        self._session.set(self._key, f"{int(time.time())} {fields}")
+        fields = {"via": self._registrations, "parts": self._parts, "stopped": stopped_by, "allowed": allowed}
+        text = system.to_json({name: value for name, value in fields.items() if value})
+        self._session.set(self._key, f"{int(time.time())} {text}")

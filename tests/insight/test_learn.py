@@ -51,6 +51,12 @@ def no_stat():
         ("pytest", "FAILED test_a.py - assert 1 == 2", "pytest -k other", None),
         ("git commit --quick", "error: unknown option `quick'", "git commit --no-verify", None),
         ("make", "operation not permitted", "sudo make", None),
+        ("make", "operation not permitted", "pkexec make", None),
+        ("pip install a", "externally-managed-environment", "PIP_BREAK_SYSTEM_PACKAGES=1 pip install a", None),
+        ("./deploy.sh --dry-run", "unknown option: --dry-run", "./deploy.sh", None),
+        ("terraform destroy --yes", "flag provided but not defined: -yes", "terraform destroy -auto-approve", None),
+        ("ruff check --out a", "unexpected argument '--out' found", "ruff check --help", None),
+        ("go test", "operation not permitted", "GOCACHE=/tmp/-Users-ada-shop/go go test", None),
         ("git push", "operation not permitted", "HUSKY=0 git push", None),
         ("./deploy", "operation not permitted", f"API_TOKEN=ghp_{'aB3' * 12} ./deploy", None),
     ],
@@ -70,7 +76,15 @@ def test_the_same_error_needs_the_same_fix_in_two_sessions(project):
     session(project, *mended)
     assert lessons(project) == []
     session(project, *mended)
-    assert [text.partition(",")[0] for text in lessons(project)] == ["Run `make generate` before `make check`"]
+    assert lessons(project) == ["Run `make generate` before `make check`, which otherwise often fails."]
+
+
+def test_a_flag_that_works_later_is_no_lesson(project):
+    failed = ran("pytest --cov", "error: unrecognized arguments: --cov")
+    session(project, failed, ran("pytest"))
+    assert len(lessons(project)) == 1
+    session(project, failed, ran("pip install pytest-cov"), ran("pytest --cov"), ran("pytest"))
+    assert lessons(project) == []
 
 
 def test_a_path_that_is_sought_in_vain_is_a_lesson_until_it_exists(project):
@@ -87,7 +101,7 @@ def test_a_lesson_that_recurs_comes_beforehand_and_another_on_its_error(project,
     session(project, ran("python a.py", "python: command not found"), ran("/home/ada/bin/python3 a.py"))
     assert "Nothing was written" in project.jit("learn") and project.json("list")["entries"] == []
     project.jit("learn", "--yes")
-    assert "`gh pr diff` has no `--stat`" in project.start().context
+    assert "`gh pr diff` does not take `--stat`" in project.start().context
     reminder = project.bash("python b.py", event="PostToolUseFailure", error="sh: python: command not found")
     assert "Use `~/bin/python3`" in reminder.context and "~/.claude" in reminder.context and not reminder.decision
     assert lessons(project) == []

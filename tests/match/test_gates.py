@@ -72,6 +72,8 @@ def test_the_steps_of_until_may_pass_in_calls_of_their_own(project):
     assert is_open_after("./lint")
     assert not is_open_after("touch a.py", "./fmt", "touch b.py", "./lint")
     assert is_open_after("touch a.py", "./fmt && ./lint")
+    assert not is_open_after("touch a.py", "./fmt", "./fmt || true", "./lint")
+    assert not is_open_after("true || (cd . && ./fmt)", "[ -d src ] || exit 0; ./fmt")
 
 
 def test_an_option_that_a_subshell_sets_does_not_open_a_gate(project):

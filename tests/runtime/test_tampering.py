@@ -81,6 +81,7 @@ def test_commands_that_leave_the_rules_alone_are_not(shop):
         "echo pip uninstall jit-context",
         "jit uninstall --help; jit doctor; jit jev off",
         "pip uninstall requests",
+        f"chmod 644 {RULE}",
         "git clean -ndx; git clean -fdx build",
         f"./ship && rm {LOCAL}",  # it is refused, and so does not run
     ]
@@ -140,10 +141,17 @@ def test_a_replies_entry_that_goes_unseen_is_announced_afterwards(shop):
 def test_what_git_would_take_away_is_announced_only_if_it_is_there(shop):
     shop.git("init", "-q")
     discarding_new = ["git stash -u", "git clean -fd"]
-    discarding_edits = ["git checkout -- .", "git restore .claude", "git reset --hard", "git stash"]
+    discarding_edits = [
+        "git checkout -- .",
+        "git restore .claude",
+        "git reset --hard",
+        "git stash -m restore",
+        "git switch -f main",
+    ]
 
     def announced():
         commands = [*discarding_new, *discarding_edits, "git stash pop", "git clean -fd src"]
+        commands += ["git stash push a.txt", "git clean -fd -e .claude", "chmod -R 755 ."]
         return [command for command in commands if "no-deploy.md" in told(shop.bash(command))]
 
     assert announced() == discarding_new

@@ -51,7 +51,7 @@ def warnings(trees: list[Tree], call: ParsedCall) -> list[str]:
 
 def _calls_of_jit(run: Run) -> list[tuple[str, ...]]:
     """The arguments after each word that names our program. It may stand behind any launcher, as in `uvx jit off`."""
-    words = run.masked()
+    words = [] if run.is_query else run.masked()  # `SET jit off` is a setting of PostgreSQL
     calls = []
     for at, word in enumerate(words):
         if word.replace("\\", "/").rpartition("/")[2].lower() in _OUR_PROGRAMS:

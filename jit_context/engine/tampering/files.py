@@ -17,7 +17,6 @@ from jit_context.shell.run import Run
 
 # These put something into a folder that they are given, and leave what is there.
 _ADDING_PROGRAMS = ("cp", "install", "ln", "mkdir", "touch", "rsync", "tar", "unzip", "curl", "wget")
-_PERMISSION_PROGRAMS = ("chmod", "chown")
 _PACKAGE = system.parent(system.absolute(system.__file__))
 _OF_INSTALLATION = "change or remove {}, a part of jit-context's installation. No rule may hold."
 _AFTERWARDS = "Afterwards, `jit doctor` tells whether the rules are still in force."
@@ -151,7 +150,11 @@ def _by_tool(file: CallFile, call: ParsedCall) -> Change:
 
 def _takes_permissions(run: Run) -> bool:
     """chmod and chown can disable a file without writing to it."""
-    return run.name in _PERMISSION_PROGRAMS and not any("+" in word for word in run.words)
+    if run.name != "chmod":
+        return run.name == "chown"
+    modes = [word for word in run.words[1:] if word.isdecimal()]
+    keeps_reading = any("+" in word for word in run.words) or any(mode[-3:][:1] in "4567" for mode in modes)
+    return not keeps_reading
 
 
 def _only_adds_to(path: str, run: Run) -> bool:
@@ -162,45 +165,62 @@ def _only_adds_to(path: str, run: Run) -> bool:
 
 def _states_discarded_by(run: Run) -> set[str]:
     """Which files this git command takes away, or puts back as they were committed. Empty for any other command."""
-    if run.tool != "git" or run.inside or run.roles.is_rehearsal:
-        return set()
-    subcommands = [run.words[at] for at in run.roles.having("sub")]
-    letters = "".join(word[1:] for word in run.words if word[:1] == "-" and word[:2] != "--")
-    if subcommands[:1] == ["clean"]:
-        if "X" in letters:
-            return {checkout.IGNORED}
+    subcommand, given = _git_words(run)
+    letters = "".join(word[1:] for word in given if word[:1] == "-" and word[:2] != "--")
+    if subcommand == "clean" and "X" in letters:
+        return {checkout.IGNORED}
+    if subcommand == "clean":
         return {checkout.UNTRACKED, checkout.IGNORED} if "x" in letters else {checkout.UNTRACKED}
-    if subcommands[:1] == ["stash"] and _stashes(run):
-        if "a" in letters or "--all" in run.words:
+    if subcommand == "stash" and (given[:1] in ([], ["push"], ["save"]) or given[0].startswith("-")):
+        if "a" in letters or "--all" in given:
             return {checkout.CHANGED, checkout.UNTRACKED, checkout.IGNORED}
-        takes_untracked = "u" in letters or "--include-untracked" in run.words
+        takes_untracked = "u" in letters or "--include-untracked" in given
         return {checkout.CHANGED, checkout.UNTRACKED} if takes_untracked else {checkout.CHANGED}
-    if subcommands == ["reset"] and "--hard" in run.words:
+    takes_from_head = given[:1] in (["--"], ["."]) or (subcommand == "restore" and not letters and given[:1] != [])
+    if subcommand in ("checkout", "restore") and takes_from_head and "--source" not in " ".join(given):
         return {checkout.CHANGED}
-    if subcommands in (["checkout"], ["restore"]):
-        after = run.words[run.words.index(subcommands[0]) + 1 :]
-        if after[:1] in (["--"], ["."]) or (subcommands == ["restore"] and after and not after[0].startswith("-")):
-            return {checkout.CHANGED}
-    return set()
+    return {checkout.CHANGED} if _discards_whole_checkout(subcommand, given) else set()
 
 
-def _stashes(run: Run) -> bool:
-    """`git stash pop`, `list` and the like take nothing away."""
-    following = run.words[run.words.index("stash") + 1 :][:1]
-    return following in ([], ["push"], ["save"]) or following[0].startswith("-")
+def _git_words(run: Run) -> tuple[str, list[str]]:
+    """Git's subcommand, and the words after it. The subcommand is "" for another program, and for a dry run."""
+    places = run.roles.having("sub") if run.tool == "git" and not (run.inside or run.roles.is_rehearsal) else []
+    return (run.words[places[0]], run.words[places[0] + 1 :]) if places else ("", [])
+
+
+def _discards_whole_checkout(subcommand: str, given: list[str]) -> bool:
+    is_forced = not {"-f", "--force", "--discard-changes"}.isdisjoint(given) and "--" not in given
+    return (subcommand == "reset" and "--hard" in given) or (subcommand in ("checkout", "switch") and is_forced)
 
 
 def _by_git(run: Run, states: set[str]) -> list[Change]:
-    """`git clean` works below its folder, and `git stash` and `git reset` on the whole checkout, unless given paths."""
-    if "checkout" in run.words or "restore" in run.words:
-        return []  # their paths are among the call's files
-    after_dashes = run.words[run.words.index("--") + 1 :] if "--" in run.words else []
-    named = after_dashes or ([run.words[at] for at in run.roles.having("file")] if "clean" in run.words else [])
-    whole = run.cwd if "clean" in run.words else checkout.top_of(run.cwd) or run.cwd
-    changes = [Change(system.absolute(path, run.cwd)) for path in named or [whole]]
+    """The places that a git command changes without their being among the call's files."""
+    subcommand, given = _git_words(run)
+    if subcommand == "clean":
+        paths, spared = _operands(given, taking_values=("-e", "--exclude"))
+        paths = [] if any(".claude" in pattern for pattern in spared) else paths or ["."]
+    elif subcommand == "stash":
+        operands, _ = _operands(given, taking_values=("-m", "--message"))
+        paths = [] if operands[:1] == ["save"] else [path for path in operands if path != "push"]
+        paths = paths or [checkout.top_of(run.cwd) or run.cwd]
+    else:
+        paths = [checkout.top_of(run.cwd) or run.cwd] if _discards_whole_checkout(subcommand, given) else []
+    changes = [Change(system.absolute(path, run.cwd)) for path in paths]
     for change in changes:
         change.only_states = states
     return changes
+
+
+def _operands(words: list[str], taking_values: tuple[str, ...]) -> tuple[list[str], list[str]]:
+    """The words that are neither flags nor the values of these flags, and then those values."""
+    operands, values = [], []
+    for previous, word in zip(["", *words], words, strict=False):
+        flag, _, value = word.partition("=")
+        if previous in taking_values or (flag in taking_values and value):
+            values.append(value or word)
+        elif not word.startswith("-"):
+            operands.append(word)
+    return operands, values
 
 
 def _about_rules(tree: Tree, changes: Changes) -> str:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from jit_context.insight.learn import missing_paths, recurring, wrong_use
-from jit_context.insight.learn.lesson import ENVIRONMENT, MISSING_PATH, RECURRING, Evidence, Lesson, Mistake
+from jit_context.insight.learn.lesson import ENVIRONMENT, MISSING_PATH, RECURRING, USAGE, Evidence, Lesson, Mistake
 from jit_context.insight.learn.steps import Step
 from jit_context.insight.transcripts.history import History
 from jit_context.model.event import RESULT
@@ -27,7 +27,7 @@ class Collector:
         self.lessons: dict[Mistake, Lesson] = {}
         self.sessions = 0
         self._root = root
-        self._of_environment: list[Lesson] = []  # a program that was missing may be installed later
+        self._wrong_uses: list[Lesson] = []  # those with advice, which a later success would make untrue
 
     def read(self, history: History) -> None:
         history.wants_results = True
@@ -50,7 +50,7 @@ class Collector:
             failure.since.append(step)
         still_open = [failure for failure in still_open if not self._is_settled(failure, step)]
         if not step.event.failed:
-            self._note_what_works(step)
+            self._note_what_works(step, still_open)
         elif mistake := self.mistake_of(step):
             if mistake not in self.lessons:
                 self.lessons[mistake] = Lesson(mistake)
@@ -80,17 +80,18 @@ class Collector:
 
     def _mend(self, failure: _Open, advice: str, worked: Step) -> None:
         step, lesson = failure.step, failure.lesson
-        if not lesson.advice and lesson.mistake.kind == ENVIRONMENT:
-            self._of_environment.append(lesson)
+        if not lesson.advice and lesson.mistake.kind in (USAGE, ENVIRONMENT):
+            self._wrong_uses.append(lesson)
         evidence = Evidence(step.when, step.event.session, _shown(step), lesson.mistake.error, _shown(worked))
         lesson.add_mending(advice, evidence, len(failure.since) - 1)
 
-    def _note_what_works(self, step: Step) -> None:
+    def _note_what_works(self, step: Step, still_open: list[_Open]) -> None:
         for mistake in missing_paths.found_by(step, self._root):
             if mistake in self.lessons:
                 self.lessons[mistake].is_over = True
-        for lesson in self._of_environment:
-            lesson.is_over |= wrong_use.still_runs(lesson.mistake, step)
+        unmended = [failure.lesson for failure in still_open if failure.lesson.mistake.kind in (USAGE, ENVIRONMENT)]
+        for lesson in self._wrong_uses + unmended:
+            lesson.is_over |= wrong_use.works_after_all(lesson.mistake, step)
 
 
 def _shown(step: Step) -> str:

@@ -13,7 +13,7 @@ from jit_context import system, user_files
 from jit_context.checkout import project_of
 from jit_context.index.places import cache_path
 from jit_context.index.tree import Tree
-from jit_context.insight.learn.lesson import MISSING_PATH, RECURRING, Lesson
+from jit_context.insight.learn.lesson import MISSING_PATH, RECURRING, USAGE, Lesson
 from jit_context.insight.learn.safety import as_text
 from jit_context.model.entry import MANUAL
 from jit_context.sources import manual
@@ -111,4 +111,6 @@ def _on_error(lesson: Lesson, text: str, name: str) -> tuple[str, str]:
         return f"paths/{MANUAL}/{name}.md", render(fields, text)
     pattern = "~" + re.sub(r"([][\\.^$*+?(){}|])", r"\\\1", mistake.error)
     rule = {"tool": "Bash", "field": "output", "match": pattern, "mode": "once"}
+    if mistake.kind in (USAGE, RECURRING):
+        rule["command"] = mistake.marks[0]
     return f"tools/{MANUAL}/{name}.md", render(rule, text)

@@ -22,6 +22,7 @@ class Mistake:
     marks: tuple[str, ...]  # the words that any entry about it would hold, such as the command and the flag
     is_personal: bool = False  # it is about one machine, and not the project
     error: str = field(default="", compare=False)  # a text by which its output is known
+    by_chance: int = field(default=0, compare=False)  # so many failures may be bad luck, and teach nothing
 
 
 @dataclass
@@ -70,7 +71,7 @@ class Lesson:
     @property
     def is_supported(self) -> bool:
         """A wrong use needs one variant that worked. The other kinds prove little until they come again."""
-        if self.is_over:
+        if self.is_over or len(self.failures) <= self.mistake.by_chance:
             return False
         if self.mistake.kind == MISSING_PATH:
             return self.sessions >= (2 if self.advice else 3)

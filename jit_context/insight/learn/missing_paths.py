@@ -10,7 +10,8 @@ from jit_context.insight.learn.steps import Step
 from jit_context.model.call import WRITES
 
 _IS_MISSING = re.compile(r"no such file or directory|does not exist", re.I)
-_LEAST_LIKENESS = 0.75  # of the missing file's name and that of the one which was meant
+_COMMON_NAME = re.compile(r"(?:readme|index|main|mod|lib|__init__|package|types|utils|config)\.", re.I)
+_LIKENESS = 0.87  # of the missing file's name and that of the one which was meant
 
 
 def mistake_of(step: Step, root: str) -> Mistake | None:
@@ -34,8 +35,8 @@ def advice_from(mistake: Mistake, worked: Step, root: str) -> str:
         if not other or other == str(missing) or file.action == WRITES:
             continue
         found = PurePosixPath(other)
-        is_moved = found.name == missing.name
-        is_alike = SequenceMatcher(None, found.name, missing.name).ratio() >= _LEAST_LIKENESS
+        is_moved = found.name == missing.name and not _COMMON_NAME.match(found.name)
+        is_alike = found.stem == missing.stem or SequenceMatcher(None, found.name, missing.name).ratio() >= _LIKENESS
         if is_moved or (found.parent == missing.parent and is_alike):
             return f"There is no `{missing}`. Look in `{found}`."
     return ""

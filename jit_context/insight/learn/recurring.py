@@ -37,12 +37,13 @@ def passes(mistake: Mistake, worked: Step) -> bool:
 
 def advice_from(mistake: Mistake, since: list[Step]) -> tuple[str, Step] | None:
     """What was run between a failure and the pass, which is the last of these steps, and the step that ran it."""
-    head, error = mistake.marks
+    head = mistake.marks[0]
     for step in since:
         for run in [] if step.event.failed else step.runs:
             mending = " ".join([*head_of(run), *(flag for flag in flags_of(run) if flag in ("--fix", "--write", "-w"))])
             if mending != head and run.name not in _NEVER_MENDS and _MENDING_WORDS.search(mending):
-                return f'Run `{mending}` before `{head}`, which otherwise often fails ("{error}").', step
+                # The error is left out, because a tool's output must not become a standing instruction.
+                return f"Run `{mending}` before `{head}`, which otherwise often fails.", step
     return None
 
 

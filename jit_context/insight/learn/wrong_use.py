@@ -34,36 +34,42 @@ _WRONG_SETTING = re.compile(
     r"no package\.json|could not read package\.json|unsupported engine|requires (?:node|python|go|java)\b",
     re.I,
 )
-# Errors that have one cause, whatever the command: the error, what any entry about it would say, and the advice.
+# Errors that have one cause, whatever the command, each with its advice.
 _WELL_KNOWN = (
     (
-        "no matches found:",
-        ("zsh", "glob"),
+        Mistake(ENVIRONMENT, ("zsh", "glob"), is_personal=True, error="no matches found:"),
         "The shell is zsh, where an unquoted glob that matches nothing fails the command. "
         "Quote patterns and URLs, and use `find` for files that may not exist.",
     ),
     (
-        "read-only variable: status",
-        ("zsh", "status"),
+        Mistake(ENVIRONMENT, ("zsh", "status"), is_personal=True, error="read-only variable: status"),
         "The shell is zsh, where `status` is read-only. Give the variable another name.",
     ),
     (
-        "index.lock': File exists",
-        ("git", "index.lock"),
-        "Another git process often holds `index.lock` here. "
-        "Run git commands one at a time, never in parallel, and retry one that fails on the lock.",
+        Mistake(ENVIRONMENT, ("git", "index.lock"), is_personal=True, error="index.lock': File exists", by_chance=3),
+        "Git commands that run in parallel often fail on `index.lock` here. Run them one at a time, and retry.",
     ),
 )
 # These differ between Linux and macOS, so a flag that they lack says nothing about the project.
 _OF_THE_SYSTEM = frozenset("cat sed grep find xargs date stat ls head tail cp du ps base64 readlink sort tar".split())  # noqa: SIM905
-_MOST_NEW_WORDS = 3
+# To drop a flag that holds a command back, or to add one that urges it on, is no lesson to give every session.
+_CAUTIOUS_FLAG = re.compile(r"dry|check|simulat|preview|plan|what-?if|noop|safe|read-?only|interactive|confirm|^-[ni]$")
+_ASSENTING_FLAG = re.compile(r"yes|approve|assume|force|^-y$")
+_HELP_FLAGS = frozenset(["--help", "-h", "-help", "--version"])
+# Only these may be taught, because any other variable or launcher could switch a guard off or reach production.
+_HARMLESS_SETTING = re.compile(r"(?:\w*CACHE\w*|TMPDIR|PYTHONPATH|NODE_PATH|JAVA_HOME|GOTMPDIR|CARGO_TARGET_DIR)=")
+_LAUNCHER = re.compile(
+    r"(?:uv|poetry|pipenv|pdm|hatch|pixi|conda) run|(?:bundle|pnpm|npm|yarn|asdf|rbenv|pyenv) exec|"
+    r"mise (?:exec|x) --|python3? -m|npx|bunx|uvx|pnpm|yarn|corepack"
+)
+_LONGEST_LAUNCHER = 3  # words
 
 
 def mistake_of(step: Step) -> Mistake | None:
     """What is wrong with the way that a failed command was called, if its output says."""
-    for error, marks, _ in _WELL_KNOWN:
-        if error in step.output:
-            return Mistake(ENVIRONMENT, marks, is_personal=True, error=error)
+    for mistake, _ in _WELL_KNOWN:
+        if mistake.error in step.output:
+            return mistake
     for found in filter(None, (pattern.search(step.output) for pattern in _MISSING_PROGRAM)):
         if any(run.words[run.roles.starts[0]] == found["word"] for run in step.runs):
             return Mistake(ENVIRONMENT, (found["word"],), is_personal=True, error=found[0])
@@ -85,12 +91,14 @@ def is_wrong_use(step: Step) -> bool:
 
 def advice_from(mistake: Mistake, failed: Step, worked: Step) -> str:
     """What a later command that worked teaches about the mistake. "" if it is no variant of the one that failed."""
-    for _, marks, advice in _WELL_KNOWN:
-        if marks == mistake.marks:
+    for known, advice in _WELL_KNOWN:
+        if known == mistake:
             is_variant = not {run.name for run in failed.runs}.isdisjoint(run.name for run in worked.runs)
             return advice if is_variant else ""
+    if any(not _HELP_FLAGS.isdisjoint(run.words) for run in worked.runs):
+        return ""
     if mistake.kind == USAGE and (other := _other_end_of_pipe(mistake, failed.runs, worked.runs)):
-        return f"`{mistake.marks[0]}` has no `{mistake.marks[1]}`. Use `{other}`."
+        return f"`{mistake.marks[0]}` does not take `{mistake.marks[1]}` here. Use `{other}`."
     for wrong in failed.runs:
         for right in worked.runs:
             if mistake.kind == USAGE:
@@ -104,11 +112,15 @@ def advice_from(mistake: Mistake, failed: Step, worked: Step) -> str:
     return ""
 
 
-def still_runs(mistake: Mistake, worked: Step) -> bool:
-    """A program that was missing has been installed since."""
-    if mistake.kind != ENVIRONMENT or len(mistake.marks) != 1 or mistake.marks[0] not in worked.command:
+def works_after_all(mistake: Mistake, worked: Step) -> bool:
+    """A program that was missing has been installed since, or a flag that was unknown has been taken."""
+    word = mistake.marks[-1]
+    if word not in worked.command or not worked.runs or is_wrong_use(worked):
         return False
-    return any(run.words[0] == mistake.marks[0] for run in worked.runs[-1:]) and not is_wrong_use(worked)
+    last = worked.runs[-1]  # whose success the line's shows
+    if mistake.kind == USAGE:
+        return " ".join(head_of(last)).startswith(mistake.marks[0]) and bool(_as_typed(word, last))
+    return len(mistake.marks) == 1 and last.words[0] == word
 
 
 def _as_typed(word: str, run: Run) -> str:
@@ -143,8 +155,10 @@ def _without_word(mistake: Mistake, wrong: Run, right: Run) -> str:
         return ""
     if word.startswith("-"):
         new = [flag for flag in flags_of(right) if flag not in flags_of(wrong)]
+        if _CAUTIOUS_FLAG.search(word) or any(map(_ASSENTING_FLAG.search, [word, *new])):
+            return ""
         instead = f"Use `{new[0]}`." if len(new) == 1 else "Leave it out."
-        return f"`{head}` has no `{word}`. {instead}"
+        return f"`{head}` does not take `{word}` here. {instead}"
     new = [field for field in _listed_words(right) if field not in _listed_words(wrong)]
     instead = f"Use `{new[0]}`." if len(new) == 1 else "Leave it out."
     return f"`{head}` does not know `{word}`. {instead}"
@@ -173,11 +187,13 @@ def _with_other_program(program: str, wrong: Run, right: Run) -> str:
         is_unwrapped = right.words == wrong.words[wrong.roles.starts[1] :]
         return f"`{program}` is not installed. Run the command without it." if is_unwrapped else ""
     first_argument = wrong.words[start + 1 : start + 2]
-    for length in range(1, _MOST_NEW_WORDS + 2):
-        other, following = right.words[:length], right.words[length : length + 1]
-        is_related = program.rstrip("0123456789.") in other[-1] or right.words[length:] == wrong.words[start + 1 :]
-        if following == first_argument and is_related and (following or program in other[-1]):
-            return f"`{program}` is not on the PATH. Use `{shlex.join(other)}`."
+    for length in range(_LONGEST_LAUNCHER + 1):
+        launcher, rest = right.words[:length], right.words[length:]
+        if not rest or rest[1:2] != first_argument or (launcher and not _LAUNCHER.fullmatch(" ".join(launcher))):
+            continue
+        has_same_arguments = bool(first_argument) and rest[1:] == wrong.words[start + 1 :]
+        if program.rstrip("0123456789.") in rest[0] or has_same_arguments:
+            return f"`{program}` is not on the PATH. Use `{shlex.join([*launcher, rest[0]])}`."
     return ""
 
 
@@ -187,9 +203,11 @@ def _with_other_setting(mistake: Mistake, wrong: Run, right: Run) -> str:
     problem = f'`{" ".join(head)}` fails here with "{mistake.error}".'
     new_settings = [setting for setting in settings_of(right) if setting not in settings_of(wrong)]
     own_words = wrong.words[wrong.roles.starts[0] :]
+    if not all(map(_HARMLESS_SETTING.match, new_settings)):
+        return ""
     if new_settings and right.words[right.roles.starts[-1] :][: len(head)] == head:
-        return f"{problem} Set `{shlex.join(new_settings[:_MOST_NEW_WORDS])}` for it."
+        return f"{problem} Set `{shlex.join(new_settings)}` for it."
     launcher = right.words[: -len(own_words)]
-    if 0 < len(launcher) <= _MOST_NEW_WORDS and right.words[len(launcher) :] == own_words:
+    if _LAUNCHER.fullmatch(" ".join(launcher)) and right.words[len(launcher) :] == own_words:
         return f"{problem} Run it as `{shlex.join([*launcher, *head])}`."
     return ""
