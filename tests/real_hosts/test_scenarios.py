@@ -57,9 +57,9 @@ def test_refused_calls_do_not_run_and_the_model_learns_why(project, host):
 def test_a_call_is_held_once_until_the_model_has_what_must_come_before_it(project, host):
     project.entry("vocabulary/commits", "keywords: changelog\nbefore: touch commit", "COMMIT-STYLE")
     host.init()
-    run = host.ask("go", [host.shell("touch commit early"), host.shell("touch commit late")])
+    run = host.ask("go", [host.shell("touch commit; echo ran >> runs")] * 2)
     assert "COMMIT-STYLE" in run.seen[1]["text"] and "Refused" not in run.last()
-    assert made(project, "early", "late") == ["late"]
+    assert (project.root / "runs").read_text() == "ran\n"
 
 
 def test_reminders_arrive_with_a_call_and_with_its_output(project, host):

@@ -19,8 +19,8 @@ def test_a_worktree_gets_no_false_alarm_and_a_teammate_without_hooks_a_true_one(
     report = claude.run(["jit", "doctor"], cwd=side).output
     warnings = [line for line in report.splitlines() if line.startswith(("warning", "error"))]
     # The other hosts are on the PATH here, and have no hooks.
-    assert "refused a test command" in report and all("There are signs of" in line for line in warnings)
-    shop.jit("uninstall", "--mine")
+    assert "refused a test command" in report and all("This machine has signs of" in line for line in warnings)
+    shop.jit("uninstall")
     assert "not in force for you" in claude.ask("go", [], *SHOW_NOTICES, cwd=side).output
 
 
