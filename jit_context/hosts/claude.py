@@ -80,7 +80,7 @@ class Claude(Adapter):
     def reply_to(self, event: Event, verdict: Verdict) -> Json:
         """A changed input needs no decision, so the user is asked about the call just as before."""
         reply = super().reply_to(event, verdict)
-        if verdict.task:
+        if verdict.task and event.task_input:
             add_specific(reply, event, {"updatedInput": event.task_input | {"prompt": verdict.task}})
         if verdict.masks and event.can_mask:
             add_specific(reply, event, {"updatedToolOutput": masked(event.output, verdict.masks)})

@@ -38,7 +38,7 @@ def check_settings(registration: Registration) -> Iterator[Finding]:
 
 
 def _read_all(paths: list[str]) -> dict[str, Json]:
-    """By path, the files that have settings. Claude Code too passes over one that it cannot read."""
+    """Return the settings of each file that has any. Claude Code too passes over one that it cannot read."""
     found = {}
     for path in paths:
         with suppress(JitError):

@@ -122,7 +122,7 @@ def _trusts_project(config: Json, root: str) -> bool:
 
 
 def _recorded_trust(config: Json, registration: Registration) -> list[bool]:
-    """For each hook of ours, whether trust was once given."""
+    """Say for each hook of ours whether trust was once given."""
     state = config.get("hooks", {}).get("state", {})
     given = {_plain(key) for key, about in state.items() if about.get("trusted_hash") and about.get("enabled", True)}
     statuses = []
@@ -141,7 +141,7 @@ def _plain(key: str) -> str:
 
 
 def _ask_codex(root: str) -> list[bool] | None:
-    """For each hook of ours, whether it runs. None if Codex is not here, or does not say."""
+    """Say for each hook of ours whether it runs. Return None if Codex is not here, or does not say."""
     if not (program := shutil.which("codex")):
         return None
     messages = [

@@ -51,7 +51,7 @@ class TranscriptFormat(Protocol):
         """The transcripts that belong with this one, and are kept apart from it."""
 
     def read_head(self, line: Json) -> Head | None:
-        """None unless this line shows the file to be this host's."""
+        """Return None unless this line shows the file to be this host's."""
 
     def reader(self, transcript: Transcript) -> Reader: ...
 

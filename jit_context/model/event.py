@@ -107,7 +107,7 @@ class Event:
 
     # For hosts where a subagent's task reaches no hook as a prompt.
     task = ""  # of the subagent that this call starts
-    task_input: dict[str, object] = {}  # the call's input as the host gave it, for the adapter to hand back
+    task_input: dict[str, object] | None = None  # the call's input as the host gave it, for the adapter to hand back
     task_name = ""  # if the host cannot change a task, but lets a subagent's start be traced to its call by a name
 
     call: ToolCall | None = None

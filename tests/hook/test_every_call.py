@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.secrets.samples import VARIABLES
+
 FORCE = "git push --force"
 PATCH = "*** Begin Patch\n*** Update File: src/a.ts\n*** Move to: gen/a.ts\n*** End Patch"
 CALLS = [
@@ -65,6 +67,7 @@ def test_each_call_is_refused_by_its_rule_alone(project):
 def test_the_shipped_rule_on_secrets_sees_a_searchs_glob(project):
     (project.tree / "tools/00-manual/secrets.md").unlink()
     project.jit("layers", "add", "secrets")
+    project.write(".env", VARIABLES)
     assert project.call("Grep", {"pattern": "KEY", "glob": ".env*"}).decision == "deny"
 
 

@@ -162,7 +162,8 @@ def test_entries_that_git_ignores(shop, ignored, is_told):
     shop.git("init", "-q")
     shop.write(".gitignore", ignored + "\n")
     assert ("Git ignores" in shop.jit("init")) == is_told
-    assert [f".gitignore:1:{ignored}" in warning for warning in faults(shop, 0, "warning")] == [True] * is_told
+    warnings = [warning for warning in faults(shop, 0, "warning") if "ignores the entries" in warning]
+    assert [f".gitignore:1:{ignored}" in warning for warning in warnings] == [True] * is_told
 
 
 def test_a_full_disk_is_found_by_writing(shop, monkeypatch):

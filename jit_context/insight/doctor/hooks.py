@@ -84,9 +84,8 @@ def _check_events(setup: Setup, tree: Tree, present: set[str], sources: list[str
     needed = setup.events + setup.result_events if _has_rules_on_results(tree) else setup.events
     missing = [event for event in setup.all_events if event not in present]
     if lacking := [event for event in missing if event in needed]:
-        yield Finding(
-            "error", "hooks", f"{setup.title} has no hook for {', '.join(lacking)}, which entries need.", init
-        )
+        message = f"{setup.title} has no hook for {', '.join(lacking)}, which entries need."
+        yield Finding("error", "hooks", message, init)
         return
     yield Finding("ok", "hooks", f"Registered for {setup.title}: {', '.join(sources)}.")
     if missing:
