@@ -54,7 +54,7 @@ def test_rules_ignore_case_where_the_disk_does(project, monkeypatch, ignores_cas
     project.entry("tools/gen", "tool: Edit|Write\nglobs: gen/\nmode: block")
     project.entry("tools/vendor", "tool: Edit|Write\nmatch: ~^vendor/[a-z]+/\nmode: block")
     project.entry("tools/lock", "tool: Edit|Write\nmatch: yarn.lock\nmode: block")
-    project.write(".ENV")
+    project.write(".ENV", f"DB_PASSWORD={'xK9' * 6}\n")
     paths = ["Gen/a.ts", "VENDOR/Lib/a.ts", "Yarn.lock", f"{str(project.root).upper()}/vendor/lib/a.ts"]
     calls = [("Bash", {"command": "cat .ENV"}), ("Bash", {"command": "echo x > GEN/a.ts"})]
     calls += [("Edit", {"file_path": path}) for path in paths]

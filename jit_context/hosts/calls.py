@@ -233,7 +233,8 @@ def _is_path(field: _Field) -> bool:
     if field.key.endswith(_URL_KEYS):
         return _is_file_uri(field.text)
     is_named_so = field.key == "pathinproject" or not _PATH_WORDS.isdisjoint(field.words[-1:])
-    return is_named_so and "\n" not in field.text
+    is_surely_one = field.key in ("filepath", "notebookpath")  # another field may be a file's text
+    return is_named_so and (is_surely_one or "\n" not in field.text)
 
 
 def _is_file_uri(text: str) -> bool:

@@ -129,7 +129,8 @@ class ClaudeSetup(Setup):
     transcripts = claude_transcripts
     abilities = {title: ADAPTER.ABILITIES}
     caveats = ("No tool's error can be masked, be it a command's or an MCP server's.",)
-    events = (*Setup.events, "PreSkillShellCommand")
+    rare_events = ("PreSkillShellCommand",)
+    events = (*Setup.events, *rare_events)
     result_events = ("PostToolUse", "PostToolUseFailure")
     extra_events = ("PermissionDenied",)
     dialect = Dialect(has_byte_order_marks=True)

@@ -100,6 +100,7 @@ class Setup:
     events: tuple[str, ...] = ("SessionStart", "SubagentStart", "UserPromptSubmit", "PreToolUse", "Stop")
     call_event = "PreToolUse"
     result_events: tuple[str, ...] = ("PostToolUse",)  # only some entries depend on these
+    rare_events: tuple[str, ...] = ()  # of `events`: those that only a few calls come by
     extra_events: tuple[str, ...] = ()  # no rule depends on these
 
     # Its files of hooks.

@@ -55,7 +55,7 @@ def test_a_suggestion_alone_is_no_verdict_but_is_shown(project):
         "keywords: shipit\ndescription: How to cut a release and publish the changelog",
         "Tag the release, and publish the changelog.",
     )
-    prompt = ("--prompt", "cut a release and publish the changelog")
+    prompt = ("--prompt", "where is the changelog for the website")
     trial = project.json("dry-run", *prompt)
     assert (trial["verdict"], [hit["outcome"] for hit in trial["hits"]]) == ("none", ["suggested"])
     assert "These entries may fit" in project.jit("dry-run", *prompt, "--show")

@@ -1,5 +1,7 @@
 """Much of something is checked whole, or the user is told."""
 
+import pytest
+
 from jit_context.model import limits
 from jit_context.model.event import TOOL, Abilities, Event
 from jit_context.model.session import Session
@@ -15,12 +17,16 @@ def test_the_end_of_a_heredoc_of_over_a_megabyte_is_checked(project):
     assert project.bash(f"cat > a.js <<'EOF'\n{FILLER}debugger\nEOF").decision == "deny"
 
 
-def test_a_file_too_long_to_look_into_is_told(project):
+@pytest.mark.parametrize(
+    ("ending", "decision"), [("DO NOT EDIT", "deny"), (FILLER * 16, "ask")], ids=["long", "too long"]
+)
+def test_a_long_file_is_looked_into_and_past_the_limit_the_user_is_asked(project, ending, decision):
     project.entry("tools/marked", "tool: Edit\ncontains: DO NOT EDIT\nmode: block")
     project.entry("tools/published", "tool: Bash\nfield: published\nmatch: DO NOT EDIT\nmode: block")
-    project.write("long.txt", FILLER + "DO NOT EDIT")
+    project.write("long.txt", FILLER + ending)
     for reply in (project.edit("long.txt"), project.bash("gh pr create --body-file long.txt")):
-        assert limits.FILE_READ.notice("long.txt") in reply.message
+        assert reply.decision == decision
+        assert (limits.FILE_READ.notice("long.txt") in reply.message) == (decision == "ask")
 
 
 def test_every_file_of_a_long_patch_is_shown_to_jev(project, jev):

@@ -123,7 +123,6 @@ def test_a_later_file_switches_the_hooks_on_again(shop, home):
     ("edit", "said"),
     [
         (lambda settings: settings["hooks"].pop("Stop"), "no hook for Stop"),
-        (lambda settings: settings["hooks"].pop("PreSkillShellCommand"), "no hook for PreSkillShellCommand"),
         (lambda settings: settings["hooks"]["PreToolUse"][0].update(matcher="Edit"), '"matcher"'),
         (lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"][0].update({"async": True}), '"async"'),
         (lambda settings: settings["hooks"]["PreToolUse"][0]["hooks"][0].update(timeout=0.01), '"timeout"'),
@@ -240,3 +239,13 @@ def test_codex_is_tried_with_the_accounts_shell(shop, tmp_path, monkeypatch):
     findings = checks.examine(Tree(str(shop.root)), str(shop.root))
     (trip,) = [finding for finding in findings if finding.check == "round trip"]
     assert trip.level == "error" and "ParserError" in trip.message and "--host codex --user" in trip.mend
+
+
+def test_a_registration_without_the_skill_event_works_and_is_told_what_goes_unchecked(shop):
+    shop.jit("init")
+    path = shop.root / ".claude/settings.local.json"
+    settings = json.loads(path.read_text())
+    del settings["hooks"]["PreSkillShellCommand"]
+    path.write_text(json.dumps(settings))
+    report = shop.jit("doctor")
+    assert "no hook for PreSkillShellCommand" in report and "some calls may go unchecked" in report

@@ -70,7 +70,7 @@ def test_a_fault_of_the_reader_leaves_the_line_matched_as_text(project, monkeypa
     monkeypatch.setattr(follower, "scan", fail)
     answer = project.evaluate("PreToolUse", tool_name="Bash", tool_input={"command": "ls && git push -f"})
     assert answer["verdict"] == "deny"
-    assert ["matched as text" in notice and "a word" not in notice for notice in answer["notices"]] == [True]
+    assert ["matched as text" in notice and "a word" not in notice for notice in answer["notices"]] == [True, False]
 
 
 def test_a_fault_in_finding_files_is_told(monkeypatch):

@@ -85,7 +85,7 @@ def _check_events(setup: Setup, tree: Tree, present: set[str], sources: list[str
     missing = [event for event in setup.all_events if event not in present]
     if lacking := [event for event in missing if event in needed]:
         message = f"{setup.title} has no hook for {', '.join(lacking)}, which entries need."
-        yield Finding("error", "hooks", message, init)
+        yield Finding("warning" if set(lacking) <= set(setup.rare_events) else "error", "hooks", message, init)
         return
     yield Finding("ok", "hooks", f"Registered for {setup.title}: {', '.join(sources)}.")
     if missing:
