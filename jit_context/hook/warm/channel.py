@@ -31,7 +31,8 @@ _DECLINED = "declined"
 _END_OF_MESSAGE = b"\0\0"
 _MOST_SECONDS_TO_WAIT = 5  # for a shell in the middle of its call
 _READ_BYTES = 1 << 16
-_attempt_numbers = itertools.count(1)
+# No name may come twice in a session, which can be resumed in a container whose helper has the same process id.
+_attempt_numbers = itertools.count(time.time_ns() // 1000)
 
 Fields = dict[bytes, bytes]
 
@@ -60,7 +61,7 @@ class Slot:
         self._signal = self._folder.make_fifo(f"{self._number}.signal")
 
     def _greet(self) -> None:
-        self.attempt = f"{os.getpid()}.{next(_attempt_numbers)}"
+        self.attempt = f"{os.getpid()}.{next(_attempt_numbers):x}"
         self.caller: Caller | None = None
         self.environment: Fields | None = None
         self.payload: bytes | None = None

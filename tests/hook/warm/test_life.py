@@ -236,6 +236,17 @@ def test_containers_that_share_a_home_and_process_ids_have_a_helper_each(project
         wait_until(lambda: counts() == [1, 1])
 
 
+def test_a_session_that_is_resumed_in_a_new_container_remembers_what_it_was_given(project):
+    replies = []
+    for _ in range(2):
+        with in_a_container(HOST, project.command) as container:
+            ask(container, project.payload("SessionStart", source="resume"))
+            (status_file,) = wait_until(lambda: list(Path(warm_folder.top_folder()).glob("1-*/status")))
+            replies.append(ask(container, project.payload("UserPromptSubmit", prompt=f"billing {len(replies)}")))
+        shutil.rmtree(status_file.parent)
+    assert ["BILLING" in reply for reply in replies] == [True, False]
+
+
 @pytest.mark.parametrize("spare_bytes", [0, 4096], ids=["from the start", "once it has started"])
 def test_on_a_full_disk_one_helper_is_tried(project, tmp_path, spare_bytes):
     (state := tmp_path / "state").mkdir()
