@@ -32,6 +32,7 @@ BARE, MAWK = "Python's bare start", "A mawk scan of the keywords"
 PIPE, SOCKET, SENT = "The default hook, stdin a pipe", "… stdin a socket", "… where the shell must send the payload"
 THREE, FRESH, RIVAL = "Three calls at once", "A fresh process", "cc-safety-net, on Bash calls"
 _MOST_CHARACTERS_FOR_MAWK = 100_000  # which it takes from its environment
+_MOST_ENTRIES_TO_REBUILD = 1000
 _SLOW_CONTESTANTS_TURN = 5  # the bare start runs on one event in so many
 
 
@@ -175,7 +176,7 @@ def _time_rebuild():
     return time.perf_counter() - started
 
 
-def _rows(contest, rebuild_seconds):
+def _rows(contest):
     bare = statistics.median(contest.times(BARE))
     rows = {f"{name}, times mawk": f"{contest.ratio(name, MAWK):.2f}" for name in (PIPE, SOCKET, SENT)}
     for kind in (sessions.PROMPT, sessions.CALL, sessions.RESULT):
@@ -186,7 +187,6 @@ def _rows(contest, rebuild_seconds):
     slow = statistics.quantiles(contest.times(SOCKET), n=20)[-1]
     return rows | {
         "The default hook's 95th percentile, times the bare start": f"{slow / bare:.2f}",
-        "`jit rebuild`, times the bare start": f"{rebuild_seconds / bare:.0f}",
         "The helper's peak memory, MB": f"{contest.megabytes:.1f}",
         "Calls that the helper answered": f"{contest.warm_share:.1%}",
         "Events with a reply": f"{contest.replies} of {len(contest.events)}",
@@ -210,8 +210,11 @@ def main():
             for size in options.sizes:
                 contest = Contest(Path(scratch, str(size)), size, records, options.events)
                 contest.run()
-                rebuilds = [_time_rebuild() for _ in range(3 if size <= 1000 else 1)]
-                columns[f"{size:,}"] = _rows(contest, statistics.median(rebuilds))
+                columns[f"{size:,}"] = _rows(contest)
+                if size <= _MOST_ENTRIES_TO_REBUILD:
+                    seconds = statistics.median(_time_rebuild() for _ in range(3))
+                    ratio = seconds / statistics.median(contest.times(BARE))
+                    columns[f"{size:,}"]["`jit rebuild`, times the bare start"] = f"{ratio:.0f}"
         finally:
             warm_folder.stop_all()
     print(f"Python {platform.python_version()}, {os.cpu_count()} cores. Each time is a median.\n")

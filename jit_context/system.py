@@ -15,6 +15,8 @@ WINDOWS = sys.platform == "win32"
 IGNORES_CASE = sys.platform in ("win32", "darwin")  # in file names, as their disks do unless set up otherwise
 _OPEN = getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)  # never wait on a pipe posing as a file
 _NO_LINK = getattr(os, "O_NOFOLLOW", 0)
+# Linux caches a file in blocks as large as its writes, and a process that maps one byte of a block holds all of it.
+_BYTES_IN_A_WRITE = 1 << 16
 
 
 def getenv(name: str) -> str:
@@ -202,7 +204,8 @@ def replace(path: str, data: bytes, scratch: str = "") -> None:
     descriptor = create_file(scratch, os.O_WRONLY | os.O_TRUNC)
     try:
         with open(descriptor, "wb") as file:
-            file.write(data)
+            for start in range(0, len(data), _BYTES_IN_A_WRITE):
+                file.write(data[start : start + _BYTES_IN_A_WRITE])
         os.replace(scratch, path)
     except OSError:
         os.unlink(scratch)

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 import mmap
 import os
+import sys
 
 from jit_context import system
 from jit_context.hints import Any, Iterable
@@ -73,9 +74,11 @@ class Table:
     @classmethod
     def map(cls, descriptor: int) -> Table:
         size = os.fstat(descriptor).st_size
-        if size < _LEAST_BYTES_TO_MAP or system.WINDOWS:  # where a mapped file cannot be replaced
+        if size < _LEAST_BYTES_TO_MAP or sys.platform == "win32":  # where a mapped file cannot be replaced
             return cls(os.read(descriptor, size))
-        return cls(mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ))
+        data = mmap.mmap(descriptor, 0, access=mmap.ACCESS_READ)
+        data.madvise(mmap.MADV_RANDOM)  # a search needs only the pages that it touches
+        return cls(data)
 
     def release_pages(self) -> None:
         """What has been read of a mapped file counts as this process's memory, until it is released."""
