@@ -28,7 +28,7 @@ from jit_context.sources.project import Project
 
 MOST_BYTES = 8000
 _ROOM_FOR_MARKERS = 80
-_LONGEST_TRIGGER = 60  # characters, in the line of an adopted entry
+_LONGEST_TRIGGER = 32  # characters, in the line of an adopted entry
 _READY_MADE_FOLDERS = {folder_for(name) for name in shipped.names()}
 _HEAD = f"## More instructions\n\njit's hooks deliver these when they apply. Without them, look in `{TREE}/`:\n"
 _NO_ENTRIES = f"There are no entries in `{TREE}/` yet."
@@ -206,7 +206,7 @@ def _adopted_line(entry: Adopted) -> str:
 
 def _first_few(items: list[str]) -> str:
     count = max(1, sum(length <= _LONGEST_TRIGGER for length in accumulate(len(item) + 1 for item in items)))
-    return " ".join(items[:count]) + (" and more" if items[count:] else "")
+    return " ".join(items[:count]) + (" ..." if items[count:] else "")
 
 
 def _full_line(entry: Entry) -> str:

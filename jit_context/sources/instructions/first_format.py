@@ -63,33 +63,39 @@ def own_text(entry: str) -> str:
 
 
 def _restore_folder(repository: Repository, documents: list[Document], bodies: list[str]) -> dict[str, str]:
-    originals = {document.file: _original(repository, document) for document in documents}
+    in_history = {document.file: _before_adoption(repository, document) for document in documents}
+    originals = {file: _without_our_lines(text) for file, text in in_history.items()}
     known = {line for text in originals.values() for line in text.split("\n")}
-    # Only a file that has lost lines can be an entry's home.
+    # An entry's home is a file that has lost some of its lines. Where history cannot tell, every host gets the text.
     lost = {one.file: _telling_lines(originals[one.file]) - _telling_lines(one.text) for one in documents}
-    first = max(documents, key=lambda document: len(lost[document.file]))
+    usual_homes = [file for file in lost if lost[file]] or [one.file for one in documents if not one.imported]
     texts: dict[str, str] = {}
     for document in documents:
         own = []
         for body in bodies:
-            homes = [file for file, lines in lost.items() if lines & _telling_lines(body)] or [first.file]
-            if document.file in homes:
+            homes = [file for file, lines in lost.items() if lines & _telling_lines(body)]
+            if document.file in (homes or usual_homes or lost):
                 own.append(body)
-        remains = _POINTER.sub("", index_block.without_index(document.text))
-        texts |= dict.fromkeys(document.files, _lay_over(originals[document.file], [remains, *own], known))
+        text = _lay_over(originals[document.file], [_without_our_lines(document.text), *own], known)
+        if index_block.find(in_history[document.file]):  # it did not come with the adoption, and is filled afterwards
+            text = index_block.with_index(text, "")
+        texts |= dict.fromkeys(document.files, text)
     return texts
+
+
+def _without_our_lines(text: str) -> str:
+    return _POINTER.sub("", index_block.without_index(text))
 
 
 def _telling_lines(text: str) -> set[str]:
     return {line for line in text.split("\n") if re.search(r"\w", line) and not line.startswith(("#", "```"))}
 
 
-def _original(repository: Repository, document: Document) -> str:
-    """Return the file as it was before jit wrote into it, or "" if git does not have that."""
+def _before_adoption(repository: Repository, document: Document) -> str:
+    """Return the file as it was before its text was moved, or "" if git does not have that."""
     layers = [project_path(f"{dimension}/{LAYER}") for dimension in ("vocabulary", "paths")]
     adoption = repository.first_commit_since_absent(layers)
-    text = repository.text_at(f"{adoption}^" if adoption else "HEAD", document.file)
-    return _POINTER.sub("", index_block.without_index(text))
+    return repository.text_at(f"{adoption}^" if adoption else "HEAD", document.file)
 
 
 def _lay_over(original: str, texts: list[str], known: set[str]) -> str:

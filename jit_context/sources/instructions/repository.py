@@ -21,8 +21,9 @@ class Commit(NamedTuple):
 class Repository:
     """Paths are from the project's root, which may be a subfolder of the checkout."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, with_untracked: bool = False) -> None:
         self.root = root
+        self._with_untracked = with_untracked  # files that git would add count as tracked
 
     def _run(self, *arguments: str) -> str:
         try:
@@ -36,7 +37,8 @@ class Repository:
     @cached_property
     def _modes(self) -> dict[str, str]:
         rows = (row.partition("\t") for row in _split(self._run("ls-files", "--stage", "-z")))
-        return {file: about.split()[0] for about, _, file in rows}
+        modes = {file: about.split()[0] for about, _, file in rows}
+        return modes | dict.fromkeys(self.untracked_files(), "") if self._with_untracked else modes
 
     @property
     def files(self) -> list[str]:

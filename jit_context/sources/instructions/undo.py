@@ -30,7 +30,10 @@ class Undoing:
 
 def work_out(tree: Tree, repository: Repository, documents: list[Document]) -> Undoing:
     """Nothing is written."""
-    undoing = Undoing(*first_format.restore(tree, repository, documents))
+    try:
+        undoing = Undoing(*first_format.restore(tree, repository, documents))
+    except Broken as fault:
+        raise JitError(f"The index in an instruction file is broken. {fault} Nothing was written.") from fault
     adopted = read_adopted(tree)
     put_back = set()
     for document in documents:
@@ -87,7 +90,7 @@ def _put_back(entry: Adopted, text: str, tree: Tree, file: str) -> str:
 
 
 def undo(tree: Tree, dry_run: bool) -> Undoing:
-    repository = Repository(tree.root)
+    repository = Repository(tree.root, with_untracked=True)
     with user_files.locked(tree.root):
         documents = find_documents(repository)[0]
         undoing = work_out(tree, repository, documents)
