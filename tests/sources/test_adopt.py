@@ -257,6 +257,7 @@ def test_other_tools_blocks_comments_and_imports_stay_in_the_file(shop, fixed):
     commit(shop)
     apply(shop, f"{{lines: 1-{text.count(chr(10))}, place: move, globs: ['*.py']}}")
     assert fixed in text_of(shop, "AGENTS.md") and "Ours" not in text_of(shop, "AGENTS.md")
+    assert ("## Notes" in text_of(shop, "AGENTS.md")) == ("\n#" not in fixed)
     context = shop.read("a.py").context
     assert context.count("Ours") == 2 and "Theirs" not in context
     shop.jit("adopt", "--undo")

@@ -108,7 +108,7 @@ def _item_of_each(pieces: list[Piece], items: list[Item]) -> dict[Piece, Item]:
     for heading in reversed([piece for piece in pieces if piece.is_heading and not piece.fixed]):
         if heading is pieces[0] and heading.section.level == 1:
             continue
-        below = [piece for piece in under(heading, pieces) if piece.fixed != INDEX]
+        below = under(heading, pieces)
         if below and all(piece in item_of for piece in below):
             item_of[heading] = item_of[below[0]]
         elif not below and (item := next((item for item in items if heading in item.pieces), None)):

@@ -18,6 +18,7 @@ from jit_context.sources.markdown import Block, Section
 
 MOST_BYTES = CONTEXT_BYTES - 500  # of an entry that is to arrive whole, under its heading
 INDEX = "jit's index"
+_FOREIGN = "another tool's block"
 _TAG = re.compile(r"^<(/?)([\w-]+)[^<>\n]*>[ \t]*$", re.M)
 _LINK_DEFINITION = re.compile(r"^\[[^\]\n]+\]: \S", re.M)
 
@@ -63,7 +64,7 @@ def cut(root: str, file: str, text: str) -> list[Piece]:
         if index and piece.start in index:
             piece.fixed = INDEX
         elif any(piece.start < block.stop and block.start < end for block in fenced_off):
-            piece.fixed = "another tool's block"
+            piece.fixed = _FOREIGN
         else:
             piece.fixed = _why_fixed(root, file, piece.text)
     return pieces
@@ -124,12 +125,18 @@ def _why_fixed(root: str, file: str, text: str) -> str:
 
 
 def under(heading: Piece, pieces: list[Piece]) -> list[Piece]:
-    """Return the pieces under a heading, with those of its subsections."""
-    found = []
+    """Return the pieces under a heading, with those of its subsections.
+
+    The index does not count, nor does the marker of a block that starts with a heading of its own.
+    """
+    found: list[Piece] = []
     for piece in pieces[pieces.index(heading) + 1 :]:
         if piece.is_heading and piece.section.level <= heading.section.level:
+            if piece.fixed == _FOREIGN and found and found[-1].fixed == _FOREIGN and "\n" not in found[-1].text:
+                found.pop()
             break
-        found.append(piece)
+        if piece.fixed != INDEX:
+            found.append(piece)
     return found
 
 
