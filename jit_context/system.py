@@ -30,7 +30,9 @@ def home(getenv: Callable[[str], str] = getenv) -> str:
 def user_folder(variable: str, default: str) -> str:
     """Our folder under one of the XDG base folders."""
     base = getenv(variable)
-    return absolute(f"{base if is_absolute(base) else f'{home()}/{default}'}/jit-context")
+    if not is_absolute(base):
+        base = f"{home()}/{default}"
+    return absolute(f"{base}/jit-context")
 
 
 def state_folder() -> str:

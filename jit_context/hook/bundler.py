@@ -1,5 +1,7 @@
 """Write the bundle that `loader.py` reads, without the parts that only readers and type checkers need."""
 
+import __future__
+
 import ast
 import marshal
 import os
@@ -11,6 +13,10 @@ from jit_context import system
 
 class _WithoutTypes(ast.NodeTransformer):
     """A class keeps the types of its attributes, because a named tuple is made from those."""
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.ImportFrom | None:
+        """`_compile` gives this import's effect, which spares the hook from loading `__future__`."""
+        return None if node.module == "__future__" else node
 
     def visit_arg(self, node: ast.arg) -> ast.arg:
         node.annotation = None
@@ -32,4 +38,6 @@ def write(path: str, names: list[str]) -> None:
 def _compile(source: str) -> CodeType:
     with open(source, "rb") as file:
         syntax = _WithoutTypes().visit(ast.parse(file.read(), source))
-    return compile(syntax, source, "exec", optimize=2)  # which drops docstrings
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(syntax, source, "exec", flags, optimize=2)  # which drops docstrings
+    return code

@@ -23,18 +23,14 @@ Observer = Callable[[str, str], str]  # from a tree's folder and a path in its s
 
 def signature_at(folder: str, path: str) -> str:
     """A path that ends in `/` is known by its listing, because we write there ourselves."""
-    whole_path = place_of(folder, path)
+    # A jev-rules project may have no `folder` for `..` to go through.
+    whole_path = system.parent(folder) + path[2:] if path[:3] == "../" else f"{folder}/{path}"
     if path[-1] != "/":
         return system.signature(whole_path)
     try:
         return "/".join(sorted(name for name in os.listdir(whole_path) if name[0] != "." and name != INDEX))
     except OSError:
         return ""
-
-
-def place_of(folder: str, path: str) -> str:
-    """A jev-rules project may have no `folder` for `..` to go through."""
-    return system.parent(folder) + path[2:] if path[:3] == "../" else f"{folder}/{path}"
 
 
 def observe(folder: str, paths: list[str]) -> list[str]:

@@ -28,6 +28,7 @@ _SCANNED_BYTES = 1024  # it is faster to scan this many than to go on halving
 _LEAST_BYTES_TO_MAP = 200_000  # a smaller index is read sooner than it is mapped
 _SEARCHES_BEFORE_HOLDING = 10
 _SCANS_FOR_A_LOOK_UP = 30  # so many pieces are sought in a short text while one character's pieces are looked up
+_MOST_BYTES_TO_HOLD = 1_000_000
 _MOST_ROWS_HELD = 3000
 _MOST_RECORDS_HELD = 100
 _ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
@@ -82,7 +83,7 @@ class Table:
 
     def release_pages(self) -> None:
         """What has been read of a mapped file counts as this process's memory, until it is released."""
-        if isinstance(self._data, mmap.mmap):
+        if isinstance(self._data, mmap.mmap) and len(self._data) > _MOST_BYTES_TO_HOLD:
             self._data.madvise(mmap.MADV_DONTNEED)
 
     def count(self, kind: str) -> int:

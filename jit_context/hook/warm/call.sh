@@ -76,26 +76,24 @@ jit_ask() {
     [ "$jit_signal" = silent ] || [ "$jit_signal" = reply ]
 }
 
+[ "${JIT_WARM-}" != 0 ] && [ ! -t 0 ] || return
+jit_attempt='' jit_reply='' jit_has_payload=''
+if jit_find_helper && jit_connect && jit_ask; then
+    printf '%s' "$jit_reply"
+    exit 0
+fi
+
+# No helper has answered. If one began to, a new process answers again, and ignores what that attempt saved.
 jit_ask_new_process() {
     JIT_STDIN_IS_SPENT='' "$jit_python" -I -S "$jit_launcher" --via="$via" --attempt="$jit_attempt"
 }
 
-jit_call() {
-    [ "${JIT_WARM-}" != 0 ] && [ ! -t 0 ] || return
-    jit_attempt='' jit_reply='' jit_has_payload=''
-    if jit_find_helper && jit_connect && jit_ask; then
-        printf '%s' "$jit_reply"
-        exit 0
-    fi
-    exec 3>&- 4>&- 5>&- 6>&-
-    export JIT_WARM_HOST="$PPID"
-    [ -n "$jit_attempt" ] || return
-    if [ -n "$jit_has_payload" ]; then
-        printf '%s' "$jit_payload" | jit_ask_new_process && exit 0
-    elif [ -z "${JIT_STDIN_IS_SPENT-}" ]; then
-        jit_ask_new_process && exit 0
-    fi
-    export JIT_STDIN_IS_SPENT=1 # so that a hook which then finds stdin empty tells the user
-}
-
-jit_call
+exec 3>&- 4>&- 5>&- 6>&-
+export JIT_WARM_HOST="$PPID"
+[ -n "$jit_attempt" ] || return
+if [ -n "$jit_has_payload" ]; then
+    printf '%s' "$jit_payload" | jit_ask_new_process && exit 0
+elif [ -z "${JIT_STDIN_IS_SPENT-}" ]; then
+    jit_ask_new_process && exit 0
+fi
+export JIT_STDIN_IS_SPENT=1 # so that a hook which then finds stdin empty tells the user

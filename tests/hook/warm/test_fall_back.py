@@ -169,7 +169,7 @@ def test_what_the_helper_saved_but_never_said_is_said_again(project, earlier_byt
     helper = fail_after_saving(project)
     reply = project.bash("make")
     assert (reply.decision, "broken.md" in reply.message) == ("deny", True)
-    assert len(project.log("tool")) == 2  # so the helper did get as far as saving
+    assert f"attempt\t{helper}." in Path(stored.path).read_text()  # so the helper did get as far as saving
     wait_until(lambda: not status())
     assert project.warm_up() != helper
     again = project.warmly(lambda: project.bash("make"))
