@@ -4,7 +4,7 @@ Paths are absolute strings, with forward slashes on every system.
 """
 
 import marshal
-import os as os
+import os
 import stat
 import sys
 from _blake2 import blake2b  # which `hashlib` offers too, after loading OpenSSL

@@ -24,7 +24,6 @@ from jit_context.compiler.problems import Problem, shorten
 from jit_context.compiler.scenes import make_event, scene_for
 from jit_context.index import places
 from jit_context.index.pattern import search
-from jit_context.index.stamp import PROGRAM
 from jit_context.index.table import Table
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge
@@ -37,6 +36,7 @@ from jit_context.model.hit import Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 from jit_context.shell.programs import look_up
+from jit_context.system import PROGRAM
 
 _FILLERS = ("example", "z9")  # two, in case a rule makes an exception for one
 _TRIES = 12

@@ -49,7 +49,7 @@ class Survey:
         """Add a document that an entry's `source` names, before it is read."""
         if path not in self.paths[: self.watched]:
             self.paths.insert(0, path)
-            self.signatures.insert(0, stamp.observe(folder, [path])[0])
+            self.signatures.insert(0, stamp.signature_at(folder, path))
             self.watched += 1
 
 
@@ -63,7 +63,7 @@ class _Walk:
         self.visited: set[str] = set()
 
     def note(self, path: str, rank: int) -> None:
-        self.seen[path] = rank, stamp.observe(self.tree.folder, [path])[0]
+        self.seen[path] = rank, stamp.signature_at(self.tree.folder, path)
 
     def complain(self, file: str, message: str) -> None:
         self.survey.problems.append(Problem("error", file, 1, message))

@@ -23,10 +23,13 @@ def written_back(context: Context) -> list[Hit]:
     """Refuse a call that would put the mask into a file, in the place of the value that the agent never saw."""
     call, tree = context.call, context.tree
     paths = [file.path for file in call.files if file.action == WRITES and _writes_mask(file.content, call)]
-    if context.event.kind != TOOL or not paths:
+    # A command such as `git remote set-url` or `npm config set` stores the words that it is given.
+    storing = [run for run in call.line.runs if MASK_TEXT in str(run) and {"set", "set-url", "config"} & {*run.words}]
+    if context.event.kind != TOOL or not (paths or storing):
         return []
     # A file that holds the mask already is about masks, or is being mended.
     spoilt = [path for path in paths if MASK_TEXT not in system.read_text(system.real(path))]
+    spoilt += [f"the settings of {run.name}" for run in storing]
     entries = [entry for entry in map(tree.entry, tree.listed("tools", "waits")) if entry.action == MASK]
     acting = [entry for entry in entries if not entry.shadow]
     if not spoilt or not acting:

@@ -11,7 +11,7 @@ from itertools import islice
 from jit_context import system
 from jit_context.hints import Callable, Iterable
 from jit_context.index.table import escape, unescape
-from jit_context.system import PROGRAM as PROGRAM
+from jit_context.system import PROGRAM
 
 INDEX = "00-index.tsv"
 _HEAD_CELLS = 6

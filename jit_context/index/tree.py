@@ -51,8 +51,7 @@ class Tree:
 
     def entry(self, id: str) -> Entry:
         if id not in self._entries:
-            rows = self.table(dimension_of(id)).rows("entry", id)
-            self._entries[id] = Entry(system.from_json(rows[0][0]) | {"id": id})
+            self._entries[id] = Entry(self.table(dimension_of(id)).record("entry", id) | {"id": id})
         return self._entries[id]
 
     def entries(self, dimension: str) -> list[Entry]:

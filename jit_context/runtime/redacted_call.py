@@ -23,7 +23,7 @@ def redacted_call(call: ToolCall, cwd: str) -> str:
     if call.command:
         runs = Line(call.command, cwd, call.shell).runs
         text = call.command[: 3 * _LONGEST_SHOWN]
-        parts = {part for run in runs for part in _free_values(run)} | _lines_of_input(runs)
+        parts = {part for run in runs for part in _free_values(run)} | _lines_of_input(runs) | _strings_of_queries(runs)
         for part in sorted(parts, key=len, reverse=True):
             if len(part) >= _SHORTEST_SECRET:
                 text = _without_whole(part, text)
@@ -55,6 +55,13 @@ def _free_values(run: Run) -> list[str]:
         elif role in ("any", "data", "text", "post") or (role == "value" and at not in roles.operands):
             values.append("" if value.startswith("-") else value)
     return [value for value in values if "$" not in value[:1] and not system.exists(resolve(value, run.cwd))]
+
+
+def _strings_of_queries(runs: list[Run]) -> set[str]:
+    """Give the quoted values in what a database client is given, such as a new password."""
+    clients = {run.inside for run in runs if run.is_query and run.inside}
+    texts = [text for client in clients for text in (*client.words, client.stdin or "")]
+    return {string for text in texts for string in text.split("'")[1::2]}
 
 
 def _lines_of_input(runs: list[Run]) -> set[str]:

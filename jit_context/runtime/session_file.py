@@ -84,7 +84,6 @@ class SessionFile:
         """Keep the session's other hooks out until `save`, and read what they have written so far."""
         if not self.path or self._descriptor is not None:
             return
-        os = system.os
         try:
             while True:
                 self._descriptor = system.create_file(self.path, os.O_RDWR | os.O_APPEND)
@@ -140,7 +139,7 @@ class SessionFile:
 
     def prune_others(self) -> None:
         """Delete the sessions, and what was cached for them, that have not been written for a week."""
-        os, state = system.os, system.state_folder()
+        state = system.state_folder()
         oldest = time.time() - _KEPT_SECONDS
         for folder in (sessions_folder(), f"{state}/guards", f"{state}/cache"):
             try:

@@ -25,6 +25,8 @@ _END_OF_VALUE = frozenset(" \t\r\n\"'`;|&<>(),")
 _SIGNS = ("=>", ":=", "=", ":")
 _NAMES_WITHOUT_SIGN = ("secret_access_key", "_authtoken", "bearer")  # as in `npm config set _authToken VALUE`
 _NAMES_OF_MANY_THINGS = ("KEY", "AUTH")
+_WORDS_OF_REAL_KEYS = ("SECRET", "API", "PRIVATE", "ACCESS", "SIGNING", "ENCRYPTION", "MASTER", "LICENSE")
+_SHORTEST_PASSPHRASE = 12
 _QUERY_NAMES = ("key", "sig", "signature")
 _SCHEMES = ("bearer", "basic", "token", "apikey", "digest", "bot", "key", "negotiate", "oauth")
 
@@ -73,6 +75,7 @@ def _after_name(text: str, name_start: int, name_end: int, least: int) -> Found 
         return Found(start, end, name, SURE if looks_random(value) and not is_placeholder(value) else POSSIBLE)
     is_quoted = start > at
     is_variable = is_variable or (name.isupper() and is_quoted and text[name_end] == '"')  # an `env` in JSON
+    is_variable = is_variable or (name.isupper() and _is_passphrase_in_yaml(text, name_end, value))
     is_sure = _cannot_be_code(name, value, is_variable, is_quoted) and not text.startswith("(", end)
     if least == SURE and not is_sure:
         return None
@@ -196,8 +199,12 @@ def _cannot_be_code(name: str, value: str, is_variable: bool, is_quoted: bool) -
     if len(value) < _SHORTEST_SURE_VALUE or (" " in value and not is_variable):
         return False
     if is_variable and name.rstrip("0123456789") not in _NAMES_OF_MANY_THINGS:
-        is_dotted_name = "." in value and value.replace(".", "").isalpha()
-        return looks_like_password(value) or not (is_dotted_name or any(sign in value for sign in "([{"))
+        is_dotted_name = "." in value and all(part.isidentifier() for part in value.rstrip(",;").split("."))
+        if is_dotted_name and not any(char.isdigit() for char in value):
+            return False
+        if is_quoted and _is_key_of_a_store(name, value):
+            return False
+        return looks_like_password(value) or not any(sign in value for sign in "([{")
     is_expression = not is_quoted and ("[" in value or "{" in value or value.partition(".")[0].isalpha())
     if is_expression:
         return False
@@ -205,6 +212,19 @@ def _cannot_be_code(name: str, value: str, is_variable: bool, is_quoted: bool) -
         return True
     has_many_signs = is_quoted and sum(sign in value for sign in "!#$%&(*+=@^") >= 4  # as Django's keys do
     return has_many_signs and looks_random("".join(filter(str.isalnum, value)), shortest=20)
+
+
+def _is_key_of_a_store(name: str, value: str) -> bool:
+    """`STORAGE_KEY = "theme-preference"` names a place, and opens nothing."""
+    is_in_words = value.replace("-", "").replace("_", "").isalpha() and value.islower()
+    return is_in_words and name.endswith("_KEY") and not any(word in name for word in _WORDS_OF_REAL_KEYS)
+
+
+def _is_passphrase_in_yaml(text: str, name_end: int, value: str) -> bool:
+    """The value is all that follows `NAME: ` on its line, and is too long and plain to be a type or an expression."""
+    line = text[name_end : name_end + _LONGEST_JUDGED].partition("\n")[0].rstrip()
+    is_in_words = value.replace("-", "").isalpha() and value.islower()
+    return line == f": {value}" and is_in_words and len(value) >= _SHORTEST_PASSPHRASE
 
 
 def _is_prose(text: str, name: str, at: int, end: int) -> bool:

@@ -1,5 +1,7 @@
 """The files on disk that a pattern or a folder stands for."""
 
+import os
+
 from jit_context import system
 from jit_context.checkout import top_of
 from jit_context.model import limits
@@ -107,7 +109,7 @@ class Disk:
             return []
         if folder not in self._folders:
             try:
-                with system.os.scandir(folder or "/") as items:
+                with os.scandir(folder or "/") as items:
                     self._folders[folder] = sorted((item.name, item.is_dir(follow_symlinks=False)) for item in items)
             except (OSError, ValueError):
                 self._folders[folder] = []

@@ -1,5 +1,7 @@
 """Where the user's Jev settings are, and the modes that they may name."""
 
+import os
+
 from jit_context import system
 
 MODES = ("off", "shadow", "enforce")  # from the least that Jev may do to the most
@@ -11,5 +13,5 @@ def config_path() -> str:
 
 def is_users_own(path: str, project: str) -> bool:
     """False for a settings file that the project may have brought, by setting XDG_CONFIG_HOME for its hooks."""
-    is_private = system.WINDOWS or not system.os.stat(path).st_mode & 0o077  # which no checkout makes a file
+    is_private = system.WINDOWS or not os.stat(path).st_mode & 0o077  # which no checkout makes a file
     return is_private or not system.relative(path, project) or system.relative(system.home(), project) is not None

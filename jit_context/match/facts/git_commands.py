@@ -64,7 +64,14 @@ class GitCommand:
             self._inquiry.check_is_spelt_out(resolve(word, self._run.cwd))
 
     def _checkout(self, only_path: str) -> Iterator[str]:
-        if not _MOVE_BRANCHES.isdisjoint(self._flags) and not only_path:
+        reset_branches = [name for flag in ("-B", "--force-create") for name in self._values.get(flag, [])]
+        if reset_branches and not only_path:
+            start = self._commit(self._run.operands[0] if self._run.operands else "HEAD")
+            reference = f"refs/heads/{reset_branches[-1]}"
+            if tip := self._commit(reference):
+                yield from self._left_behind(tip, [reference], start)
+                self._check_commits_stay(may_switch=bool(self._run.operands))
+        elif not _MOVE_BRANCHES.isdisjoint(self._flags) and not only_path:
             raise Unknown
         words = checked_out(self._run) if self._run.subcommand == "checkout" else []
         if words:

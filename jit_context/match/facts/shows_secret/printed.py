@@ -4,7 +4,7 @@ import os
 
 from jit_context import system
 from jit_context.checkout import top_of
-from jit_context.match.facts.inquiry import Inquiry, Unknown, folder_before_pattern
+from jit_context.match.facts.inquiry import Inquiry, Unknown, folder_before_pattern, is_predictable
 from jit_context.match.facts.shows_secret.reading import (
     ignored_by_git,
     labels_shown,
@@ -84,6 +84,10 @@ class Command:
         if run.roles.last.has("searches"):
             return self._shown_by_search() if self._outputs.lets_out(run, ".env") else {}
         labels = {"the command": [found.label for found in find_secrets(str(run))]}
+        is_known = is_predictable(run) and run.subcommand != "push"
+        has_known_input = run.fed_by or any(file.action == READS for file in self._inquiry.files_of(run))
+        if not (is_known or has_known_input or labels["the command"] or run.roles.having("copy")):
+            raise Unknown(f"jit does not know what `{run.name}` prints or sends")
         for file in self._inquiry.files_of(run):
             if file.action == READS and not (_is_download(run) and not kind_of(file.path)):
                 labels |= self.shown_of_file(file.path)

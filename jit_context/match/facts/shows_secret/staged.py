@@ -1,4 +1,4 @@
-"""The secrets that `git add` or `git commit --all` would newly put into a repository."""
+"""The secrets that `git add` or `git commit` would newly put into a repository."""
 
 from jit_context import system
 from jit_context.checkout import top_of
@@ -7,6 +7,7 @@ from jit_context.match.facts.shows_secret.reading import describe, ignored_by_gi
 from jit_context.model import limits
 from jit_context.model.call import WRITES
 from jit_context.secrets import files
+from jit_context.secrets.found import Found
 from jit_context.secrets.search import find_secrets
 from jit_context.shell.expand import resolve
 from jit_context.shell.files import CallFile
@@ -21,8 +22,9 @@ _FILES_AT_ONCE = 200  # small files are searched together, since a search has a 
 def at_stake(run: Run, inquiry: Inquiry) -> str:
     """A formatter or a build that comes first on the line is trusted to bring in no secret."""
     pathspecs = _pathspecs(run)
+    in_index = {path: _new_labels(path, inquiry) for path in _with_secrets(_staged_before(run, inquiry), inquiry)}
     if not pathspecs:
-        return ""
+        return describe("commit", in_index, inquiry)
     if not run.inside and (system.is_folder(run.cwd) or run.is_cwd_guessed or run.is_elsewhere):
         inquiry.check_is_here(run)
     written = [file for one in inquiry.earlier(run) for file in inquiry.files_of(one) if file.action == WRITES]
@@ -33,7 +35,7 @@ def at_stake(run: Run, inquiry: Inquiry) -> str:
         labels[path] = _new_labels(path, inquiry)
     if "--force" not in run.roles.flags:
         labels = {path: found for path, found in labels.items() if not _fits_any(newly_ignored, path)}
-    return describe("stage", labels, inquiry)
+    return describe("stage", labels | in_index, inquiry)
 
 
 def _pathspecs(run: Run) -> list[str]:
@@ -43,6 +45,16 @@ def _pathspecs(run: Run) -> list[str]:
         return [_WHOLE_CHECKOUT]
     takes_all = not run.roles.flags.isdisjoint(["--all", "--update", "--patch", "--pathspec-from-file"])
     return words or ([_WHOLE_CHECKOUT] if takes_all else [])
+
+
+def _staged_before(run: Run, inquiry: Inquiry) -> list[str]:
+    """A commit takes what is staged already, unless an earlier command on the line may unstage it."""
+    top = top_of(run.cwd) if system.is_folder(run.cwd) and not (run.is_cwd_guessed or run.is_elsewhere) else ""
+    may_unstage = any(one.subcommand in ("reset", "restore", "rm") for one in inquiry.earlier(run))
+    if run.subcommand != "commit" or not top or run.inside or run.operands or may_unstage:
+        return []
+    listed = inquiry.git(top, "diff", "--cached", "--name-only", "-z", "--diff-filter=d")
+    return [f"{top}/{name}" for name in listed.split("\0") if name]
 
 
 def _staged_files(pathspecs: list[str], run: Run, inquiry: Inquiry) -> list[str]:
@@ -74,9 +86,19 @@ def _with_secrets(paths: list[str], inquiry: Inquiry) -> list[str]:
     for start in range(0, len(others), _FILES_AT_ONCE):
         inquiry.check_time_left()
         texts = {path: _text_to_stage(path) for path in others[start : start + _FILES_AT_ONCE]}
-        if find_secrets("\n".join(texts.values())):
-            suspects += [path for path, text in texts.items() if find_secrets(text)]
+        if _found_in("\n".join(texts.values()), inquiry):
+            suspects += [path for path, text in texts.items() if _found_in(text, inquiry)]
     return suspects
+
+
+def _found_in(text: str, inquiry: Inquiry) -> list[Found]:
+    return find_secrets(text) + _copied_secrets(text, inquiry)
+
+
+def _copied_secrets(text: str, inquiry: Inquiry) -> list[Found]:
+    """The values of the project's secrets files, which may have been pasted into code under any name."""
+    project = top_of(inquiry.cwd) or inquiry.cwd
+    return files.find_values_of(files.secrets_files_of(project, files.NEAR), text)
 
 
 def _text_to_stage(path: str) -> str:
@@ -92,7 +114,7 @@ def _text_to_stage(path: str) -> str:
 def _new_labels(path: str, inquiry: Inquiry) -> list[str]:
     """A value that the repository has already, such as a key for tests, is not staged by this call."""
     text = _text_to_stage(path)
-    secrets = files.secrets_in(path, text)
+    secrets = files.secrets_in(path, text) or ([] if files.kind_of(path) else _copied_secrets(text, inquiry))
     if not secrets:
         return []
     try:
