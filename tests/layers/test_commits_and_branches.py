@@ -23,7 +23,8 @@ def test_a_secret_that_is_staged_already_stops_the_commit(shop):
     commands = ["git commit -m x", "git commit -am x", "git reset && git commit -m x"]
     assert [shop.verdict(command) for command in commands] == ["none"] * 3
     shop.write("app.py", f'token = "{TOKEN}"\n')
-    assert shop.verdict("git commit -m x app.py") == "ask"
+    assert shop.verdict("git commit -m x app.py") == shop.verdict("wrapper git add .") == "ask"
+    assert shop.verdict("wrapper git add .gitignore") == "none"
     shop.git("add", "-A")
     assert [shop.verdict(command) for command in commands] == ["ask", "ask", "none"]
 

@@ -12,6 +12,7 @@ from jit_context.shell.expand import resolve
 from jit_context.shell.files import CallFile
 from jit_context.shell.line import Line
 from jit_context.shell.listing import SOME
+from jit_context.shell.programs import look_up
 from jit_context.shell.run import Run
 
 _REDIRECT_GIT = ("GIT_DIR=", "GIT_WORK_TREE=", "GIT_INDEX_FILE=", "GIT_COMMON_DIR=")
@@ -68,6 +69,19 @@ class Inquiry:
         place = self._places.get(run.inside or run, len(self._runs))
         repeated = [later for later in self._runs[place + 1 :] if later.loop is run.loop] if run.loop else []
         return [one for one in self._runs[:place] + repeated if not one.inside and one.shell == run.shell]
+
+    def unwrapped(self, run: Run) -> Run:
+        """Return the known command that a program which we do not know is given, as in `wrapper git add .`."""
+        if run.inside or not run.roles.starts or look_up(run.name):
+            return run
+        at = run.roles.starts[-1] + 1
+        if at >= len(run.words) or not look_up(run.words[at]):
+            return run
+        inner = Run(run.words[at:], run.cwd)
+        inner.is_cwd_guessed, inner.is_elsewhere = run.is_cwd_guessed, run.is_elsewhere
+        inner.loop, inner.shell = run.loop, run.shell
+        self._places[inner] = self._places.get(run, len(self._runs))
+        return inner
 
     def check_is_here(self, run: Run) -> None:
         """Raise Unknown unless the command surely runs on this machine, in a folder that is known."""

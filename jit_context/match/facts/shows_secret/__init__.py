@@ -17,8 +17,9 @@ def at_stake(run: Run | None, file: FileUse | None, inquiry: Inquiry) -> str:
         return _change_at_stake(file, run, inquiry)
     if run is None:
         return describe("show", shown_by_tool(file, inquiry), inquiry)
-    if run.tool == "git" and run.subcommand in ("add", "commit"):
-        return staged.at_stake(run, inquiry)
+    inner = inquiry.unwrapped(run)
+    if inner.tool == "git" and inner.subcommand in ("add", "commit"):
+        return staged.at_stake(inner, inquiry)
     command = Command(run, inquiry)
     labels = command.shown_of_file(file.path) if file else command.shown()
     is_sent = "copy" in run.roles.of or run.tool in ("curl", "ssh", "tar", "zip")

@@ -84,7 +84,8 @@ class Command:
         if run.roles.last.has("searches"):
             return self._shown_by_search() if self._outputs.lets_out(run, ".env") else {}
         labels = {"the command": [found.label for found in find_secrets(str(run))]}
-        is_known = is_predictable(run) and run.subcommand != "push"
+        inner = self._inquiry.unwrapped(run)
+        is_known = is_predictable(inner) and inner.subcommand != "push"
         has_known_input = run.fed_by or any(file.action == READS for file in self._inquiry.files_of(run))
         if not (is_known or has_known_input or labels["the command"] or run.roles.having("copy")):
             raise Unknown(f"jit does not know what `{run.name}` prints or sends")
