@@ -4,7 +4,7 @@ import itertools
 import sys
 from pathlib import Path
 
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.engine import pipeline
 from jit_context.judge.jev.confirm import JevJudge
 from jit_context.judge.judge import Judge

@@ -5,7 +5,7 @@ import typer
 from jit_context.cli import building
 from jit_context.cli.output import Base, Json, plural, print_json, say, say_block
 from jit_context.cli.rebuild import Strict
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.errors import JitError
 from jit_context.index.places import nearest_root
 from jit_context.index.tree import label_of

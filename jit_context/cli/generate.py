@@ -6,7 +6,7 @@ import typer
 
 from jit_context import user_files
 from jit_context.cli import building
-from jit_context.cli.batches import print_batch
+from jit_context.cli.building import print_batch
 from jit_context.cli.output import Base, Json, find_tree, print_json, say
 from jit_context.sources.generators.run import generate
 

@@ -7,7 +7,7 @@ import typer
 
 from jit_context import user_files
 from jit_context.cli import building
-from jit_context.cli.batches import print_changes
+from jit_context.cli.building import print_changes
 from jit_context.cli.output import Base, Json, find_tree, plural, print_json, print_table, say
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree

@@ -16,12 +16,11 @@ from jit_context import system
 from jit_context.checkout import top_of
 from jit_context.compiler import ere
 from jit_context.compiler.entry_rows import add_entry
-from jit_context.compiler.examples import Example
+from jit_context.compiler.examples import Example, make_event, scene_for
 from jit_context.compiler.index_writer import IndexWriter
 from jit_context.compiler.layers import Reading
 from jit_context.compiler.patterns import expand_braces
 from jit_context.compiler.problems import Problem, shorten
-from jit_context.compiler.scenes import make_event, scene_for
 from jit_context.index import places
 from jit_context.index.pattern import search
 from jit_context.index.table import Table

@@ -12,8 +12,7 @@ from jit_context.compiler.problems import Broken, shorten
 from jit_context.index.pattern import APOSTROPHES, fold
 from jit_context.model import limits
 from jit_context.model.entry import Pattern
-from jit_context.shell.flags import is_flag
-from jit_context.shell.invocation import Invocation
+from jit_context.shell.invocation import Invocation, is_flag
 from jit_context.shell.programs import TABLE, Program, base_name, look_up
 from jit_context.shell.roles import Roles
 

@@ -3,12 +3,11 @@
 Entries that match every file would go on arriving for as long as the agent works, so what they add has a limit.
 """
 
-from jit_context.engine.order import is_catch_all
+from jit_context.engine.delivery import is_catch_all
 from jit_context.model import held, limits
 from jit_context.model.hit import ALWAYS, DELIVERED, LISTED, Hit
-from jit_context.model.notices import Notices
 from jit_context.model.session import Session
-from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import Notices, Verdict
 
 _BYTES_KEY = "catch-all bytes"
 

@@ -9,12 +9,10 @@ from jit_context.model import held, limits
 from jit_context.model.entry import MASK, SHOWS_SECRET, Pattern
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
-from jit_context.model.notices import AGENT
-from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import AGENT, Verdict
 from jit_context.secrets import MASK_TEXT, files
 from jit_context.secrets.found import SURE, Found
-from jit_context.secrets.masks import apply_masks, masks_for
-from jit_context.secrets.search import find_secrets
+from jit_context.secrets.search import apply_masks, find_secrets, masks_for
 
 # The outcomes of a hit that masks, as the log and `--json` spell them.
 MASKED = "masked"

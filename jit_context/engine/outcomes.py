@@ -1,9 +1,8 @@
 """Give each hit its outcome, and the event its decision. The strictest wins, and every refusing rule is named."""
 
 from jit_context.engine import backlog, wording
-from jit_context.engine.delivery import add_suggestions, fill_context
+from jit_context.engine.delivery import add_suggestions, fill_context, most_specific_first
 from jit_context.engine.excerpt import has_new_section
-from jit_context.engine.order import most_specific_first
 from jit_context.model import held
 from jit_context.model.entry import BLOCK, precedence
 from jit_context.model.event import REPLY, Event

@@ -15,9 +15,8 @@ from jit_context.model import held
 from jit_context.model.entry import MASK, is_named
 from jit_context.model.event import PROMPT, RESULT, START, TOOL, Event
 from jit_context.model.hit import Hit
-from jit_context.model.notices import Notices
 from jit_context.model.session import Session
-from jit_context.model.verdict import DENY, Verdict
+from jit_context.model.verdict import DENY, Notices, Verdict
 
 
 class Inputs:

@@ -15,9 +15,8 @@ from jit_context.judge.judge import Judge
 from jit_context.match.parsed_call import ParsedCall
 from jit_context.model.event import DENIED, PROMPT, REPLY, TOOL, UNKNOWN, Event
 from jit_context.model.hit import Hit
-from jit_context.model.notices import Notices
 from jit_context.model.session import PROMPT_KEY, REPLY_KEY, Session
-from jit_context.model.verdict import DENY, Verdict
+from jit_context.model.verdict import DENY, Notices, Verdict
 from jit_context.runtime import allowance, host_gaps, log, trees
 from jit_context.runtime.duplicates import Arrival
 from jit_context.runtime.news import News

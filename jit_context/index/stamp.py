@@ -33,10 +33,6 @@ def signature_at(folder: str, path: str) -> str:
         return ""
 
 
-def observe(folder: str, paths: list[str]) -> list[str]:
-    return [signature_at(folder, path) for path in paths]
-
-
 def _summarise(signatures: Iterable[str]) -> str:
     summary, remaining = "", iter(signatures)
     while batch := list(islice(remaining, _SIGNATURES_AT_A_TIME)):

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from statistics import mean
 from typing import Any
 
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.engine import pipeline
 from jit_context.hosts.setups import DEFAULT
 from jit_context.index.tree import Tree

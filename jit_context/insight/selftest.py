@@ -3,10 +3,9 @@
 import copy
 from typing import Any, NamedTuple
 
-from jit_context.compiler.examples import Example
+from jit_context.compiler.examples import Example, make_event, scene_for
 from jit_context.compiler.problems import Problem
 from jit_context.compiler.rows import Report
-from jit_context.compiler.scenes import make_event, scene_for
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
 from jit_context.insight.trial import set_scene

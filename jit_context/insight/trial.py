@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.engine import pipeline
 from jit_context.index.pattern import search
 from jit_context.index.tree import Tree
@@ -25,7 +25,7 @@ from jit_context.model.hit import SUGGESTED, Hit
 from jit_context.model.session import Session
 from jit_context.model.verdict import Verdict
 from jit_context.runtime import allowance
-from jit_context.secrets.masks import apply_masks
+from jit_context.secrets.search import apply_masks
 
 
 def set_scene(trees: list[Tree], cwd: str, edited: Iterable[str] = ()) -> Session:

@@ -8,9 +8,8 @@ from jit_context.index.tree import Tree
 from jit_context.judge.judge import Judge, semantic_settings_path
 from jit_context.model.event import Event
 from jit_context.model.hit import Hit
-from jit_context.model.notices import Notices
 from jit_context.model.session import Session
-from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import Notices, Verdict
 
 if TYPE_CHECKING:
     from jit_context.judge.semantic.models import Models

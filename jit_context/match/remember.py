@@ -2,7 +2,7 @@
 
 from jit_context.hosts import instruction_files
 from jit_context.match.prompt_text import own_words
-from jit_context.model.notices import AGENT, Notices
+from jit_context.model.verdict import AGENT, Notices
 
 _HOW = """If the user wants this kept for later sessions, write it as an entry.
 This project gives entries to its agents when they apply, so that the instruction files stay short.

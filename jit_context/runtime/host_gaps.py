@@ -5,9 +5,8 @@ from jit_context.model import limits, tools
 from jit_context.model.call import ToolCall
 from jit_context.model.event import MESSAGE, PROMPT, REPLY, RESULT, START, TOOL, Event
 from jit_context.model.hit import DELIVERED
-from jit_context.model.notices import Notices
 from jit_context.model.session import Session
-from jit_context.model.verdict import DENY, SEND_BACK, Verdict
+from jit_context.model.verdict import DENY, SEND_BACK, Notices, Verdict
 from jit_context.runtime.stack import Stack
 from jit_context.shell.line import Line
 

@@ -16,7 +16,7 @@ from jit_context.index.stamp import Stamp
 from jit_context.index.table import Table
 from jit_context.index.tree import Tree
 from jit_context.model.entry import DIMENSIONS
-from jit_context.model.notices import Notices
+from jit_context.model.verdict import Notices
 from jit_context.runtime import background
 from jit_context.runtime.folders import own_folder
 

@@ -14,8 +14,8 @@ from jit_context.index.tree import Tree, label_of
 from jit_context.judge.judge import Judge
 from jit_context.model.entry import GUARDING_DIMENSIONS
 from jit_context.model.event import REPLY, RESULT, Event
-from jit_context.model.notices import AGENT, USER, Notices
 from jit_context.model.session import Session
+from jit_context.model.verdict import AGENT, USER, Notices
 from jit_context.runtime import switches
 from jit_context.runtime.stack import Stack
 

@@ -12,8 +12,8 @@ from jit_context.index.tree import Tree
 from jit_context.model import limits
 from jit_context.model.entry import DIMENSIONS, GUARDING_DIMENSIONS
 from jit_context.model.event import Event
-from jit_context.model.notices import Notices
 from jit_context.model.session import PROMPT_KEY, Session
+from jit_context.model.verdict import Notices
 
 
 def nearest(folder: str) -> Tree | None:

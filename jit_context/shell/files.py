@@ -5,7 +5,7 @@ from jit_context.checkout import is_branch, top_of
 from jit_context.model import limits
 from jit_context.model.call import NAMES, READS, WRITES, FileUse
 from jit_context.shell.expand import resolve
-from jit_context.shell.flags import is_assignment
+from jit_context.shell.invocation import is_assignment
 from jit_context.shell.line import Line
 from jit_context.shell.listing import SOME, listed_by
 from jit_context.shell.patches import files_of_apply_patch, files_of_diff

@@ -4,7 +4,7 @@ from jit_context import system
 from jit_context.model import limits
 from jit_context.shell.embedded import translate
 from jit_context.shell.expand import Flow, Scope, resolve
-from jit_context.shell.flags import is_assignment
+from jit_context.shell.invocation import is_assignment
 from jit_context.shell.listing import started_by_finder, with_input_as_arguments
 from jit_context.shell.output import literal_output, note_copy_to_new_file, note_downloads, note_redirects, note_writes
 from jit_context.shell.run import INPUT, Run, is_phrase

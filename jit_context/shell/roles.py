@@ -1,7 +1,6 @@
 """Give each word of a command its role. docs/programs.md lists the roles."""
 
-from jit_context.shell.flags import is_assignment, is_flag, read_flags
-from jit_context.shell.invocation import Invocation, Term, terms_of
+from jit_context.shell.invocation import Invocation, Term, is_assignment, is_flag, read_flags, terms_of
 from jit_context.shell.programs import Program, any_program, look_up
 
 _FILE_TESTS = ("-e", "-f", "-d", "-r", "-w", "-x", "-s", "-L")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from jit_context.hints import Callable
 from jit_context.model.call import POSIX
-from jit_context.shell.flags import is_assignment
+from jit_context.shell.invocation import is_assignment
 from jit_context.shell.programs import base_name
 from jit_context.shell.roles import Roles
 from jit_context.shell.syntax import Command, Word

@@ -1,6 +1,6 @@
 """Which commands' output comes out of the line, and which of the environment's variables that shows."""
 
-from jit_context.shell.flags import is_assignment
+from jit_context.shell.invocation import is_assignment
 from jit_context.shell.run import INPUT, Run
 from jit_context.shell.syntax import Word
 

@@ -2,7 +2,7 @@
 
 from jit_context.checkout import top_of
 from jit_context.shell.expand import Flow, Scope, listed_paths, resolve
-from jit_context.shell.flags import is_assignment
+from jit_context.shell.invocation import is_assignment
 from jit_context.shell.run import ERREXIT, PIPEFAIL, Run
 
 _TOP_OF_CHECKOUT = "$(git rev-parse --show-toplevel)"

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from jit_context.engine.order import specificity_of
+from jit_context.engine.delivery import specificity_of
 
 
 def filler(size):

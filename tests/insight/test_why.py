@@ -1,6 +1,6 @@
 import pytest
 
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.index.tree import Tree
 from jit_context.insight.trial import try_event
 from jit_context.runtime import trees

@@ -17,7 +17,7 @@ from jit_context.judge.chosen import ChosenJudge, local_judge
 from jit_context.judge.judge import Judge, semantic_settings_path
 from jit_context.judge.semantic import encoder, settings
 from jit_context.judge.semantic.models import Models
-from jit_context.model.notices import Notices
+from jit_context.model.verdict import Notices
 from jit_context.runtime import trees
 from tests.project import JIT, Project
 

@@ -7,8 +7,7 @@ import string
 import pytest
 
 from jit_context.secrets import MASK_TEXT, files
-from jit_context.secrets.masks import apply_masks, masks_for
-from jit_context.secrets.search import find_secrets, redacted
+from jit_context.secrets.search import apply_masks, find_secrets, masks_for, redacted
 from tests.secrets.samples import PLACEHOLDERS, PRIVATE_KEY, VARIABLES, pem, random_text
 
 SECRET = random_text(36, 11)

@@ -5,7 +5,7 @@ from jit_context.engine.tampering.commands import refuse_users_command
 from jit_context.index.tree import Tree
 from jit_context.match.parsed_call import ParsedCall
 from jit_context.model.event import Event
-from jit_context.model.notices import Notices
+from jit_context.model.verdict import Notices
 
 __all__ = ["refuse_users_command", "warn"]
 

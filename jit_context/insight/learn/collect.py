@@ -3,8 +3,16 @@
 from dataclasses import dataclass, field
 
 from jit_context.insight.learn import missing_paths, recurring, wrong_use
-from jit_context.insight.learn.lesson import ENVIRONMENT, MISSING_PATH, RECURRING, USAGE, Evidence, Lesson, Mistake
-from jit_context.insight.learn.steps import Step
+from jit_context.insight.learn.lesson import (
+    ENVIRONMENT,
+    MISSING_PATH,
+    RECURRING,
+    USAGE,
+    Evidence,
+    Lesson,
+    Mistake,
+    Step,
+)
 from jit_context.insight.transcripts.history import History
 from jit_context.model.event import RESULT
 

@@ -5,8 +5,7 @@ from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 from jit_context import system
-from jit_context.insight.learn.lesson import MISSING_PATH, Mistake
-from jit_context.insight.learn.steps import Step
+from jit_context.insight.learn.lesson import MISSING_PATH, Mistake, Step
 from jit_context.model.call import WRITES
 
 _IS_MISSING = re.compile(r"no such file or directory|does not exist", re.I)

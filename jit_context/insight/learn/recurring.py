@@ -2,8 +2,7 @@
 
 import re
 
-from jit_context.insight.learn.lesson import RECURRING, Mistake
-from jit_context.insight.learn.steps import Step, flags_of, head_of
+from jit_context.insight.learn.lesson import RECURRING, Mistake, Step, flags_of, head_of
 from jit_context.shell.run import Run
 
 _TELLS_OF_ERROR = re.compile(r"error|fail|fatal|cannot|can't|unable|not |no such|missing|refused|invalid|⚠|✖|✗|×", re.I)

@@ -3,7 +3,7 @@
 import re
 
 from jit_context import checkout, system
-from jit_context.compiler.scenes import make_event
+from jit_context.compiler.examples import make_event
 from jit_context.engine import pipeline
 from jit_context.index.tree import Tree
 from jit_context.insight.learn.lesson import MISSING_PATH, Lesson

@@ -3,8 +3,7 @@
 import re
 import shlex
 
-from jit_context.insight.learn.lesson import ENVIRONMENT, USAGE, Mistake
-from jit_context.insight.learn.steps import Step, flags_of, head_of, settings_of
+from jit_context.insight.learn.lesson import ENVIRONMENT, USAGE, Mistake, Step, flags_of, head_of, settings_of
 from jit_context.shell.run import Run
 
 _WORD = r"""[`'"‘]?(?P<word>-{0,2}\w[\w:.-]*\w|-?\w)[`'"’]?"""

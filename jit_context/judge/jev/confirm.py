@@ -12,9 +12,8 @@ from jit_context.model import held
 from jit_context.model.entry import ASK, BLOCK
 from jit_context.model.event import TOOL, Event
 from jit_context.model.hit import Hit
-from jit_context.model.notices import AGENT
 from jit_context.model.session import Session
-from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import AGENT, Verdict
 
 if TYPE_CHECKING:
     from jit_context.judge.jev.questions import Inquiry

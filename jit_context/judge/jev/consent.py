@@ -5,7 +5,7 @@ from jit_context.checkout import project_of
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.judge.jev.place import MODES, config_path, is_users_own
-from jit_context.model.notices import Notices
+from jit_context.model.verdict import Notices
 
 
 def mode_for(tree: Tree, notices: Notices | None = None) -> str:

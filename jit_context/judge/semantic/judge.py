@@ -12,9 +12,8 @@ from jit_context.model import held, limits
 from jit_context.model.event import PROMPT, Event
 from jit_context.model.fit import PLAIN_FIT
 from jit_context.model.hit import Hit
-from jit_context.model.notices import Notices
 from jit_context.model.session import Session
-from jit_context.model.verdict import Verdict
+from jit_context.model.verdict import Notices, Verdict
 
 if TYPE_CHECKING:
     from jit_context.judge.semantic.encoder import Encoder, Vectors

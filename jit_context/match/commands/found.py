@@ -1,8 +1,7 @@
 """A match in a command line."""
 
 from jit_context.match.commands.words import without_flags
-from jit_context.shell.flags import is_flag, read_flags
-from jit_context.shell.invocation import Invocation
+from jit_context.shell.invocation import Invocation, is_flag, read_flags
 from jit_context.shell.programs import any_program
 from jit_context.shell.roles import Roles
 from jit_context.shell.run import Run

@@ -3,7 +3,7 @@
 from jit_context.match.commands.found import Found, invocations_from
 from jit_context.match.commands.words import without_flags
 from jit_context.model.entry import Pattern
-from jit_context.shell.flags import is_assignment, is_flag
+from jit_context.shell.invocation import is_assignment, is_flag
 from jit_context.shell.run import NOT_RUN, Run, is_phrase
 
 # `GRANT TRUNCATE ON orders` truncates nothing, and Redis's `HELP FLUSHALL` flushes nothing.

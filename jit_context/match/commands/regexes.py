@@ -6,7 +6,7 @@ from jit_context.match.commands.found import Found, invocations_from
 from jit_context.match.commands.phrases import has_phrase
 from jit_context.match.commands.words import possible_starts, spans
 from jit_context.model.entry import Pattern
-from jit_context.shell.flags import is_flag
+from jit_context.shell.invocation import is_flag
 from jit_context.shell.line import Line
 from jit_context.shell.programs import base_name, look_up
 from jit_context.shell.roles import Roles

@@ -1,8 +1,7 @@
 """Compare a plain `match` with a program of the table, word by word and in any spelling, wherever it may start."""
 
 from jit_context.model.entry import Pattern
-from jit_context.shell.flags import is_flag, read_flags
-from jit_context.shell.invocation import Invocation, Term
+from jit_context.shell.invocation import Invocation, Term, is_flag, read_flags
 from jit_context.shell.programs import Program, any_program, look_up
 from jit_context.shell.roles import Roles
 from jit_context.shell.run import Run

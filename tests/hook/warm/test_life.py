@@ -14,7 +14,7 @@ import pytest
 from jit_context import system
 from jit_context.hosts.commands import guarded, portable
 from jit_context.install import commands
-from jit_context.install.helper_trial import why_no_helper
+from jit_context.install.warm import why_no_helper
 from jit_context.runtime import warm_folder
 from tests.project import JIT, REPOSITORY
 from tests.warm import hosts, status, wait_until
