@@ -97,7 +97,7 @@ def answer(
         event.parts = tuple(word for word in arguments if word in PARTS) or PARTS
         attempt = _value_of(_ATTEMPT, arguments)
         # A shell drops the line end of what it passes to a helper, and duplicates are known by their payload.
-        live = LiveEvent(event, _registration(arguments), attempt, models)
+        live = LiveEvent(event, _registration(arguments, event.starts_session), attempt, models)
         verdict = live.answer(data.rstrip())
         if chores is None:
             live.write_log()
@@ -144,9 +144,12 @@ def _value_of(option: str, arguments: list[str]) -> str:
     return next((word.removeprefix(option) for word in arguments if word.startswith(option)), "")
 
 
-def _registration(arguments: list[str]) -> str:
+def _registration(arguments: list[str], starts_session: bool) -> str:
+    """A portable command reads the recorded launcher, which this keeps up to date."""
     via = _value_of(_VIA, arguments)
-    if via and not sys.flags.no_site:  # a portable command had to search for `jit`; next time it need not
+    had_to_search_for_jit = not sys.flags.no_site
+    may_be_an_older_record = starts_session and not system.getenv("JIT_WARM_HOST")  # which asks for no helper
+    if via and (had_to_search_for_jit or may_be_an_older_record):
         from jit_context.install.commands import record_launcher
 
         record_launcher()

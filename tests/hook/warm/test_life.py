@@ -184,6 +184,15 @@ def test_commands_whose_text_is_fixed_get_a_helper_with_no_init(project, monkeyp
     assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
 
 
+def test_a_launcher_that_was_recorded_before_helpers_were_usual_gets_one(project):
+    system.replace(commands.launcher_path(), commands.launcher_text(is_warm=False).encode())
+    project.command = portable("codex")
+    project.start()
+    for _ in range(2):
+        assert project.bash(PUSH).decision == "deny"
+    assert project.warmly(lambda: project.bash(PUSH)).decision == "deny"
+
+
 @pytest.mark.parametrize(
     ("command", "reason"),
     [
