@@ -14,6 +14,7 @@ import pytest
 
 from jit_context.cli.app import COMMANDS
 from jit_context.compiler.keys import KEYS
+from tests.cli.test_help import EVERY_COMMAND
 from tests.project import JIT, REPOSITORY
 
 PAGES = [*sorted(REPOSITORY.glob("*.md")), *sorted((REPOSITORY / "docs").glob("*.md"))]
@@ -37,6 +38,8 @@ def is_as_shown(printed, shown):
 @pytest.mark.parametrize("page", list(filter(has_examples, PAGES)), ids=lambda page: page.name)
 def test_examples_do_what_the_page_shows(project, home, page):
     (home / ".gitconfig").write_text(GIT_SETTINGS)
+    if page.name == "cookbook.md":
+        subprocess.run(["git", "init", "-q", "-b", "main"], cwd=project.root, check=True)  # for the rule on a branch
     environment = os.environ | {"PATH": f"{Path(JIT).parent}{os.pathsep}{os.environ['PATH']}"}
     for kind, path, text in blocks(page):
         if path:
@@ -52,13 +55,30 @@ def test_examples_do_what_the_page_shows(project, home, page):
     report = project.json("dry-run", "--strict")
     assert report["problems"] == []
     if page.name == "cookbook.md":
-        assert [{one["key"] for one in entry["examples"]} for entry in report["verdicts"]] == [{"fires", "quiet"}] * 15
+        recipes = page.read_text("utf-8").count("\n## ") - 1  # one heading is that of a recipe's document
+        kinds = [{one["key"] for one in entry["examples"]} for entry in report["verdicts"]]
+        assert kinds == [{"fires", "quiet"}] * recipes
 
 
 def test_the_manual_names_every_command_and_key():
     text = {page.stem: page.read_text("utf-8") for page in PAGES}
     assert [name for names in COMMANDS.values() for name in names if f"`jit {name}" not in text["commands"]] == []
-    assert [key for keys in KEYS.values() for key in keys if f"`{key}`" not in text["entries"] + text["jev"]] == []
+    assert [key for keys in KEYS.values() for key in keys if f"`{key}`" not in text["entries"] + text["judges"]] == []
+
+
+def test_the_manual_names_every_option():
+    """`jit new` has an option for each key, which the manual says once."""
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    commands = [command for typed, command in EVERY_COMMAND.items() if typed not in ("jit", "jit new")]
+    options = {name for command in commands for option in command.params for name in option.opts if name[0] == "-"}
+    assert [name for name in sorted(options) if not re.search(rf"{name}(?![\w-])", manual)] == []
+
+
+def test_the_manual_names_every_rule_of_the_safety_layers():
+    page = (REPOSITORY / "docs/layers.md").read_text("utf-8")
+    for layer in ("git-safety", "destructive", "secrets"):
+        rules = list((REPOSITORY / "layers" / layer / "tools").glob("*.md"))
+        assert rules and [rule.stem for rule in rules if f"`{rule.stem}`" not in page] == []
 
 
 def test_the_picture_shows_what_the_hook_says():

@@ -14,14 +14,13 @@ from jit_context.version import VERSION
 
 # Each is the `command` of the module of its name: a function, or a Typer with subcommands.
 COMMANDS = {
-    "Set up": ("adopt", "init", "doctor", "uninstall"),
-    "Write entries": ("new", "generate", "import", "layers"),
-    "Find and try entries": ("list", "search", "dry-run", "rebuild"),
-    "See what they do in sessions": ("watch", "stats", "replay", "learn"),
+    "Start here": ("init", "new", "dry-run", "doctor", "layers"),
+    "Bring what you have": ("adopt", "import", "generate"),
     "When a rule is in the way": ("allow", "off", "on"),
+    "See what entries do": ("list", "search", "watch", "stats", "replay", "learn"),
     "Share with a team": ("check", "export"),
     "Let a model judge (optional)": ("report", "route", "semantic", "jev"),
-    "Connect a coding agent by hand": ("hook",),
+    "Seldom needed": ("rebuild", "uninstall", "hook"),
 }
 
 

@@ -1,11 +1,20 @@
 """The examples that end each command's help. A test checks that every command has one, and that each parses."""
 
 EXAMPLES = {
-    "jit": ["jit adopt", "jit init", "jit dry-run --prompt 'How do I make a release?'"],
-    "jit init": ["jit init", "jit init --user --warm"],
+    "jit": [
+        "jit init",
+        "jit new vocabulary billing --keywords invoice --body 'Money is in cents.'",
+        "jit dry-run --prompt 'Why is this invoice wrong?'",
+    ],
+    "jit init": ["jit init", "jit init --host codex --host gemini", "jit init --user"],
     "jit doctor": ["jit doctor"],
-    "jit uninstall": ["jit uninstall --mine", "jit uninstall --user"],
-    "jit adopt": ["jit adopt", "jit adopt --plan jit-adopt.yaml --dry-run", "jit adopt --undo"],
+    "jit uninstall": ["jit uninstall", "jit uninstall --team"],
+    "jit adopt": [
+        "jit adopt",
+        "jit adopt --plan jit-adopt.yaml --dry-run",
+        "jit adopt --agent claude",
+        "jit adopt --undo",
+    ],
     "jit new": [
         "jit new vocabulary billing --keywords 'billing, invoice'",
         "jit new paths migrations --globs db/migrations/",

@@ -1,3 +1,4 @@
+import re
 import shlex
 
 import pytest
@@ -13,11 +14,11 @@ def every_command(command, typed="jit"):
         yield from every_command(subcommand, f"{typed} {name}")
 
 
-ALL = dict(every_command(typer.main.get_command(make_app())))
+EVERY_COMMAND = dict(every_command(typer.main.get_command(make_app())))
 
 
 def test_every_command_and_subcommand_has_an_example_of_itself():
-    assert set(EXAMPLES) == set(ALL)
+    assert set(EXAMPLES) == set(EVERY_COMMAND)
     for typed, examples in EXAMPLES.items():
         assert examples and all(example.startswith(typed) for example in examples), typed
 
@@ -25,9 +26,9 @@ def test_every_command_and_subcommand_has_an_example_of_itself():
 @pytest.mark.parametrize("example", sorted({example for examples in EXAMPLES.values() for example in examples}))
 def test_an_example_uses_only_options_and_values_that_its_command_takes(example):
     words = shlex.split(example.partition(" < ")[0])
-    typed = max((name for name in ALL if name.split() == words[: len(name.split())]), key=len)
+    typed = max((name for name in EVERY_COMMAND if name.split() == words[: len(name.split())]), key=len)
     assert typed != "jit"
-    ALL[typed].make_context(typed, words[len(typed.split()) :])  # raises on a usage error
+    EVERY_COMMAND[typed].make_context(typed, words[len(typed.split()) :])  # raises on a usage error
 
 
 @pytest.mark.parametrize("typed", ["jit", "jit new", "jit layers", "jit jev enforce"])
@@ -40,6 +41,11 @@ def test_help_groups_the_commands_in_the_order_of_use(project):
     shown = project.jit("--help")
     places = [shown.index(f" {group} ") for group in COMMANDS]
     assert places == sorted(places)
+
+
+def test_help_leads_with_the_commands_that_a_newcomer_needs(project):
+    listed = re.findall(r"^│ ([a-z][a-z-]+) ", project.jit("--help"), re.M)
+    assert listed[:5] == ["init", "new", "dry-run", "doctor", "layers"]
 
 
 def test_dry_run_calls_an_entry_broken_and_its_json_keeps_the_released_word(project):
