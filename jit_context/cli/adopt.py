@@ -26,7 +26,7 @@ _PLAN = "Check this plan, report what it does, and apply it."
 _AGENT = f"Have your own agent fill in the plan, and go on: {', '.join(headless.AGENTS)}."
 _UNDO = "Put all adopted text back, with the edits made since."
 _DRY_RUN = "Show the plan or its report, and change no instruction file or entry."
-_NEARLY_ALWAYS = 0.9  # of the commits
+_MOSTLY = 2 / 3  # of the commits
 
 
 def command(
@@ -217,9 +217,9 @@ def _print_warnings(adoption: adopt.Adoption, sections: list[dict[str, Any]], co
         text = adoption.remains.get(document.file, document.text)
         if notice := export.cut_off_notice(adoption.survey.tree, document.file, text):
             say(notice, "yellow")
-    common = [row for row in sections if row["place"] == MOVE and row["commits"] >= _NEARLY_ALWAYS * commits > 0]
+    common = [row for row in sections if row["place"] == MOVE and row["commits"] >= _MOSTLY * commits > 0]
     if common:
-        say(f"Nearly every commit gets {plural(len(common), 'section')} of these. They save only on other work.")
+        say(f"Most commits get {len(common)} of these entries, which therefore save only on other kinds of work.")
 
 
 def _print_next_steps(adoption: adopt.Adoption, plan: Path) -> None:

@@ -19,7 +19,7 @@ from jit_context.sources.instructions.repository import Repository
 from jit_context.sources.instructions.survey import COMMITS, Survey
 
 _FILE = "jit-adopt.yaml"
-_BLANK_MARK = "# By this digest, jit can tell whether the plan has been edited: "
+_BLANK_MARK = "# Ignore this line, by which jit knows a plan that no one has edited: "
 _MOST_FOLDERS = 40
 _MOST_ENDINGS = 10
 

@@ -7,7 +7,6 @@ import os
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 from posixpath import basename, dirname
 
@@ -28,7 +27,6 @@ from jit_context.sources.project import Project
 
 MOST_BYTES = 8000
 _ROOM_FOR_MARKERS = 80
-_LONGEST_TRIGGER = 32  # characters, in the line of an adopted entry
 _READY_MADE_FOLDERS = {folder_for(name) for name in shipped.names()}
 _HEAD = f"## More instructions\n\njit's hooks deliver these when they apply. Without them, look in `{TREE}/`:\n"
 _NO_ENTRIES = f"There are no entries in `{TREE}/` yet."
@@ -192,21 +190,12 @@ def _by_folder(lines: dict[str, str]) -> list[str]:
 
 
 def _adopted_line(entry: Adopted) -> str:
-    """Every session pays for this line, and the file's name already says what the heading did."""
+    """Every session pays for this line. Only reference is described, since the agent must think of reading that."""
     try:
         form = entry.form
-        commands = [f"`{command}`" for command in form.commas("before") if command != "edit"]
-        globs = [f"`{glob}`" for glob in form.commas("globs")]
-        description = shorten(form.text("description"), 120)
+        return "" if "before" in form or "globs" in form else shorten(form.text("description"), 120)
     except Broken:
         return ""
-    triggers = [f"before {_first_few(commands)}" if commands else "", f"for {_first_few(globs)}" if globs else ""]
-    return ", ".join(filter(None, triggers)) or description
-
-
-def _first_few(items: list[str]) -> str:
-    count = max(1, sum(length <= _LONGEST_TRIGGER for length in accumulate(len(item) + 1 for item in items)))
-    return " ".join(items[:count]) + (" ..." if items[count:] else "")
 
 
 def _full_line(entry: Entry) -> str:
