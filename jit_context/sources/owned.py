@@ -13,10 +13,12 @@ from pathlib import Path
 from jit_context import system, user_files
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
-from jit_context.model.entry import DIMENSIONS, MANUAL, MOST_BYTES
+from jit_context.model.entry import DIMENSIONS, MANUAL, MOST_BYTES, project_path
+from jit_context.runtime.folders import own_folder
 from jit_context.sources import min_version
 
 _STAMP = re.compile(r"^# Written by `jit ([^`\n]+)` \((\w+)\)\. Edit it, and it is yours\.\n", re.M)
+_SET_ASIDE = ".discovery/replaced"
 
 
 @dataclass
@@ -131,6 +133,15 @@ def ignoring(path: Path, patterns: list[str]) -> dict[Path, str]:
         raise JitError(f"{path} is saved as {present.encoding.upper()}, which git cannot read. Save it as UTF-8.")
     gap = "\n" if present.text and not present.text.endswith("\n") else ""
     return {path: present.text + gap + "".join(f"{pattern}\n" for pattern in missing)}
+
+
+def set_aside(tree: Tree, layer: str, name: str, text: str, dry_run: bool = False) -> str:
+    """Keep, where git ignores it, what may be the last copy of an entry. Return its path from the project's root."""
+    copy = f"{_SET_ASIDE}/{layer}/{Path(name).stem}-{system.digest(text)[-8:]}.txt"
+    if not dry_run:
+        own_folder(tree, system.parent(copy))
+        user_files.write({Path(tree.folder, copy): text})
+    return project_path(copy)
 
 
 def is_vacant(path: Path) -> bool:

@@ -109,6 +109,7 @@ def test_personal_settings_give_private_rules(project):
 
 def test_an_ignore_file_keeps_every_agent_from_its_paths(project):
     lines = "# Private\nsecrets/\n*.key\n!public.key\nmy notes.txt\na,b.txt\nnode_modules/\n!include .gitignore\n"
+    lines += "package-lock.json\n*.lock\n"
     project.write(".cursorignore", lines.replace("\n", "\r\n").encode("utf-16"))
     project.write("api/.aiexclude", "/data.csv\n*.dump\n")
     project.write(".geminiignore", "# Nothing yet\n")
@@ -118,6 +119,7 @@ def test_an_ignore_file_keeps_every_agent_from_its_paths(project):
     refused = ["cat secrets/a", "cp src/a.key b", "echo > a.key", "cat 'my notes.txt'", "cat a,b.txt"]
     refused += ["cat node_modules/a/b.js", "head api/data.csv", "cat api/b/c.dump"]
     passed = ["cat public.key", "cat notes.txt", "cat b.txt", "rm -rf node_modules", "grep -r TODO .", "ls secrets"]
+    passed += ["rm package-lock.json uv.lock"]
     passed += ["cat data.csv", "cat api/b/data.csv", "cat c.dump", "git add -A"]
     assert [command for command in refused + passed if project.verdict(command) == "deny"] == refused
     assert project.read("secrets/a").decision == project.edit("secrets/a").decision == "deny"

@@ -68,6 +68,27 @@ def test_a_repository_is_copied_in_and_the_hook_needs_it_no_more(project, source
     assert files_in(project) == {}
 
 
+def test_what_git_ignores_in_a_folder_stays_out_of_the_shared_copy(project):
+    project.git("init")
+    project.write(".gitignore", "*.local.md\nnode_modules/\n")
+    for folder in ("rules", "node_modules/package"):
+        project.write(f"{folder}/tools/deploy.md", rule("acme deploy"))
+    project.write("rules/tools/mine.local.md", rule("acme private"))
+    assert "mine.local.md" in project.jit("layers", "add", "./rules")
+    project.jit("layers", "add", "./node_modules/package")
+    assert [path.name for path in project.tree.glob("tools/*/*.md")] == ["deploy.md", "deploy.md"]
+
+
+@pytest.mark.parametrize("command", ["remove", "update"])
+def test_the_last_copy_of_a_folders_entry_is_kept(project, command):
+    project.write("rules/tools/deploy.md", rule("acme deploy"))
+    project.write("rules/tools/drop.md", rule("acme drop"))
+    project.jit("layers", "add", "./rules")
+    (project.root / "rules/tools/drop.md").unlink()
+    assert ".discovery/replaced" in project.jit("layers", command, "rules")
+    assert [path.read_text() for path in project.tree.glob(".discovery/replaced/*/*.txt")] == [rule("acme drop")]
+
+
 def test_an_update_names_each_refusal_that_went(project, source):
     project.jit("layers", "add", source.url)
     (source.root / "tools/deploy.md").unlink()

@@ -5,19 +5,15 @@ spare only where the very same lines are elsewhere. Two lines that are merely al
 """
 
 import re
-from pathlib import Path
 
-from jit_context import system, user_files
 from jit_context.compiler.frontmatter import read_text
 from jit_context.compiler.problems import Broken
-from jit_context.model.entry import project_path, split_frontmatter
-from jit_context.runtime.folders import own_folder
+from jit_context.model.entry import split_frontmatter
 from jit_context.sources import owned
 from jit_context.sources.batch import Batch
 from jit_context.sources.instructions.first_format import own_text
 
 _KEYS_OF_RULES = ("tool", "match", "until")
-_REPLACED = ".discovery/replaced"
 
 
 def entries_of(batch: Batch) -> dict[str, str]:
@@ -47,11 +43,8 @@ def is_trimmed(entry: str, successor: str) -> bool:
 
 def set_aside(batch: Batch, name: str, text: str, dry_run: bool) -> None:
     """Keep a copy of an entry that is about to be replaced, where git ignores it."""
-    copy = f"{_REPLACED}/{batch.layer}/{Path(name).stem}-{system.digest(text)[-8:]}.txt"
-    if not dry_run:
-        own_folder(batch.tree, system.parent(copy))
-        user_files.write({Path(batch.tree.folder, copy): text})
-    message = f"Its original no longer has all of its text. The entry as it was is kept in {project_path(copy)}."
+    copy = owned.set_aside(batch.tree, batch.layer, name, text, dry_run)
+    message = f"Its original no longer has all of its text. The entry as it was is kept in {copy}."
     batch.note("replaced", owned.in_layer(name, batch.layer), message)
 
 

@@ -8,10 +8,10 @@ from jit_context.sources.batch import Batch
 from jit_context.sources.importers.locations import RuleFile
 from jit_context.sources.project import as_glob, as_our_glob
 
-# These are listed to save context, not to protect them. Builds and clean-ups have to go on changing them.
+# These are listed to save context, not to protect them. Builds, installs and clean-ups go on changing them.
 _BUILD_OUTPUT = re.compile(
     r"(\*\*/|/)?(node_modules|dist|build|out|target|coverage|logs?|te?mp|\.?venv|__pycache__|\.next|\.nuxt|\.\w*cache"
-    r"|\*\.(log|tmp|pyc|o|class|map|min\.js|min\.css))(/\*{0,2})?"
+    r"|\*\.(log|tmp|pyc|o|class|map|min\.js|min\.css|lock)|\.git|[\w*.-]+(\.lockb?|-lock\.(json|yaml))|go\.sum)(/\*{0,2})?"
 )
 
 

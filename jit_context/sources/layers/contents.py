@@ -20,13 +20,13 @@ class Contents:
     left_out: dict[str, str] = field(default_factory=dict)  # a file of the source, and why
 
 
-def read(folder: Path) -> Contents:
-    """Raises JitError if an entry cannot be read, or there is none."""
+def read(folder: Path, private: frozenset[Path] = frozenset()) -> Contents:
+    """Leave out the `private` files and folders. Raises JitError if an entry cannot be read, or there is none."""
     contents = Contents()
     folder = folder.resolve()
     for dimension in DIMENSIONS:
         if os.path.lexists(folder / dimension):
-            _add(contents, folder, folder / dimension)
+            _add(contents, folder, folder / dimension, private)
     if not contents.texts:
         shape = ", ".join(f"{dimension}/" for dimension in DIMENSIONS)
         reasons = "".join(f" {file} is left out: {why}." for file, why in contents.left_out.items())
@@ -34,18 +34,20 @@ def read(folder: Path) -> Contents:
     return contents
 
 
-def _add(contents: Contents, folder: Path, path: Path) -> None:
+def _add(contents: Contents, folder: Path, path: Path, private: frozenset[Path]) -> None:
     name = path.relative_to(folder).as_posix()
     target = Path(os.path.realpath(path))
     if not target.is_relative_to(folder):
         contents.left_out[name] = "it is a link out of the source"
+    elif not private.isdisjoint([path, target, *target.parents]):
+        contents.left_out[name] = "git ignores it there, and a copy would be committed"
     elif path.is_symlink() and not target.is_file():
         contents.left_out[name] = "it is a link, and not to a file"
     elif path.is_dir():
         for inner in sorted(path.iterdir()):
             is_hidden = inner.name.startswith(".") and not (inner.name[1:2].isalpha() and inner.suffix == ".md")
             if not (is_hidden or is_readme(inner.name) or inner.name == INDEX):
-                _add(contents, folder, inner)
+                _add(contents, folder, inner, private)
     elif path.suffix.lower() != ".md":
         contents.left_out[name] = "an entry's name ends in .md"
     elif not name.isprintable() or "\\" in name:

@@ -9,15 +9,16 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
-from jit_context import user_files
+from jit_context import system, user_files
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.sources import min_version, owned
 from jit_context.sources.layers import contents, record, shipped
 from jit_context.sources.layers.contents import Contents
-from jit_context.sources.layers.record import READY_MADE, Layer
+from jit_context.sources.layers.record import FOLDER, READY_MADE, Layer
 from jit_context.sources.layers.refusals import Refusals, compare, rules_of
 
 _FORMERLY = re.compile(r"^# formerly:(.*)", re.M)
@@ -55,8 +56,10 @@ def copy_in(tree: Tree, layer: Layer, source: Contents, restore: bool = False) -
     layer = replace(layer, entries=sorted(texts.keys() | deleted | _formers_of(held_back)))
     records = record.files_for(tree, layers | {layer.name: layer})
     before = rules_of(tree, layer.folder)
+    notices = _keep_last_copies(tree, previous, texts) if previous else []
     with nullcontext() if previous and not restore else _recorded_as_empty(tree, layers, layer):
         changes = owned.sync(tree, layer.owner, layer.folder, texts, records=records, private=layer.private)
+    changes.notices += notices
     were_there = {owned.in_layer(name, layer.folder) for name in present}
     successors = _successors({name: text for name, text in texts.items() if name not in present}, layer.folder)
     return Outcome(
@@ -79,10 +82,26 @@ def remove(tree: Tree, name: str) -> owned.Changes:
         raise JitError(f'There is no layer called "{name}". The layers are {known}.')
     layer = layers.get(name, Layer(name, READY_MADE, name))
     others = {other: layers[other] for other in layers if other != name}
+    notices = _keep_last_copies(tree, layer, staying={})
     with _recorded_as_empty(tree, layers, layer):
         changes = owned.sync(tree, layer.owner, layer.folder, {})
     user_files.write(record.files_for(tree, others))
+    changes.notices += notices
     return changes
+
+
+def _keep_last_copies(tree: Tree, layer: Layer, staying: dict[str, str]) -> list[str]:
+    """A folder has no history, and people delete one once it is copied. Return a notice if an entry was set aside."""
+    if layer.kind != FOLDER:
+        return []
+    source = Path(tree.root, layer.source, layer.subfolder)
+    copies = {copy.file.replace(f"/{layer.folder}/", "/", 1): copy for copy in layer.copies_in(tree)}
+    kept = [
+        owned.set_aside(tree, layer.folder, name, copy.text)
+        for name, copy in copies.items()
+        if copy.is_as_written and name not in staying and not (source / name).exists()
+    ]
+    return [f"  Entries that {layer.source} no longer has are kept in {system.parent(kept[0])}/."] if kept else []
 
 
 def is_wholly_deleted(tree: Tree, name: str) -> bool:

@@ -115,7 +115,15 @@ def _from_folder(layer: Layer, root: str) -> tuple[Layer, Contents]:
     # The project's own commit would say nothing of the layer, and change with every update.
     is_elsewhere = checkout.top_of(folder.as_posix()) != checkout.top_of(system.real(root))
     commit = git.ask(str(folder), "rev-parse", "--verify", "HEAD") if is_elsewhere else ""
-    return replace(layer, commit=commit), contents.read(folder)
+    return replace(layer, commit=commit), contents.read(folder, frozenset() if layer.private else _ignored_in(folder))
+
+
+def _ignored_in(folder: Path) -> frozenset[Path]:
+    """Return what git ignores in a source. Of one that it ignores as a whole, as it does a package, nothing counts."""
+    if git.ask(str(folder), "check-ignore", "."):
+        return frozenset()
+    listed = git.ask(str(folder), "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    return frozenset(folder / name for name in listed.split("\0") if name)
 
 
 def _from_git(layer: Layer, root: str, scratch: Path, move_pin: bool) -> tuple[Layer, Contents]:
