@@ -20,7 +20,7 @@ ANY_SHELL = "AnyShell"  # the usual name of a tool that runs a line in whichever
 _COMMAND_KEYS = {"command", "commands", "cmd", "commandline", "shellcommand"}
 _COMMAND_KEYS_OF_SHELLS = {"script", "code", "input", "text", "chars"}  # elsewhere, these mean other things
 _ARGUMENT_KEYS = {"args", "arguments", "argv"}
-_FOLDER_KEYS = {"cwd", "workdir", "workingdir", "workingdirectory", "workspacefolder", "dir", "dirpath", "directory"}
+_FOLDER_KEYS = ("cwd", "workdir", "workingdir", "workingdirectory", "dir", "dirpath", "directory", "workspacefolder")
 _ADDED_KEYS = {"content", "contents", "text", "body", "code", "filetext", "codeedit"}
 _ADDED_KEYS |= {"newtext", "newstring", "newstr", "newsource", "newcode", "newcontent"}
 _REMOVED_KEYS = {"oldstring", "oldstr", "oldtext"}
@@ -37,9 +37,12 @@ _SUBJECT_KEYS = {
 
 # Single words of a key, or of a tool's name.
 _PATH_WORDS = {"path", "paths", "filepath", "filepaths", "file", "files", "filename", "dir", "directory", "folder"}
+_PATH_WORDS |= {"notebook"}
+_INPUT_WORDS = {"source", "src", "from", "input", "attachment", "attachments", "upload", "template"}
 _OUTPUT_WORDS = {"output", "out", "destination", "dest", "save", "new"}
 _WRITING_VERBS = {"write", "edit", "create", "update", "append", "replace", "insert", "patch", "save", "modify", "put"}
 _WRITING_VERBS |= {"delete", "remove", "move", "rename", "rm", "mkdir", "touch", "download", "export", "screenshot"}
+_MOVING_VERBS = {"move", "rename", "delete", "remove", "rm"}  # these change their source too
 _READING_VERBS = {"read", "view", "cat", "search", "grep"}
 _LISTING_VERBS = {"list", "ls", "tree", "find", "glob", "info", "stat", "exists"}
 _RUNNING_VERBS = {"run", "exec", "execute", "start", "send"}
@@ -84,11 +87,18 @@ def _read_shell(call: ToolCall, given: dict[str, Any], is_any_shell: bool) -> No
     if typed is None:
         typed = _texts(_fields(labelled(given)), _COMMAND_KEYS | _COMMAND_KEYS_OF_SHELLS)
     call.command = typed if isinstance(typed, str) else _line_of(strings(typed))
-    call.folder = as_path("".join(strings(given.get("cwd"))))
+    if len(given) > 1:
+        call.folder = _folder(_fields(list(given.items())))
     if tools.POWERSHELL in call.names:
         call.shells = (POWERSHELL,)
     elif is_any_shell:
         _guess_shells(call)
+
+
+def _folder(fields: list[_Field]) -> str:
+    """Return the folder that a command runs in. Of several keys, the one that says so most plainly counts."""
+    folders = {field.key: field.text for field in fields if field.text}
+    return as_path(next((folders[key] for key in _FOLDER_KEYS if key in folders), ""))
 
 
 def _guess_shells(call: ToolCall) -> None:
@@ -153,7 +163,7 @@ def _read_unknown(call: ToolCall, given: dict[str, Any], fields: list[_Field]) -
     if words & _RUNNING_VERBS or not words & _QUOTING_WORDS:
         call.command = _command_of_unknown(words, given, fields)
         if call.command:
-            call.folder = as_path(next(iter(_texts(fields, _FOLDER_KEYS)), ""))
+            call.folder = _folder(fields)
             _guess_shells(call)
             fields = [field for field in fields if field.key not in _FOLDER_KEYS]
         else:
@@ -195,8 +205,10 @@ def _action(words: set[str], path: _Field, fields: list[_Field]) -> str:
     """What a tool with these words in its name does to a path. In doubt, it reads it."""
     if words & _FORUM_NOUNS and not words & _FILE_NOUNS:
         return NAMES
+    if words.isdisjoint(_MOVING_VERBS) and _is_input(words, path, fields):
+        return READS
     if "copy" in words:
-        return READS if path.words[0] in ("source", "src", "from") else WRITES
+        return WRITES
     if words & _WRITING_VERBS or not _OUTPUT_WORDS.isdisjoint(path.words):
         return WRITES
     if words & _READING_VERBS:
@@ -204,6 +216,20 @@ def _action(words: set[str], path: _Field, fields: list[_Field]) -> str:
     if words & _LISTING_VERBS:
         return NAMES
     return WRITES if _texts(fields, _ADDED_KEYS | _DIFF_KEYS) else READS
+
+
+def _is_input(words: set[str], path: _Field, fields: list[_Field]) -> bool:
+    """Return whether the tool takes its material from this path, whatever it then creates."""
+    if not _INPUT_WORDS.isdisjoint(path.words):
+        return True
+    if "local" in path.words:
+        return words.isdisjoint(("download", "export", "save", "write"))
+    has_destination = any(_is_destination(field) for field in fields)
+    return "copy" in words and has_destination and not _is_destination(path)
+
+
+def _is_destination(field: _Field) -> bool:
+    return not (_OUTPUT_WORDS | {"target", "to"}).isdisjoint(field.words)
 
 
 def _file_use(path: str, action: str, fields: list[_Field]) -> FileUse:

@@ -160,6 +160,8 @@ class Copilot(Adapter):
             call.files = [file for one in fields["replacements"] for file in read_call("Edit", one).files]
         elif tool == "create_and_run_task":
             call.files.append(FileUse(".vscode/tasks.json", WRITES))
+        elif tool in ("write_bash", "write_powershell"):
+            call.command = call.command.replace("{enter}", "\n")
         elif tool in ("run_in_terminal", "send_to_terminal"):
             call.keeps_folder = not _is_in_background(fields)
         elif tool.startswith("mcp_"):  # in VS Code

@@ -23,6 +23,7 @@ from jit_context.model.verdict import Verdict
 _SYSTEM_FOLDERS = {"darwin": "/Library/Application Support/GeminiCli", "win32": "C:/ProgramData/gemini-cli"}
 _FAILURE_LINES = ("Exit Code: ", "Signal: ")
 _CLOSING_LINES = (*_FAILURE_LINES, "Background PIDs: ", "Process Group PGID: ")
+_GLOB_SIGNS = frozenset("*?[{")
 _REMOVAL = b'"removeIds"'
 _BYTES_BETWEEN_BOOKMARKS = 32_000
 # Gemini CLI searches 50 folders, and passes over those that git ignores. So many more are sure to include its 50.
@@ -103,7 +104,7 @@ class Gemini(Adapter):
         elif call.is_file_tool:
             is_searched_for = tool == "replace" and bool(given.get("old_string"))
             for file in list(call.files):
-                file.is_pattern = file.is_pattern or (tool == "read_many_files" and "*" in file.path)
+                file.is_pattern |= tool == "read_many_files" and not _GLOB_SIGNS.isdisjoint(file.path)
                 call.files += [file.at(path) for path in _repairs(file.path, event.cwd, is_searched_for)]
         return call
 

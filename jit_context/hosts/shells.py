@@ -11,6 +11,7 @@ _CMDLET_VERBS = {"add", "clear", "compress", "copy", "expand", "export", "foreac
 _CMDLET_VERBS |= {"move", "new", "out", "remove", "rename", "select", "set", "start", "stop", "tee", "write"}
 _ALIASES = {"ac", "clc", "cpi", "gc", "gci", "iex", "irm", "iwr", "mi", "ni", "ri", "rni", "saps", "sc", "sls"}
 _CMD_COMMANDS = {"copy", "del", "erase", "md", "move", "rd", "ren", "type"}  # PowerShell has these too
+_WINDOWS_PROGRAMS = {"findstr", "robocopy", "xcopy"}
 _CMD_SWITCHES = {"/s", "/q", "/f", "/y", "/d"}
 _MOST_QUOTES = 100  # on one line, which keeps the time in step with its length
 
@@ -22,7 +23,7 @@ def possible_shells(line: str) -> tuple[str, ...]:
     programs = {words[0] for words in statements if words}
     if system.WINDOWS:
         shells: tuple[str, ...] = (POWERSHELL, POSIX)
-    elif "$env:" in line.lower() or _looks_like_powershell(text, programs):
+    elif _looks_like_powershell(line, text, programs):
         shells = (POSIX, POWERSHELL)
     else:
         shells = (POSIX,)
@@ -42,8 +43,11 @@ def _without_quoted_text(line: str) -> str:
     return "''".join([*kept, line])
 
 
-def _looks_like_powershell(text: str, programs: set[str]) -> bool:
-    if "]::" in text or programs & _ALIASES or programs & _CMD_COMMANDS:
+def _looks_like_powershell(line: str, text: str, programs: set[str]) -> bool:
+    """`text` is the line in lower case, without what is quoted."""
+    if "$env:" in line.lower() or "]::" in text or " `\n" in text or text.lstrip().startswith("& "):
+        return True
+    if programs & (_ALIASES | _CMD_COMMANDS | _WINDOWS_PROGRAMS):
         return True
     if any("-" in program and program.partition("-")[0] in _CMDLET_VERBS for program in programs):
         return True

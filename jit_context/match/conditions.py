@@ -138,10 +138,12 @@ class Conditions:
         event, wanted = self._context.event, self._entry.agents
         if not event.abilities.names_agent_kinds and self._entry.can_refuse:
             return True
+        kind = event.agent_kind.lower()
+        is_named = kind in wanted or kind.rpartition(":")[2] in wanted  # a plugin's agent is `plugin:name`
         if not event.agent:
-            return MAIN_AGENT in wanted or event.agent_kind.lower() in wanted
-        if event.agent_kind:
-            return event.agent_kind.lower() in wanted
+            return MAIN_AGENT in wanted or is_named
+        if kind:
+            return is_named
         return wanted != [MAIN_AGENT]
 
     def _is_awake(self, subject: Subject) -> bool:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from jit_context import system
 from jit_context.hints import TYPE_CHECKING
 from jit_context.match.commands.find import Commands, in_scope
-from jit_context.model.call import FileUse, ToolCall
+from jit_context.model.call import POSIX, POWERSHELL, READS, FileUse, ToolCall
 from jit_context.model.event import Event
 from jit_context.shell.files import CallFile, touched
 from jit_context.shell.line import Line
+from jit_context.shell.run import Run
 from jit_context.shell.wildcards import searched_files
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class ParsedCall:
             files.append(_with_absolute_path(use, event))
             if use.is_pattern:
                 limits_met: list[str] = []
-                found = searched_files(files[-1].path, event.cwd, limits_met)
+                found = searched_files(files[-1].path, event.cwd, limits_met, are_read=use.action == READS)
                 self.line.notices += limits_met
                 self.line.has_unseen_files |= bool(limits_met)
                 files += [CallFile(path, use.action) for path in found]
@@ -60,6 +61,10 @@ def _read_command(call: ToolCall, cwd: str) -> tuple[Line, list[CallFile]]:
     """Where the shell is in doubt, the line does all that it would do in any shell that can parse it."""
     readings = [Line(call.command, cwd, shell) for shell in call.shells]
     line, *others = [reading for reading in readings if not reading.failure] or readings[:1]
+    if others and any(reading.shell == POWERSHELL for reading in (line, *others)):
+        for reading in (line, *others):
+            if reading.shell == POSIX:
+                _leave_out_cmdlets(reading)
     files = touched(line)
     for other in others:
         files += touched(other)
@@ -68,6 +73,16 @@ def _read_command(call: ToolCall, cwd: str) -> tuple[Line, list[CallFile]]:
         line.notices += other.notices
         line.has_unseen_files |= other.has_unseen_files
     return line, files
+
+
+def _leave_out_cmdlets(line: Line) -> None:
+    """To a POSIX shell, `Write-Host` is an unknown program that might run its arguments. PowerShell knows better."""
+    from jit_context.shell.powershell.cmdlets import look_up  # only a line that looks like PowerShell needs it
+
+    def is_of_cmdlet(run: Run) -> bool:
+        return is_of_cmdlet(run.inside) if run.inside else "-" in run.name and look_up(run.name) is not None
+
+    line.runs = [run for run in line.runs if not is_of_cmdlet(run)]
 
 
 def _with_absolute_path(use: FileUse, event: Event) -> CallFile:

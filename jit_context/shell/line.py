@@ -15,6 +15,7 @@ class Line:
     def __init__(self, text: str, cwd: str, shell: str = POSIX) -> None:
         self.text = text
         self.cwd = cwd
+        self.shell = shell
         self.failure = ""  # why it could only be read as text
         self.notices: list[str] = []  # for the user: the limits that it met, and faults of the reader
         self.has_unread_commands = False  # it is past a limit, so it may run more than `runs` has

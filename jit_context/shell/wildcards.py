@@ -130,8 +130,11 @@ class Disk:
         return any(fits(f"*/{pattern.removeprefix('./').removesuffix('/*')}/*", inside) for pattern in patterns)
 
 
-def searched_files(pattern: str, cwd: str, notices: list[str]) -> list[str]:
-    """Return what a search tool's glob is about. With no folder in it, a glob fits at any depth."""
+def searched_files(pattern: str, cwd: str, notices: list[str], are_read: bool) -> list[str]:
+    """Return what a tool's glob is about. With no folder in it, a glob fits at any depth.
+
+    A broad search is about no one file, unless the tool reads all that fit. It then passes over what git ignores.
+    """
     folder, _, name = pattern.rpartition("/")
     head, _, rest = name.partition("{")
     choices, closed, tail = rest.partition("}")
@@ -142,6 +145,8 @@ def searched_files(pattern: str, cwd: str, notices: list[str]) -> list[str]:
         paths += [f"{folder}/{one}", without_stars(deep)]
         if not is_broad_search(deep):
             paths += disk.fitting(deep, True, [])
+        elif are_read:
+            paths += disk.without_ignored(disk.fitting(f"{folder}/{one}", True, []))
     notices += disk.notices
     return [path for path in dict.fromkeys(paths) if path and path != pattern]
 

@@ -21,6 +21,11 @@ def test_a_rule_holds_for_each_agent_that_it_may_be_about(project, agents, refus
     assert [who for who in (MAIN, EXPLORER, REVIEWER, UNNAMED) if project.bash("make", **who).decision] == refused
 
 
+def test_a_plugins_agent_goes_by_its_own_name_too(project):
+    project.entry("tools/rule", "tool: Bash\nmatch: make\nmode: block\nagent: reviewer")
+    assert project.bash("make", agent_id="a4", agent_type="team:reviewer").decision == "deny"
+
+
 def test_knowledge_goes_to_its_agent_alone(project):
     project.entry("paths/review", "globs: '*.py'\nagent: reviewer")
     project.entry("vocabulary/tone", "always: true\nagent: reviewer")
