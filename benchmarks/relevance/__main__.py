@@ -100,7 +100,7 @@ def read_options():
         try:
             options.collections.append(Collection.read(path))
         except (OSError, ValueError, KeyError, TypeError) as error:
-            parser.error(f"{path} is not a collection ({error!r}). See docs/ranking.md for the format.")
+            parser.error(f"{path} is not a collection ({error!r}). See docs/measurements.md for the format.")
     return options
 
 

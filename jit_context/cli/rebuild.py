@@ -6,7 +6,7 @@ from jit_context.cli import building
 from jit_context.cli.output import Base, Json, locate_tree, plural, print_json, say
 from jit_context.compiler.keywords import MOST_SHARING
 
-Strict = Annotated[bool, typer.Option("--strict", help="Fail on doubtful rules and on non-POSIX patterns too.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Also fail on a suspect rule, or a non-POSIX regex.")]
 
 
 def command(base: Base = None, strict: Strict = False, json: Json = False) -> None:

@@ -20,6 +20,7 @@ from jit_context.model.entry import (
     MASK,
     NAMED,
     PRINTED,
+    REASON_BYTES,
     REMIND,
     SHOWS_SECRET,
     SQL,
@@ -62,7 +63,8 @@ def compile_entry(form: Form, body: str, digest: str, settings: Settings) -> Ent
         fields |= _paths(form)
     else:
         fields |= _sleep(form) | (_tools(form, action) if dimension == "tools" else _replies(form))
-    if (size := len(body.encode())) > CONTEXT_BYTES - _ROOM_FOR_HEADING and action == REMIND:
+    room = REASON_BYTES if "before" in form else CONTEXT_BYTES
+    if (size := len(body.encode())) > room - _ROOM_FOR_HEADING and action == REMIND:
         too_long = (
             f"{size:,} bytes is too long for one event, so the agent gets its opening, the sections that fit best, "
             "and a list of its other headings. Split it to have it all delivered."

@@ -37,4 +37,5 @@ def _as_if(context: Context, kind: str) -> Context:
         call = ParsedCall(event)
     other = Context(context.tree, event, call, context.session, context.judge, context.verdict)
     other.assumes_facts = context.assumes_facts
+    other.assumes_branch = context.assumes_branch
     return other

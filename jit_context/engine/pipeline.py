@@ -29,6 +29,7 @@ class Inputs:
         self.is_unread: Callable[[Hit], bool] = lambda _: False  # it was given, but the agent cannot have read it yet
         self.answered_parts: list[str] = []  # of this event's work, by another registration of the hook
         self.assumes_facts = False  # `only_if` is taken as met, without asking the disk
+        self.assumes_branch = False  # the branch that is checked out is taken to fit every entry
 
 
 def run(trees: list[Tree], event: Event, session: Session, judge: Judge, inputs: Inputs | None = None) -> Verdict:
@@ -69,6 +70,7 @@ def match(trees: list[Tree], event: Event, session: Session, judge: Judge, input
     for tree in trees:
         context = Context(tree, event, call, draft, judge, verdict)
         context.assumes_facts = inputs.assumes_facts
+        context.assumes_branch = inputs.assumes_branch
         hits_by_tree[tree] = deferring.match(context) + masking.written_back(context)
         _hold_switched_off(tree, hits_by_tree[tree])
         verdict.hits += hits_by_tree[tree]

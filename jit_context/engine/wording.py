@@ -1,11 +1,10 @@
 """How a hit is put to the agent."""
 
-from jit_context.model.entry import ASK, BLOCK
+from jit_context.model.entry import ASK, BLOCK, REASON_BYTES
 from jit_context.model.hit import ASKED, REFUSED, SENT_BACK, Hit
 from jit_context.system import printable
 
 MOST_NAMED = 8  # files, in one notice
-_REASON_BYTES = 24_000
 _LEAST_WORTH_GIVING = 100  # bytes of a rule's text
 _LONGEST_TITLE = 120
 _LONGEST_TRIGGER = 80
@@ -43,7 +42,7 @@ def heading(hit: Hit, verb: str = "") -> str:
 def reason(hits: list[Hit]) -> str:
     """Every rule gets its heading. Their texts share the room that is left."""
     headings = [heading(hit, _VERBS[ASKED if hit.action == ASK else hit.outcome]) for hit in hits]
-    room = _REASON_BYTES - sum(size_of(f"{one}\n\n\n") for one in headings)
+    room = REASON_BYTES - sum(size_of(f"{one}\n\n\n") for one in headings)
     blocks = []
     for hit, its_heading in zip(hits, headings, strict=True):
         text = clip(_explanation(hit), room) if room > _LEAST_WORTH_GIVING else ""
@@ -58,7 +57,7 @@ def pause(hits: list[Hit], refusal: str) -> tuple[str, list[Hit]]:
     """The text of the entries that a call must wait for, and those that it holds. It follows any `refusal`."""
     blocks = [_HEAD_AFTER_REFUSAL if refusal else _PAUSE_HEAD]
     given: list[Hit] = []
-    room = _REASON_BYTES - size_of(refusal + _PAUSE_HEAD)
+    room = REASON_BYTES - size_of(refusal + _PAUSE_HEAD)
     for hit in hits:
         block = _without_controls(f"{heading(hit)}\n{hit.body()}")
         if size_of(block) > room and not (given or refusal):

@@ -100,7 +100,7 @@ def _try(tree: Tree, entry: Entry, example: Example) -> Tried:
 
 
 def _hit_on(tree: Tree, entry: Entry, example: Example) -> Hit | None:
-    """Play the example on the entry's first host, as its first agent, and with the fact of its `only_if` holding."""
+    """Play the example on the entry's first host, as its first agent, and with its `branch` and `only_if` holding."""
     event = make_event(scene_for(entry, example.scene), tree.root)
     if event is None:
         return None
@@ -109,7 +109,7 @@ def _hit_on(tree: Tree, entry: Entry, example: Example) -> Hit | None:
     if entry.agents and MAIN_AGENT not in entry.agents:
         event.agent_kind = entry.agents[0]
     inputs = pipeline.Inputs()
-    inputs.assumes_facts = True
+    inputs.assumes_facts = inputs.assumes_branch = True
     hits = pipeline.match([tree], event, set_scene([tree], tree.root, example.edited), Judge(), inputs).hits
     return next((hit for hit in hits if hit.entry.id == entry.id), None)
 

@@ -7,6 +7,8 @@ from jit_context.model.entry import Entry
 from jit_context.shell.run import Run
 from jit_context.shell.wildcards import fits
 
+_ANY_BRANCH = "*"  # which git allows as no branch's name
+
 
 class Branches:
     """The branches of one event's subjects."""
@@ -22,8 +24,8 @@ class Branches:
             name = self._context.tree.label + entry.file
             self._context.notices.add(f"{name}: branch: git did not name the branch, so the entry holds on all.")
             return True
-        if not branch:
-            return False
+        if branch in ("", _ANY_BRANCH):
+            return branch == _ANY_BRANCH
         for glob in reversed(entry.branch):
             if fits(glob.removeprefix("!"), branch):
                 return not glob.startswith("!")
@@ -34,29 +36,33 @@ class Branches:
         run = subject.runs[-1] if subject.runs else None
         if run and (not touch or checkout.top_of(touch.path) == checkout.top_of(run.cwd)):
             if self._of_runs is None:
-                self._of_runs = _branches_of(self._context.call.line.runs)
+                self._of_runs = self._along(self._context.call.line.runs)
             if run in self._of_runs:
                 return self._of_runs[run]
         top = checkout.top_of(touch.path if touch else self._context.event.cwd)
-        return checkout.current_branch(top) if top else ""
+        return self._checked_out(top)
 
+    def _checked_out(self, top: str) -> str:
+        if not top:
+            return ""
+        return _ANY_BRANCH if self._context.assumes_branch else checkout.current_branch(top)
 
-def _branches_of(runs: list[Run]) -> dict[Run, str]:
-    """The branch that each command of a line runs on. In `git switch -c fix && git commit`, that is `fix`."""
-    tops: dict[str, str] = {}
-    current = {"": ""}
-    branches = {}
-    for run in runs:
-        folder = _folder_of(run)
-        if folder not in tops:
-            tops[folder] = checkout.top_of(folder)
-        top = tops[folder]
-        if top not in current:
-            current[top] = checkout.current_branch(top)
-        branches[run] = current[top]
-        if top and run.tool == "git" and not run.inside and not run.roles.is_rehearsal:
-            current[top] = _switched_to(run, top) or current[top]
-    return branches
+    def _along(self, runs: list[Run]) -> dict[Run, str]:
+        """The branch that each command of a line runs on. In `git switch -c fix && git commit`, that is `fix`."""
+        tops: dict[str, str] = {}
+        current: dict[str, str] = {}
+        branches = {}
+        for run in runs:
+            folder = _folder_of(run)
+            if folder not in tops:
+                tops[folder] = checkout.top_of(folder)
+            top = tops[folder]
+            if top not in current:
+                current[top] = self._checked_out(top)
+            branches[run] = current[top]
+            if top and run.tool == "git" and not run.inside and not run.roles.is_rehearsal:
+                current[top] = _switched_to(run, top) or current[top]
+        return branches
 
 
 def _folder_of(run: Run) -> str:

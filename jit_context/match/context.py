@@ -23,6 +23,7 @@ class Context:
         self.verdict = verdict  # for counts; hits are returned
         self.notices = verdict.notices
         self.assumes_facts = False  # `only_if` is taken as met, as for an entry's own examples
+        self.assumes_branch = False  # and so is `branch`, unless the line switches to another
         self._touches: list[Touch] | None = None
 
     @property

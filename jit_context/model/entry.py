@@ -35,6 +35,7 @@ class Source(TypedDict):
 
 MOST_BYTES = 1_000_000
 CONTEXT_BYTES = 10_000  # what every host passes on whole
+REASON_BYTES = 24_000  # of the text that goes with a refusal or a pause
 MANUAL = "00-manual"
 DIMENSIONS = ("tools", "replies", "paths", "vocabulary")  # in the order of building: what can refuse comes first
 GUARDING_DIMENSIONS = ("tools", "replies")  # whose entries can stop the agent

@@ -30,7 +30,9 @@ class Unchecked(Exception):
 
 _RULE_ASKS = "Past it, a refusing rule that may be about the rest asks you."
 
-PAYLOAD = Limit("A host's message", 32_000_000, "bytes", "Past it, no rule is checked.")
+PAYLOAD = Limit(
+    "A host's message", 32_000_000, "bytes", "Past it, no rule is checked, and you are asked about a tool call."
+)
 PROMPT = Limit("A prompt", 2_000_000, "characters", "Past it, only its start and its end are searched.")
 BACKLOG = Limit(
     "What entries that match every file add between compactions",

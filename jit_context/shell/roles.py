@@ -1,4 +1,4 @@
-"""Give each word of a command its role. docs/programs.md lists the roles."""
+"""Give each word of a command its role. PROGRAMS.md lists the roles."""
 
 from jit_context.shell.invocation import Invocation, Term, is_assignment, is_flag, read_flags, terms_of
 from jit_context.shell.programs import Program, any_program, look_up
