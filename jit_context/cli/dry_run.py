@@ -131,7 +131,7 @@ def _print_trial(trial: dict[str, Any], show: bool) -> None:
     if verdict:
         say(f"Verdict: {verdict}. The agent gets {trial['bytes']:,} bytes.", bold=True)
     elif trial["context"]:
-        say(f"Verdict: nothing fires. The agent gets {trial['bytes']:,} bytes of suggestions.", bold=True)
+        say(f"Verdict: entries are only suggested, by name. The agent gets {trial['bytes']:,} bytes.", bold=True)
     elif any(hit["shadow"] and not hit["held_by"] for hit in trial["hits"]):
         say("Verdict: nothing happens. An entry in shadow is only logged.", bold=True)
     else:

@@ -1,6 +1,7 @@
 """`jit init`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -57,7 +58,11 @@ def command(
     _say_how_warm(reason)
     has_entries = False
     if has_project:
+        ignore_file = Path(root, ".claude/.gitignore")
+        is_new = not ignore_file.exists()
         tree = make_tree(root)
+        if is_new:
+            say(f"Wrote {ignore_file.as_posix()}, which keeps your own settings out of git. Commit it.")
         report = building.rebuild(tree)
         has_entries = any(report["entries"].values())
         building.print_problems(report, ("error",))

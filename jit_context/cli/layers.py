@@ -49,9 +49,15 @@ def show(context: typer.Context, base: Base = None, json: Json = False) -> None:
     if json:
         print_json({"layers": layers})
     else:
-        rows = ([layer["name"], layer["entries"], "yes" if layer["added"] else "", layer["about"]] for layer in layers)
+        rows = ([layer["name"], layer["entries"], _how_added(layer), layer["about"]] for layer in layers)
         print_table(("Layer", "Entries", "Added", "What it does"), rows)
         say("Add one with `jit layers add NAME`, or give that a folder or a git URL.")
+
+
+def _how_added(layer: dict[str, Any]) -> str:
+    if not layer["added"]:
+        return ""
+    return "in shadow" if layer["shadow"] else "yes"
 
 
 @command.command()
@@ -156,6 +162,8 @@ def _rebuild(tree: Tree) -> dict[str, Any]:
 def _print_outcome(outcome: Outcome) -> None:
     layer, previous = outcome.layer, outcome.previous
     print_changes(layer.name, outcome.changes)
+    if layer.shadow:
+        say(f"  It is in shadow, so its rules only log. To enforce them, run: jit layers add {layer.name}")
     if layer.private:
         say(f"  Git ignores {layer.source}, so it ignores this copy too. Your teammates do not get these entries.")
     for file, successors in outcome.held_back.items():

@@ -126,6 +126,7 @@ class ClaudeSetup(Setup):
     adapter = ADAPTER
     title = "Claude Code"
     program = "claude"
+    signs = (".claude/settings.json",)
     transcripts = claude_transcripts
     abilities = {title: ADAPTER.ABILITIES}
     caveats = ("No tool's error can be masked, be it a command's or an MCP server's.",)

@@ -8,17 +8,20 @@ from jit_context.insight.figures import all_entries, percentiles
 from jit_context.insight.records import Log
 from jit_context.insight.transcripts.lines import Json
 from jit_context.model import held
+from jit_context.model.hit import HELD, SUGGESTED
 from jit_context.runtime.log import ALLOW, OFF
 
 # An entry that was only named to the agent is "listed". A reply sent back is refused, as a call is.
 _COLUMNS = {
     "delivered": "delivered",
     "warned": "delivered",
+    "paused": "delivered",
     "listed": "listed",
     "named": "listed",
     "refused": "refused",
     "sent back": "refused",
     "asked": "asked",
+    "masked": "masked",
     "suggested": "suggested",
 }
 COLUMNS = (*dict.fromkeys(_COLUMNS.values()), "shadow")
@@ -32,9 +35,7 @@ def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
     entries = all_entries(tree)
     everything = sum(len((tree.body(entry) or "").encode()) for entry in entries.values())
     contexts = _contexts(hooks)
-    rows = _by_entry(records)
-    alive = {row["entry"] for row in rows if any(row[column] for column in COLUMNS if column != "suggested")}
-    alive |= {_name(hit) for hit in hits if hit.get("held") in _HELD_THOUGH_FIRED}
+    alive = {_name(hit) for hit in hits if _has_fired(hit)}
     times = defaultdict(list)
     for record in hooks:
         for kind in ("all", record["event"]) if "ms" in record else ():
@@ -42,7 +43,7 @@ def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
     return {
         "events": len(hooks),
         "sessions": len({record.get("session") for record in hooks}),
-        "entries": rows,
+        "entries": _by_entry(records),
         "overridden": _overridden([record for record in log.overrides if record["time"] >= since], hits),
         "never_fired": [file for file in entries if file not in alive],
         "rejected_keywords": _rejected(hits),
@@ -54,6 +55,10 @@ def summarise(tree: Tree, log: Log, since: float) -> dict[str, Any]:
         "hook_ms": {kind: {"events": len(values), **percentiles(values)} for kind, values in times.items()},
         "skipped": {"broken_lines": log.broken},
     }
+
+
+def _has_fired(hit: Json) -> bool:
+    return hit["outcome"] not in (HELD, SUGGESTED) or hit.get("held") in _HELD_THOUGH_FIRED
 
 
 def _contexts(records: list[Json]) -> int:

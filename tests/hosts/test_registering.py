@@ -75,6 +75,17 @@ def test_doctor_tries_each_hook_checks_trust_and_says_what_a_host_cannot_do(proj
     assert "Gemini CLI cannot say which kind of agent" in fine and "Cursor cannot replace a call's output" in fine
 
 
+def test_doctor_goes_by_the_hosts_that_a_teammate_has(project, home):
+    project.git("init")
+    project.jit("init", "--host", "claude", "--host", "gemini", "--no-warm")
+    project.git("add", "-A")
+    assert "Gemini CLI is not on this machine" in findings(project, "ok", 0)
+    (project.root / ".claude/settings.local.json").unlink()
+    (home / ".claude").mkdir(exist_ok=True)
+    trust(project, home)
+    assert "signs of Claude Code, which has no hooks of ours" in findings(project, "warning", 0)
+
+
 @pytest.mark.parametrize(
     ("host", "old", "new", "message"),
     [

@@ -22,6 +22,17 @@ def test_it_counts_what_each_entry_did_and_names_those_that_did_nothing(project)
     assert "█" * 12 in project.jit("stats")
 
 
+def test_an_entry_that_paused_a_call_or_masked_its_output_has_fired(project):
+    project.entry("vocabulary/pushing", "before: git push")
+    project.entry("tools/numbers", "tool: Bash\nfield: output\nmatch: ~CUS-[0-9]+\nmode: mask")
+    project.bash("git push")
+    call = {"tool_name": "Bash", "tool_input": {"command": "./list"}, "tool_response": {"stdout": "CUS-12"}}
+    project.hook("PostToolUse", **call)
+    result = project.json("stats")
+    assert [(row["delivered"], row["masked"]) for row in result["entries"]] == [(0, 1), (1, 0)]
+    assert result["never_fired"] == []
+
+
 def test_context_is_set_against_loading_everything_into_each_window(project):
     project.entry("vocabulary/billing", "keywords: billing", "b" * 100)
     project.entry("vocabulary/idle", "keywords: idle", "i" * 900)

@@ -43,11 +43,15 @@ def _check_host(tree: Tree, start: str, setup: Setup) -> list[Finding]:
     findings = _run("settings", partial(hooks.check_readable, setup, registration), setup.title)
     if registration.exists:
         findings += _run("hooks", partial(hooks.check_hooks, setup, registration, tree), setup.title)
-        for name, check in setup.checks().items():
+        checks = setup.checks()
+        if "trust" in checks and hooks.is_only_for_teammates(setup, registration):
+            del checks["trust"]
+            findings.append(Finding("ok", "trust", f"{setup.title} is not on this machine, so it was not asked."))
+        for name, check in checks.items():
             findings += _run(name, partial(check, registration), setup.title)
         findings += hooks.describe(setup)
     else:
-        findings += _run("hooks", partial(hooks.check_borrowing, setup, registration), setup.title)
+        findings += _run("hooks", partial(hooks.check_unregistered, setup, registration), setup.title)
     # Where the hooks are loaded matters only once they work.
     if all(finding.level != "error" for finding in findings):
         findings += _run("folders", partial(hooks.check_starting_folders, setup, registration), setup.title)

@@ -31,7 +31,7 @@ def check_entries(tree: Tree) -> Iterator[Finding]:
     stale = [dimension for dimension in DIMENSIONS if not places.open_index(tree.root, dimension, every_file=True)[1]]
     report = build_all(tree)
     if stale:
-        yield Finding("warning", "indexes", f"Stale or missing: {', '.join(stale)}.", "None: they are rebuilt now.")
+        yield Finding("warning", "indexes", f"Rebuilt just now, since they were stale or missing: {', '.join(stale)}.")
     else:
         yield Finding("ok", "indexes", "They are fresh.")
     for problem in [*report.problems, *selftest.failures_among(selftest.try_examples(report))]:

@@ -1,7 +1,9 @@
 """Are the hooks registered where the host looks, for every event that the entries need?"""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 
+from jit_context import git
 from jit_context.errors import JitError
 from jit_context.hosts.our_hooks import USER
 from jit_context.hosts.setup import Registration, Setup, gaps_of
@@ -111,11 +113,27 @@ def describe(setup: Setup) -> Iterator[Finding]:
         yield Finding("warning", "abilities", message, "If you use it, see for yourself that a rule refuses there.")
 
 
-def check_borrowing(setup: Setup, registration: Registration) -> Iterator[Finding]:
-    """We are not registered with this host, but it may run another's hooks by itself."""
+def is_only_for_teammates(setup: Setup, registration: Registration) -> bool:
+    """Its hooks came with the checkout. This user does not have that host, and works with another."""
+    if setup.is_on_machine() or not _came_with_checkout(registration):
+        return False
+    for other in SETUPS.values():
+        theirs = other.registration(registration.root, registration.start)
+        if theirs.exists and (other.is_on_machine() or not _came_with_checkout(theirs)):
+            return True
+    return False
+
+
+def _came_with_checkout(registration: Registration) -> bool:
+    return all(git.is_tracked(Path(path)) for path in registration.commands)
+
+
+def check_unregistered(setup: Setup, registration: Registration) -> Iterator[Finding]:
+    """Warn of a host that seems to be in use. One that may run another's hooks by itself takes fewer signs."""
     borrowed = setup.adapter.borrowed_files(registration.start)
     is_in_project = setup.is_in_project(registration.root)
-    if not borrowed or not (is_in_project or setup.is_on_machine()):
+    signs = [is_in_project, setup.is_on_machine()]
+    if not (any(signs) if borrowed else all(signs)):
         return
     loaded = [path for path in borrowed if setup.adapter.commands_in(path)]
     if loaded:
