@@ -24,12 +24,16 @@ def is_met(hit: Hit, subject: Subject, context: Context) -> bool:
     if any(_is_run_within(entry, run, context) for run in subject.runs):
         return True
     if is_about_session:
-        return _is_session_within(hit, context)
+        return (bool(entry.before) and _is_call_within(entry, context)) or _is_session_within(hit, context)
     if subject.runs:
         return False
     if context.touches:
-        return any(is_in_globs(entry.within, touch) for touch in context.touches)
+        return _is_call_within(entry, context)
     return _is_folder_within(entry, context.event.cwd, context)
+
+
+def _is_call_within(entry: Entry, context: Context) -> bool:
+    return any(is_in_globs(entry.within, touch) for touch in context.touches)
 
 
 def _is_run_within(entry: Entry, run: Run, context: Context) -> bool:

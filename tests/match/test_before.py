@@ -83,3 +83,9 @@ def test_a_refusal_beside_it_is_still_a_refusal(shop):
     shop.entry("tools/no-amend", "tool: Bash\nmatch: git commit --amend\nmode: block")
     reply = shop.bash("git commit --amend")
     assert "Refused" in reply.reason and "COMMITS" in reply.reason and "jit allow" in reply.message
+
+
+def test_work_in_a_folder_counts_on_the_very_line_that_commits_it(project):
+    project.entry("vocabulary/commits", "before: git commit\nwithin: db/")
+    assert not project.bash("git add web/a.js && git commit -m Fix").decision
+    assert project.bash("git add db/a.sql && git commit -m Fix").decision == "deny"
