@@ -15,8 +15,8 @@ HOST = re.compile(
 NOT_A_HOST = re.compile(r"\.claude\b|claude-jit-context")
 # These read and write other tools' rule files, whose formats are known by their makers' names.
 FILE_FORMATS = ("sources/importers/", "sources/instructions/", "cli/import_.py")
-# These know texts and commands that may turn up in any host's session.
-TEXTS = ("match/prompt_text.py", "match/facts/shows_secret/")
+# These know texts and commands that may turn up in any host's session, or that a user types.
+TEXTS = ("match/prompt_text.py", "match/facts/shows_secret/", "cli/examples.py")
 
 
 def names_a_host(line):
