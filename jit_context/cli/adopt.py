@@ -201,6 +201,10 @@ def _print_report(adoption: adopt.Adoption, result: dict[str, Any]) -> None:
     if nested := [one for one in adoption.placed if not one.item]:
         titles = " and ".join(dict.fromkeys(SETUPS[host].title for one in nested for host in one.hosts))
         say(f"jit will give {titles} the files of {plural(len(nested), 'subfolder')}. Others load those unaided.")
+    for document in survey.documents:
+        if document.not_for and document.file in adoption.remains:
+            titles = ", ".join(SETUPS[host].title for host in document.not_for)
+            say(f"The entries from {document.file} are not for hosts that follow another file: {titles}.")
     _print_left_alone(survey)
     _print_warnings(adoption, sections, commits)
     commit_costs.print_typical_commit(result["replay"])
@@ -226,6 +230,7 @@ def _print_next_steps(adoption: adopt.Adoption, plan: Path) -> None:
     root = adoption.survey.tree.root
     say(f"Wrote {plural(len(adoption.placed), 'entry')} into {project_path(f'*/{LAYER}/')}. They are yours to edit.")
     say(f"Read the diff, delete {_shown(plan)}, and commit. `jit adopt --undo` puts the text back, also later.")
+    say("Run `jit check` too: it names paths in the moved text that do not exist, and with --strict it fails on them.")
     if not any(setup.registration(root, root).exists for setup in SETUPS.values()):
         say("Now run `jit init`. Until its hooks are there, an agent has to look these entries up by itself.", "yellow")
 
@@ -235,6 +240,7 @@ def _undo(tree: Tree, dry_run: bool, json: bool) -> None:
     report = None if dry_run else building.rebuild(tree)
     if json:
         changes = {"restored": list(undoing.texts), "removed": undoing.removed, "kept": undoing.kept}
+        changes["doubts"] = undoing.doubts
         print_json(changes | {"dry_run": dry_run, "rebuild": report})
         return
     for file, text in undoing.texts.items():
@@ -242,5 +248,9 @@ def _undo(tree: Tree, dry_run: bool, json: bool) -> None:
     say(f"{'Would remove' if dry_run else 'Removed'} {plural(len(undoing.removed), 'entry')}.")
     for file in undoing.kept:
         say(f"Kept {project_path(file)}: someone has changed what it does, or its instruction file is gone.", "yellow")
+    for doubt in undoing.doubts:
+        say(doubt, "yellow")
     if report:
         building.print_problems(report, ("error",))
+    if undoing.kept and not undoing.removed:
+        fail("Nothing was undone. Copy the text of those entries to where it belongs, and delete them.")

@@ -506,3 +506,62 @@ def test_applying_a_plan_again_finishes_what_was_cut_short_and_doubles_nothing(s
     finished = snapshot(shop)
     shop.write("web/AGENTS.md", WEB)
     assert "moved already" in shop.jit("adopt", "--plan", plan) and snapshot(shop) == finished
+    change(shop, "../plan.yaml", "*.py", "*.pyi")
+    assert "edited since" in shop.jit("adopt", "--plan", plan, status=2)
+
+
+@pytest.mark.parametrize("other", ["Run the tests with pytest now.", "Run the tests with vitest now."])
+@pytest.mark.parametrize("parent", ["## Front\n\nJS.\n\n", ""])
+def test_a_section_that_stayed_is_never_taken_for_its_twin_that_moved(shop, parent, other):
+    text = f"# P\n\n## Back\n\nGo.\n\n### Test\n\nRun the tests with pytest now.\n  \n{parent}### Test\n\n{other}\n"
+    shop.write("AGENTS.md", text)
+    commit(shop)
+    apply(shop, "{lines: 7-9, place: move, before: make}")
+    commit(shop)
+    assert "place: correct" not in shop.jit("adopt", "--dry-run")
+    shop.jit("adopt", "--undo")
+    assert text_of(shop, "AGENTS.md") == text
+
+
+def test_every_host_gets_the_entries_of_agents_md_unless_it_has_its_own_version(shop):
+    shop.write("CLAUDE.md", "Be brief.\n")
+    shop.write("GEMINI.md", ROOT + "\nMore.\n")
+    commit(shop)
+    assert "follow another file: Gemini CLI." in apply(shop, STYLE) and "Decimal" in shop.read("a.py").context
+    shop.write("GEMINI.md", "@AGENTS.md\n")
+    assert "gemini now follows AGENTS.md" in shop.jit("doctor", status=None)
+
+
+def test_a_file_that_is_imported_by_way_of_another_is_followed(shop):
+    shop.git("mv", "AGENTS.md", "GEMINI.md")
+    shop.write("CLAUDE.md", "@docs/ai.md\n")
+    shop.write("docs/ai.md", "@../GEMINI.md\n")
+    commit(shop)
+    apply(shop, STYLE, file="GEMINI.md")
+    assert "Decimal" in shop.read("a.py").context
+
+
+def test_undo_follows_a_file_that_has_been_renamed(shop):
+    apply(shop, STYLE)
+    commit(shop)
+    shop.git("mv", "AGENTS.md", "CLAUDE.md")
+    shop.write("AGENTS.md", "@CLAUDE.md\n")
+    shop.jit("export")
+    shop.jit("adopt", "--undo")
+    assert (text_of(shop, "CLAUDE.md"), text_of(shop, "AGENTS.md")) == (ROOT, "@CLAUDE.md\n")
+
+
+def test_undo_keeps_a_paragraph_under_its_heading_and_says_what_it_was_unsure_of(shop):
+    shop.write("AGENTS.md", "# P\n\n## Prod\n\nBe careful.\n\nNever drop tables.\n\n## Scratch\n\nPlay.\n")
+    commit(shop)
+    apply(shop, "{lines: 7, place: move, before: psql}")
+    change(shop, "AGENTS.md", "## Prod\n\nBe careful.\n\n## Scratch", "## Local\n\nAny.\n\n## Prod\n\nCare.\n\n## Toy")
+    assert "See that it is in its place" in shop.jit("adopt", "--undo")
+    assert "Never drop" in text_of(shop, "AGENTS.md").partition("## Prod")[2].partition("## Toy")[0]
+
+
+def test_undo_keeps_both_versions_of_a_section_that_came_back_changed_and_says_so(shop):
+    apply(shop, COMMITS)
+    change(shop, "AGENTS.md", "## Dunning", "## Commits\n\nStart each subject with the issue's number.\n\n## Dunning")
+    assert 'two versions of "## Commits"' in shop.jit("adopt", "--undo")
+    assert text_of(shop, "AGENTS.md").count("Start each subject") == 2

@@ -21,6 +21,7 @@ from jit_context.sources import manual, markdown, min_version
 from jit_context.sources.batch import file_stem
 from jit_context.sources.instructions import export
 from jit_context.sources.instructions.adopted import LAYER, Adopted, Origin, fingerprint, in_order, read_adopted
+from jit_context.sources.instructions.corrections import has_twin
 from jit_context.sources.instructions.documents import Document, is_within
 from jit_context.sources.instructions.pieces import INDEX, MOST_BYTES, Piece, in_parts, size_of, text_of, under
 from jit_context.sources.instructions.plan import CORRECT, MOVE, BadPlan, Item, Plan
@@ -90,6 +91,7 @@ def _move_out(adoption: Adoption, plan: Plan, document: Document) -> None:
             elif item:
                 for part in in_parts(list(run)):
                     origin = _origin(adoption.survey, document, part, item_of)
+                    origin = replace(origin, plan=plan.fingerprints[document.file])
                     _add_section(adoption, document, item, part, origin)
     written = {one.entry.file for one in adoption.placed}
     for correction in adoption.survey.corrections[document.file]:
@@ -127,12 +129,13 @@ def _origin(survey: Survey, document: Document, part: list[Piece], item_of: dict
     return Origin(
         files=tuple(document.files),
         version=fingerprint(document.text),
-        heading=part[0].section.title,
+        section=part[0].section_fingerprint,
+        has_twin=has_twin(part, [piece for piece in pieces if piece not in part]),
         round=max((origin.round for origin in earlier), default=0) + 1,
         line=part[0].start,
         above=above[-1].fingerprint if above else "",
         below=below[0].fingerprint if below else "",
-        gap=part[-1].end - part[-1].last_line - 1,
+        gap="".join(f"\n{line}" for line in document.text.split("\n")[part[-1].last_line + 1 : part[-1].end]),
         had_index=not earlier and any(piece.fixed == INDEX for piece in pieces),
     )
 
@@ -150,11 +153,12 @@ def _add_section(adoption: Adoption, document: Document, item: Item, part: list[
     folders = [folder for folder in document.outermost_folders if folder]
     keys = _keys_of(item, f"{folders[0]}: {title}" if folders else title)
     keys["within"] = [f"/{as_glob(folder)}/" for folder in folders]
-    keys["host"] = "" if len(document.hosts) == len(LOADERS) else ", ".join(document.hosts)
+    hosts = [host for host in LOADERS if host not in document.not_for]
+    keys["host"] = ", ".join(hosts) if document.not_for else ""
     file = _file_for("vocabulary", folders[0] if folders else "", name)
     entry = _with_free_name(adoption, Adopted.new(file, keys, text_of(part, document.text.split("\n")), origin))
     _check(adoption, entry, item)
-    adoption.placed.append(Placed(entry, item, _where(document, part), document.hosts, tuple(document.folders)))
+    adoption.placed.append(Placed(entry, item, _where(document, part), hosts, tuple(document.folders)))
 
 
 def _where(document: Document, part: list[Piece]) -> str:

@@ -29,12 +29,14 @@ class Origin:
     source: str = ""
     files: tuple[str, ...] = ()  # the instruction file, and its copies
     version: str = ""  # the fingerprint of that file before the text left it
-    heading: str = ""  # of the section in which the text starts
+    plan: str = ""  # and of what the plan said about that file
+    section: str = ""  # and of the section in which the text starts
+    has_twin: bool = False  # text that could be taken for it stayed in the file
     round: int = 1  # the first adoption is 1, and each later one counts up
     line: int = 0  # counted from 0, in the file as it was before that round
     above: str = ""  # the fingerprint of the piece that stood above it
     below: str = ""  # and of the next piece that stayed
-    gap: int = 1  # the blank lines after it
+    gap: str = "\n"  # the blank space after it
     digest: str = ""  # of the text as jit last wrote it
     had_index: bool = False  # the file had an index before anything was moved
 

@@ -32,6 +32,8 @@ def find_corrections(pieces: list[Piece], entries: list[Adopted]) -> list[Correc
     """The entries are those that came from the file of these pieces."""
     starts: dict[Piece, Adopted] = {}
     for entry in entries:
+        if entry.origin.has_twin:  # nothing can tell the one from the other
+            continue
         if start := _start_of(entry, [piece for piece in pieces if not piece.fixed and piece not in starts], pieces):
             starts[start] = entry
     found = [Correction(entry, _run_from(start, entry, pieces, starts)) for start, entry in starts.items()]
@@ -45,8 +47,18 @@ def find_corrections(pieces: list[Piece], entries: list[Adopted]) -> list[Correc
     return found
 
 
+def has_twin(part: list[Piece], others: list[Piece]) -> bool:
+    """Say whether one of the other pieces could later be taken for the start of this part."""
+    first = part[0]
+    return any(
+        (other.section_fingerprint, other.is_heading) == (first.section_fingerprint, first.is_heading)
+        and (first.is_heading or _likeness(first.text.partition("\n\n")[0], [other]) >= _ALIKE)
+        for other in others
+    )
+
+
 def _start_of(entry: Adopted, free: list[Piece], pieces: list[Piece]) -> Piece | None:
-    in_section = [piece for piece in free if piece.section.title == entry.origin.heading]
+    in_section = [piece for piece in free if piece.section_fingerprint == entry.origin.section]
     if markdown.starts_with_heading(entry.body):
         headings = [piece for piece in in_section if piece.is_heading]
         return max(headings, key=lambda one: _likeness(entry.body, _run_from(one, entry, pieces, {})), default=None)

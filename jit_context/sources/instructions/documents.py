@@ -9,12 +9,13 @@ from pathlib import Path
 from posixpath import basename, dirname, join, normpath
 
 from jit_context import system, user_files
-from jit_context.hosts.instruction_files import IN_SETTINGS_FOLDERS, LOADERS, NAMES, PERSONAL_NAMES
+from jit_context.hosts.instruction_files import IN_SETTINGS_FOLDERS, LOADERS, NAMES, PERSONAL_NAMES, SHARED_NAME
 from jit_context.sources import markdown
 from jit_context.sources.instructions.repository import Repository
 
 TREE = ".claude/jit-context"
 _MOST_LINKS = 8
+_SHARED_BY_VERSIONS = 1 / 3  # of a file's lines
 _IMPORT = re.compile(r"(?:^|(?<=\s))@([\w~./-]*\w)")
 _FOR_PEOPLE = re.compile(r"(readme|contributing)\b", re.I)
 # A file directly in `fixtures/` is about that folder. One that lies deeper is a fixture itself.
@@ -37,6 +38,7 @@ class Document:
     imported: list[str] = field(default_factory=list)  # the other documents that it takes in
     copies: list[str] = field(default_factory=list)  # files beside it with the very same text, which change with it
     hosts: list[str] = field(default_factory=list)  # those whose agents follow it
+    not_for: list[str] = field(default_factory=list)  # the hosts that must not be given its entries
     left_alone: str = ""  # why nothing may be moved out of it
 
     @property
@@ -62,11 +64,8 @@ def is_instruction_file(file: str) -> bool:
 
 def folder_of(file: str) -> str:
     """Return the folder that an instruction file is about."""
-    return (
-        dirname(dirname(file))
-        if f"/{file}".endswith(tuple(f"/{one}" for one in IN_SETTINGS_FOLDERS))
-        else dirname(file)
-    )
+    is_in_settings_folder = any(f"/{file}".endswith(f"/{one}") for one in IN_SETTINGS_FOLDERS)
+    return dirname(dirname(file)) if is_in_settings_folder else dirname(file)
 
 
 def find_documents(repository: Repository) -> tuple[list[Document], dict[str, str]]:
@@ -138,6 +137,22 @@ def _assign_hosts(documents: list[Document]) -> None:
             for document in here:
                 if host not in document.hosts and any(_leads_to(one, document) for one in loaded):
                     document.hosts.append(host)
+                elif _is_foreign(document, loaded) and host not in document.not_for:
+                    document.not_for.append(host)
+    for document in documents:
+        document.not_for = [host for host in document.not_for if host not in document.hosts]
+
+
+def _is_foreign(document: Document, loaded: list[Document]) -> bool:
+    """Say whether the document is another host's own, or one of the loaded files is a version of it.
+
+    Any host may come to read AGENTS.md, through a setting or a private file that we cannot see.
+    """
+    lines = {line for line in document.text.split("\n") if line.strip()}
+    has_version = any(
+        len(lines.intersection(one.text.split("\n"))) > len(lines) * _SHARED_BY_VERSIONS for one in loaded
+    )
+    return has_version or SHARED_NAME not in map(basename, document.names)
 
 
 def _leads_to(loaded: Document, other: Document) -> bool:
@@ -153,6 +168,7 @@ def _without_copies(documents: list[Document]) -> list[Document]:
             first.copies.append(document.file)
             first.names |= document.names
             first.hosts += [host for host in document.hosts if host not in first.hosts]
+            first.not_for = [host for host in first.not_for if host in document.not_for]
     return list(kept.values())
 
 
@@ -169,17 +185,20 @@ def _follow_links(repository: Repository, file: str) -> str | None:
 
 
 def _with_imports(repository: Repository, file: str) -> dict[str, str]:
-    """Return the texts of the file and of the instruction files that it takes in, which are loaded wherever it is."""
+    """Return the texts of the file and of the instruction files that it takes in, even by way of other files."""
     found = [file]
     texts = {}
+    wanted = {file}
     for importer in found:
-        texts[importer] = user_files.read(Path(repository.root, importer)).text
+        path = Path(repository.root, importer)
+        texts[importer] = user_files.read(path).text if importer in wanted else user_files.text_or_empty(path)
         for target in imports(texts[importer]):
-            path = normpath(join(dirname(importer), target))
-            reached = _follow_links(repository, path) if basename(path) in NAMES else None
+            reached = _follow_links(repository, normpath(join(dirname(importer), target)))
+            if reached and basename(target) in NAMES:
+                wanted.add(reached)
             if reached and reached not in found:
                 found.append(reached)
-    return texts
+    return {one: text for one, text in texts.items() if one in wanted}
 
 
 def imports(text: str) -> list[str]:

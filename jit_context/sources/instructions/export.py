@@ -155,7 +155,8 @@ def index_for(tree: Tree, file: str, adopted: list[Adopted], text: str) -> str:
     It is as full as fits: each entry with its trigger, then with its name alone, then each folder with a count.
     """
     is_root = file in root_files(tree).values() or file in NAMES
-    own = {entry.file: _adopted_line(entry) for entry in adopted if file in entry.origin.files}
+    listed = listed_in(text)  # the file may have been renamed
+    own = {entry.file: _adopted_line(entry) for entry in adopted if file in entry.origin.files or entry.file in listed}
     shared = _shared_entries(tree, {entry.file for entry in adopted}) if is_root and not _imports_another(text) else []
     if not (own or shared):
         return _NO_ENTRIES if is_root else ""
@@ -167,6 +168,18 @@ def index_for(tree: Tree, file: str, adopted: list[Adopted], text: str) -> str:
         if len(index.encode()) + _ROOM_FOR_MARKERS <= MOST_BYTES:
             return index
     return _counts([*own, *(entry.file for entry in shared)])
+
+
+def listed_in(text: str) -> set[str]:
+    """Return the entries that the text's index names."""
+    files = set()
+    folder = ""
+    for line in text.partition(index_block.MARK)[2].split("\n"):
+        if found := re.match(r"- `([^`]+/)`", line):
+            folder = found[1]
+        elif found := re.match(r"  - `([^`]+)`", line):
+            files.add(folder + found[1])
+    return files
 
 
 def _shared_entries(tree: Tree, left_out: set[str]) -> list[Entry]:

@@ -45,6 +45,11 @@ class Piece:
         return fingerprint(self.text.partition("\n")[0])
 
     @property
+    def section_fingerprint(self) -> str:
+        """A subsection, such as "Tests", is known by the heading above it too."""
+        return fingerprint("\n".join(self.section.trail[-2 if self.section.level > 2 else -1 :]))
+
+    @property
     def size(self) -> int:
         return len(self.text.encode()) + 2
 

@@ -49,6 +49,7 @@ class Plan:
     items: dict[str, list[Item]] = field(default_factory=dict)  # by the instruction file
     guides: list[Item] = field(default_factory=list)
     applied: list[str] = field(default_factory=list)  # the files whose text has moved since it was written
+    fingerprints: dict[str, str] = field(default_factory=dict)  # of what it says about each file
     faults: list[Broken] = field(default_factory=list)
 
     @contextmanager
@@ -155,13 +156,17 @@ def _read_file(plan: Plan, survey: Survey, name: Node, node: Node) -> None:
         reason = survey.left_alone.get(file, "It is not an instruction file that git tracks here.")
         raise Broken(f"Nothing can move out of {shorten(file)}. {reason}", _line(name))
     keys = _mapping(node, ("digest", "sections"))
+    plan.fingerprints[file] = fingerprint(yaml.serialize(node))
     if "digest" not in keys:
         raise Broken(f"{file} has lost its `digest`. Put that line back as `jit adopt` wrote it.", _line(name))
     if _text(keys["digest"]) != fingerprint(document.text):
-        versions = {entry.origin.version for entry in survey.adopted if file in entry.origin.files}
-        if _text(keys["digest"]) in versions:
+        origins = [entry.origin for entry in survey.adopted if file in entry.origin.files]
+        if any(origin.plan == plan.fingerprints[file] for origin in origins):
             plan.applied.append(file)
             return
+        if any(origin.version == _text(keys["digest"]) for origin in origins):
+            advice = "Edit the entries, or run `jit adopt --undo` first."
+            raise Broken(f"This plan has been applied to {file}, and edited since. {advice}", _line(name))
         advice = "Run `jit adopt` for a new plan."
         raise Broken(f"{file} has changed since this plan was written, so its lines differ. {advice}", _line(name))
     items = plan.items[file] = []

@@ -6,19 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jit_context import user_files
-from jit_context.compiler.problems import Broken
+from jit_context.compiler.problems import Broken, shorten
 from jit_context.errors import JitError
 from jit_context.index.tree import Tree
 from jit_context.model.entry import DIMENSIONS
 from jit_context.sources import markdown
 from jit_context.sources.instructions import export, first_format, index_block
-from jit_context.sources.instructions.adopted import LAYER, Adopted, layer_texts, read_adopted
+from jit_context.sources.instructions.adopted import LAYER, Adopted, fingerprint, layer_texts, read_adopted
 from jit_context.sources.instructions.corrections import find_corrections
 from jit_context.sources.instructions.documents import Document, find_documents
 from jit_context.sources.instructions.pieces import INDEX, cut
 from jit_context.sources.instructions.repository import Repository
-
-_MOST_BLANK_LINES = 100
 
 
 @dataclass
@@ -26,6 +24,7 @@ class Undoing:
     texts: dict[str, str] = field(default_factory=dict)  # of the instruction files that change
     removed: list[str] = field(default_factory=list)  # entries, from the tree's folder
     kept: list[str] = field(default_factory=list)  # entries of the layer that hold text with no place to go back to
+    doubts: list[str] = field(default_factory=list)  # what the user should look at
 
 
 def work_out(tree: Tree, repository: Repository, documents: list[Document]) -> Undoing:
@@ -36,13 +35,13 @@ def work_out(tree: Tree, repository: Repository, documents: list[Document]) -> U
         raise JitError(f"The index in an instruction file is broken. {fault} Nothing was written.") from fault
     adopted = read_adopted(tree)
     put_back = set()
+    homes = {entry: _homes(entry, documents) for entry in adopted if entry.body and entry.origin.files}
     for document in documents:
-        # The file that the text left may since have become a link to this one.
-        own = [entry for entry in adopted if entry.body and {*document.files, *document.names} & {*entry.origin.files}]
+        own = [entry for entry in homes if document.file in homes[entry]]
         if not own:
             continue
         try:
-            text = _restore(tree, document.file, undoing.texts.get(document.file, document.text), own, adopted)
+            text = _restore(undoing, tree, document, own, adopted)
         except Broken as fault:
             raise JitError(f"{document.file}: {fault} Nothing was written.") from fault
         undoing.texts |= dict.fromkeys(document.files, text)
@@ -54,39 +53,57 @@ def work_out(tree: Tree, repository: Repository, documents: list[Document]) -> U
     return undoing
 
 
-def _restore(tree: Tree, file: str, text: str, entries: list[Adopted], adopted: list[Adopted]) -> str:
+def _homes(entry: Adopted, documents: list[Document]) -> list[str]:
+    """A file that has been renamed is known by its index. One that has become a link is known by its name."""
+    listing = [one.file for one in documents if entry.file in export.listed_in(one.text)]
+    return listing or [one.file for one in documents if {*one.files, *one.names}.intersection(entry.origin.files)]
+
+
+def _restore(undoing: Undoing, tree: Tree, document: Document, entries: list[Adopted], adopted: list[Adopted]) -> str:
+    file, text = document.file, undoing.texts.get(document.file, document.text)
     # Someone may have copied an entry's text back, or an undoing may have been cut short.
-    back_already = [one.entry for one in find_corrections(cut(tree.root, file, text), entries) if one.changes_nothing]
+    came_back = {one.entry: one for one in find_corrections(cut(tree.root, file, text), entries)}
     if not any(entry.origin.had_index for entry in entries):
         text = index_block.without_index(text, export.index_for(tree, file, adopted, text))
     # The last adoption is undone first, so that each finds the file as it left it.
     for entry in sorted(entries, key=lambda entry: (-entry.origin.round, entry.origin.line)):
-        if entry not in back_already:
-            text = _put_back(entry, text, tree, file)
+        if entry in came_back and came_back[entry].changes_nothing:
+            continue
+        text, is_guess = _put_back(entry, text, tree, file)
+        opening = shorten(entry.body.partition("\n")[0])
+        if entry in came_back:
+            undoing.doubts.append(f'{file} now has two versions of "{opening}". Delete the one that is out of date.')
+        elif is_guess:
+            undoing.doubts.append(f'{file}: the text around "{opening}" has changed. See that it is in its place.')
     return text
 
 
-def _put_back(entry: Adopted, text: str, tree: Tree, file: str) -> str:
+def _put_back(entry: Adopted, text: str, tree: Tree, file: str) -> tuple[str, bool]:
+    """Return the text with the entry's in it, and whether its place was a guess."""
     origin, lines = entry.origin, text.split("\n") if text else []
     pieces = [piece for piece in cut(tree.root, file, text) if piece.fixed != INDEX]
+    has_heading = markdown.starts_with_heading(entry.body)
     # Place 0 is before the first piece, and the last place is after the last piece.
     starts = [*(piece.start for piece in pieces), pieces[-1].end if pieces else len(lines)]
     fingerprints = ["", *(piece.fingerprint for piece in pieces), ""]
+    sections = [fingerprint(""), *(piece.section_fingerprint for piece in pieces)]
 
-    def fit(place: int) -> tuple[bool, bool, int]:
+    def fit(place: int) -> tuple[bool, bool, bool, int]:
+        is_in_section = has_heading or sections[place] == origin.section
         is_above, is_below = fingerprints[place] == origin.above, fingerprints[place + 1] == origin.below
-        return is_above, is_below, -abs(starts[place] - origin.line)
+        return is_in_section, is_above, is_below, -abs(starts[place] - origin.line)
 
     place = max(range(len(starts)), key=fit)
-    is_exact = all(fit(place)[:2])
-    if markdown.starts_with_heading(entry.body) and not fit(place)[1]:
+    _, is_above, is_below, _ = fit(place)
+    if has_heading and not is_below:
         # Paragraphs that were added there since must stay under their own heading.
         while place < len(pieces) and not (pieces[place].is_heading or pieces[place].fixed):
             place += 1
     above, below = lines[: starts[place]], lines[starts[place] :]
-    if is_exact:
-        return "\n".join([*above, entry.body, *[""] * min(origin.gap, _MOST_BLANK_LINES), *below])
-    return "\n".join([*above, *([""] if above and above[-1].strip() else []), entry.body, "", *below])
+    if is_above and is_below:
+        return "\n".join([*above, entry.body + origin.gap, *below]), False
+    gap_above = [""] if above and above[-1].strip() else []
+    return "\n".join([*above, *gap_above, entry.body, "", *below]), not (is_above or is_below)
 
 
 def undo(tree: Tree, dry_run: bool) -> Undoing:
