@@ -107,8 +107,9 @@ def _move_out(adoption: Adoption, plan: Plan, document: Document) -> None:
 def _item_of_each(pieces: list[Piece], items: list[Item]) -> dict[Piece, Item]:
     """Return the pieces that leave the file. A heading leaves only with all that is under it, and a title never."""
     item_of = {piece: item for item in items for piece in item.pieces if not (piece.fixed or piece.is_heading)}
+    top_headings = [piece for piece in pieces if piece.is_heading and piece.section.level == 1]
     for heading in reversed([piece for piece in pieces if piece.is_heading and not piece.fixed]):
-        if heading is pieces[0] and heading.section.level == 1:
+        if heading is pieces[0] and top_headings == [heading]:  # it is the file's title
             continue
         below = under(heading, pieces)
         if below and all(piece in item_of for piece in below):
