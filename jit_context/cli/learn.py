@@ -1,4 +1,6 @@
 import sys
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Annotated, Any
 
 import typer
@@ -10,7 +12,8 @@ from jit_context.hosts.setups import TRANSCRIPT_FORMATS
 from jit_context.insight.figures import local_time
 from jit_context.insight.learn import drafts
 from jit_context.insight.learn.collect import Collector
-from jit_context.insight.learn.drafts import Draft, Drafter, one_for_each_advice
+from jit_context.insight.learn.drafts import Draft, Drafter, one_of_each_gist
+from jit_context.insight.learn.lesson import Lesson
 from jit_context.insight.learn.review import Written
 from jit_context.insight.learn.safety import as_text, is_fit_to_teach
 from jit_context.insight.whereabouts import with_nested_trees
@@ -39,11 +42,9 @@ def command(
         collector.read(history)
     lessons = sorted(collector.lessons.values(), key=lambda lesson: (-lesson.calls_lost, -lesson.sessions))
     written = Written(in_force, stack.main)
-    dropped = drafts.read_dropped(root)
-    supported = [lesson for lesson in lessons if lesson.is_supported and lesson.id not in dropped]
-    new = [one for one in supported if not written.entry_about(one) and is_fit_to_teach(one, in_force, root)]
-    drafter = Drafter(root)
-    offered = [drafter.draft(lesson) for lesson in one_for_each_advice(new)[:_MOST_LESSONS]]
+    supported = one_of_each_gist([lesson for lesson in lessons if lesson.is_supported], drafts.read_dropped(root))
+    fit = (lesson for lesson in supported if is_fit_to_teach(lesson, in_force, root))
+    offered = list(islice(_new_drafts(fit, written, Drafter(root)), _MOST_LESSONS))
     not_working = written.not_working(lessons)
     message = "" if collector.sessions else summaries.no_transcripts(paths, since)
 
@@ -60,6 +61,16 @@ def command(
         say(f"{finding['entry']}: {finding['problem']}", "yellow")
     summaries.print_hosts_read()
     summaries.print_skipped(history.skipped)
+
+
+def _new_drafts(lessons: Iterable[Lesson], written: Written, drafter: Drafter) -> Iterator[Draft]:
+    """A lesson that was kept for its error, and has recurred since, is offered again as one that comes beforehand."""
+    for lesson in lessons:
+        entries = written.entries_about(lesson)
+        if all(entry.endswith(f"/{drafter.name_on_error(lesson)}.md") for entry in entries):
+            draft = drafter.draft(lesson)
+            if draft.is_shared or not entries:
+                yield draft
 
 
 def _offer(offered: list[Draft], root: str, keeps_all: bool) -> None:
@@ -103,7 +114,7 @@ def _describe(draft: Draft, root: str) -> dict[str, Any]:
             }
             for one in lesson.evidence
         ],
-        "personal": lesson.mistake.is_personal,
+        "personal": draft.is_personal,
         "always": draft.is_shared,
         "file": as_text(draft.path.as_posix(), root),
         "entry": draft.addition,

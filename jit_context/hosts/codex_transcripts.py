@@ -81,6 +81,7 @@ class CodexReader:
             yield {"hook_event_name": "PreToolUse", **call}
         elif kind in ("function_call_output", "custom_tool_call_output") and item["call_id"] in self._calls:
             call, text = self._calls.pop(item["call_id"]), text_of(item["output"])
+            text = _as_plain_output(text)
             status = _STATUS.search(text[:300])
             # With no status, a command or patch was refused, or is still running.
             if status or call["tool_name"] not in ("Bash", "apply_patch"):
@@ -143,6 +144,15 @@ def _shell_call(command: str | list[str], cwd: str) -> Json:
     if not isinstance(command, str):
         command = command[2] if len(command) == 3 and command[1] in ("-lc", "-c") else shlex.join(command)
     return {"tool_name": "Bash", "tool_input": {"command": command}, "cwd": cwd}
+
+
+def _as_plain_output(text: str) -> str:
+    """Some models are given a command's output and status as JSON."""
+    try:
+        given = json.loads(text) if text.startswith('{"output"') else {}
+        return f"Exit code: {given['metadata']['exit_code']}\n{given['output']}"
+    except (ValueError, KeyError, TypeError):
+        return text
 
 
 def _result(call: Json, output: str, failed: bool) -> Json:

@@ -57,6 +57,13 @@ def no_stat():
         ("terraform destroy --yes", "flag provided but not defined: -yes", "terraform destroy -auto-approve", None),
         ("ruff check --out a", "unexpected argument '--out' found", "ruff check --help", None),
         ("go test", "operation not permitted", "GOCACHE=/tmp/-Users-ada-shop/go go test", None),
+        ("mysql --pass x shop", "unknown option '--pass'", "mysql -pS3cr3tPassw0rd shop", None),
+        ("mysql -pHunter2Secret shop", "unknown option '-pHunter2Secret'", "mysql shop", None),
+        ("cargo build", "read-only file system", "SCCACHE_REDIS_PW=hunter2hunter2 cargo build", None),
+        ("git commit --quick -m x", "error: unknown option `quick'", "git commit -nm x", None),
+        ("git push --skip-hooks", "error: unknown option `skip-hooks'", "git push --no-verif", None),
+        ("make deploy-test", "No rule to make target 'deploy-test'", "make deploy-prod", None),
+        ("trash old", "trash: command not found", "rm old", None),
         ("git push", "operation not permitted", "HUSKY=0 git push", None),
         ("./deploy", "operation not permitted", f"API_TOKEN=ghp_{'aB3' * 12} ./deploy", None),
     ],
@@ -106,6 +113,30 @@ def test_a_lesson_that_recurs_comes_beforehand_and_another_on_its_error(project,
     assert "Use `~/bin/python3`" in reminder.context and "~/.claude" in reminder.context and not reminder.decision
     assert lessons(project) == []
     project.jit("check", "--strict")
+
+
+def test_a_failure_that_a_pipe_hides_is_seen(project):
+    failed = ran("gh pr diff 8 --stat 2>&1 | head", "unknown flag: --stat")
+    failed[1]["message"]["content"][0]["is_error"] = False
+    session(project, failed, ran("gh pr diff 8 | head"))
+    assert lessons(project) == ["`gh pr diff` does not take `--stat` here. Leave it out."]
+
+
+def test_a_lesson_about_a_home_folder_is_personal_and_does_not_name_it(project):
+    session(project, ran("/home/ada/bin/tool --wide", "unknown flag: --wide"), ran("/home/ada/bin/tool"))
+    [lesson] = project.json("learn")["lessons"]
+    assert lesson["personal"] and "ada" not in lesson["entry"]
+
+
+def test_a_kept_lesson_covers_its_own_command_and_moves_up_when_it_recurs(project):
+    session(project, *no_stat())
+    project.jit("learn", "--yes")
+    session(project, ran("gh run view 1 --stat", "unknown flag: --stat"), ran("gh run view 1"))
+    assert ["gh run view" in text for text in lessons(project)] == [True]
+    session(project, *no_stat())
+    assert [lesson["always"] for lesson in project.json("learn")["lessons"]] == [True, False]
+    project.jit("learn", "--yes")
+    assert lessons(project) == []
 
 
 def test_ten_are_shown_with_the_costliest_first_and_the_shared_entry_stays_short(project):

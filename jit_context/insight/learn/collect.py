@@ -57,7 +57,7 @@ class Collector:
         for failure in still_open:
             failure.since.append(step)
         still_open = [failure for failure in still_open if not self._is_settled(failure, step)]
-        if not step.event.failed:
+        if not (step.event.failed or wrong_use.is_hidden_by_pipe(step)):
             self._note_what_works(step, still_open)
         elif mistake := self.mistake_of(step):
             if mistake not in self.lessons:

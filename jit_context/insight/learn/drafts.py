@@ -13,7 +13,7 @@ from jit_context import system, user_files
 from jit_context.checkout import project_of
 from jit_context.index.places import cache_path
 from jit_context.index.tree import Tree
-from jit_context.insight.learn.lesson import MISSING_PATH, RECURRING, USAGE, Lesson
+from jit_context.insight.learn.lesson import MISSING_PATH, Lesson
 from jit_context.insight.learn.safety import as_text
 from jit_context.model.entry import MANUAL
 from jit_context.sources import manual
@@ -39,6 +39,10 @@ class Draft:
         return self.file in (SHARED_FILE, _PERSONAL_FILE)
 
     @property
+    def is_personal(self) -> bool:
+        return self.root == system.home()
+
+    @property
     def path(self) -> Path:
         return Path(Tree(self.root).folder, self.file)
 
@@ -51,9 +55,9 @@ class Drafter:
         self._sizes: dict[Path, int] = {}
 
     def draft(self, lesson: Lesson) -> Draft:
-        is_personal = lesson.mistake.is_personal
-        root = system.home() if is_personal else self._project
         text = as_text(lesson.text, self._project)
+        is_personal = lesson.mistake.is_personal or "~/" in text
+        root = system.home() if is_personal else self._project
         shared = Draft(lesson, text, root, _PERSONAL_FILE if is_personal else SHARED_FILE, f"- {text}\n")
         if shared.path not in self._sizes:
             self._sizes[shared.path] = len(_shared_text(shared.path).encode())
@@ -61,16 +65,19 @@ class Drafter:
         if lesson.sessions > 1 and size <= MOST_SHARED_BYTES:
             self._sizes[shared.path] = size
             return shared
-        name = f"{slug(as_text(' '.join(lesson.mistake.marks), self._project))[:40].strip('-')}-{lesson.id[:4]}"
-        return Draft(lesson, text, root, *_on_error(lesson, text, name))
+        return Draft(lesson, text, root, *_on_error(lesson, text, self.name_on_error(lesson)))
+
+    def name_on_error(self, lesson: Lesson) -> str:
+        words = slug(as_text(" ".join(lesson.mistake.marks), self._project))
+        return f"{words[:40].strip('-')}-{lesson.id[:4]}"
 
 
-def one_for_each_advice(lessons: list[Lesson]) -> list[Lesson]:
-    """Two errors that the same command mends need only the first one's lesson."""
-    by_advice: dict[tuple[str, ...], Lesson] = {}
+def one_of_each_gist(lessons: list[Lesson], dropped: list[str]) -> list[Lesson]:
+    unwanted = {lesson.gist for lesson in lessons if lesson.id in dropped}
+    by_gist: dict[tuple[str, ...], Lesson] = {}
     for lesson in lessons:
-        by_advice.setdefault(lesson.quoted if lesson.mistake.kind == RECURRING else (lesson.id,), lesson)
-    return list(by_advice.values())
+        by_gist.setdefault(lesson.gist, lesson)
+    return [lesson for gist, lesson in by_gist.items() if gist not in unwanted]
 
 
 def keep(draft: Draft) -> None:
@@ -111,6 +118,6 @@ def _on_error(lesson: Lesson, text: str, name: str) -> tuple[str, str]:
         return f"paths/{MANUAL}/{name}.md", render(fields, text)
     pattern = "~" + re.sub(r"([][\\.^$*+?(){}|])", r"\\\1", mistake.error)
     rule = {"tool": "Bash", "field": "output", "match": pattern, "mode": "once"}
-    if mistake.kind in (USAGE, RECURRING):
-        rule["command"] = mistake.marks[0]
+    if mistake.command:
+        rule["command"] = mistake.command
     return f"tools/{MANUAL}/{name}.md", render(rule, text)

@@ -34,6 +34,7 @@ class Mistake:
     marks: tuple[str, ...]  # the words that any entry about it would hold, such as the command and the flag
     is_personal: bool = False  # it is about one machine, and not the project
     error: str = field(default="", compare=False)  # a text by which its output is known
+    command: str = field(default="", compare=False)  # the one whose output that is, if it may not be any
     by_chance: int = field(default=0, compare=False)  # so many failures may be bad luck, and teach nothing
 
 
@@ -75,6 +76,11 @@ class Lesson:
     def quoted(self) -> tuple[str, ...]:
         """The commands and paths that its text names."""
         return tuple(self.text.split("`")[1::2])
+
+    @property
+    def gist(self) -> tuple[str, ...]:
+        """Two errors that the same command mends have the same gist, and need only one lesson."""
+        return self.quoted if self.mistake.kind == RECURRING else (self.id,)
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -149,6 +155,11 @@ def head_of(run: Run) -> list[str]:
             break
         head.append(word)
     return head
+
+
+def command_named(head: list[str]) -> str:
+    """The command as an entry names it, without its program's folder."""
+    return " ".join([head[0].rpartition("/")[2], *head[1:]])
 
 
 def flags_of(run: Run) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from jit_context.insight.learn.lesson import RECURRING, Mistake, Step, flags_of, head_of
+from jit_context.insight.learn.lesson import RECURRING, Mistake, Step, command_named, flags_of, head_of
 from jit_context.shell.run import Run
 
 _TELLS_OF_ERROR = re.compile(r"error|fail|fatal|cannot|can't|unable|not |no such|missing|refused|invalid|⚠|✖|✗|×", re.I)
@@ -26,7 +26,8 @@ def mistake_of(step: Step) -> Mistake | None:
     if len(runs) != 1 or runs[0].name in _NEVER_MENDS:
         return None
     error = _error_in(step.output)
-    return Mistake(RECURRING, (" ".join(head_of(runs[0])), error), error=error) if error else None
+    head = head_of(runs[0])
+    return Mistake(RECURRING, (" ".join(head), error), error=error, command=command_named(head)) if error else None
 
 
 def passes(mistake: Mistake, worked: Step) -> bool:

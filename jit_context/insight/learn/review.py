@@ -9,6 +9,7 @@ from jit_context.index.pattern import search
 from jit_context.index.tree import Tree, label_of
 from jit_context.insight.figures import all_entries
 from jit_context.insight.learn.lesson import MISSING_PATH, RECURRING, Lesson
+from jit_context.insight.learn.safety import as_text
 from jit_context.insight.records import Log
 from jit_context.model.entry import Entry
 from jit_context.model.hit import DELIVERED, PAUSED, REFUSED
@@ -22,6 +23,7 @@ class Written:
     """The entries in force, and what the log says of them. An entry is named by its tree's label and its file."""
 
     def __init__(self, trees: list[Tree], main: Tree) -> None:
+        self._project = main.project
         self._entries = {
             tree.label + file: (entry, tree.body(entry) or "")
             for tree in trees
@@ -39,15 +41,15 @@ class Written:
         allowances = [record for record in records.overrides if record["event"] == log.ALLOW]
         self._allowed = Counter(_name(hit) for record in allowances for hit in record.get("hits", []))
 
-    def entry_about(self, lesson: Lesson) -> str:
-        """The entry that covers this mistake already, or ""."""
-        return next((name for name, (entry, body) in self._entries.items() if _covers(entry, body, lesson)), "")
+    def entries_about(self, lesson: Lesson) -> list[str]:
+        """The entries that cover this mistake already."""
+        return [name for name, (entry, body) in self._entries.items() if _covers(entry, body, lesson, self._project)]
 
     def not_working(self, lessons: list[Lesson]) -> list[dict[str, Any]]:
         went_on: Counter[str] = Counter()
         for lesson in lessons:
-            if len(lesson.failures) >= _LEAST_TIMES and (name := self.entry_about(lesson)):
-                went_on[name] += sum(self._had_come(name, *failure) for failure in lesson.failures)
+            if len(lesson.failures) >= _LEAST_TIMES and (names := self.entries_about(lesson)):
+                went_on[names[0]] += sum(self._had_come(names[0], *failure) for failure in lesson.failures)
         found = [
             _finding(
                 name, times, f"its failure came {times} more times after it was delivered. Reword it, or add a rule."
@@ -74,16 +76,19 @@ def _finding(name: str, times: int, problem: str) -> dict[str, Any]:
     return {"entry": name, "times": times, "problem": problem}
 
 
-def _covers(entry: Entry, body: str, lesson: Lesson) -> bool:
+def _covers(entry: Entry, body: str, lesson: Lesson, project: str) -> bool:
     """The entry fires on the mistake's error, or one of its paragraphs or list items names all that the lesson does."""
     mistake = lesson.mistake
-    if entry.field == "output" and entry.match and mistake.kind != MISSING_PATH:
+    commands = [f"{pattern['text']} " for pattern in entry.command]
+    is_on_its_command = not commands or f"{mistake.command} ".startswith(tuple(commands))
+    if entry.field == "output" and entry.match and is_on_its_command and mistake.kind != MISSING_PATH:
         with suppress(TimeoutError):
             if search(entry.match, mistake.error) and not search(entry.match, "error"):
                 return True
     marks = list(mistake.marks)
     if lesson.advice and (mistake.kind == RECURRING or len(marks) == 1):
         marks = list(lesson.quoted)  # one name alone stands in too many entries
+    marks = [as_text(mark, project) for mark in marks]
     if not all(mark.lower() in body.lower() for mark in marks):
         return False
     passages = re.split(r"\n\s*\n|\n\s*[-*] ", body.lower())

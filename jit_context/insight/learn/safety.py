@@ -17,9 +17,14 @@ _NAMES_A_USER = re.compile(r"([-/\\](?:home|Users)[-/\\])[^-/\\\s`'\"]+")
 _MADE_LOCALLY = re.compile(r"(?:^|/)(?:\.env[^/]*|[^/]*\.local\b[^/]*|dist|build|target|out|tmp|node_modules)(?:/|$)")
 _GETS_ROUND_A_GUARD = re.compile(
     r"no-verify|no-gpg|gpgsign|hookspath|husky|lefthook|pre_commit|\bskip|bypass|disable|insecure|unsafe|no-sandbox|"
-    r"dangerous|ignore-|no-check|break-system|--force|(?<![\w-])-[fnk]\b|\bsudo\b|\bchmod\b|\bdoas\b|ssl_no|"
+    r"dangerous|ignore-|no-check|break-system|--force|(?<![\w-])-[a-z]?[fnk][a-z]{0,2}\b|"
+    r"\bsudo\b|\bchmod\b|\bdoas\b|ssl_no|"
     r"reject_unauthorized|allow_|/bin/git\b",
     re.I,
+)
+# A lesson that so much as names one of these could be read as advice to do it.
+_DELICATE = re.compile(
+    r"hook|verif|skip|prod(?:uction)?\b|deploy|destroy|reset|\bdrop|delete|purge|wipe|publish|release|`rm\b", re.I
 )
 _LONGEST_LESSON = 240
 
@@ -34,11 +39,13 @@ def as_text(text: str, root: str) -> str:
 
 
 def is_fit_to_teach(lesson: Lesson, trees: list[Tree], root: str) -> bool:
-    """It needs no redacting, and shows no way round a guard. Nor would a rule in force stop the call that worked."""
-    text = lesson.text
-    if len(text) > _LONGEST_LESSON or redacted(text) != text or not text.isprintable():
+    """It holds no secret, and shows no way to harm or round a guard. Nor would a rule stop the call that worked."""
+    text, error = lesson.text, lesson.mistake.error
+    if len(text) > _LONGEST_LESSON or not text.isprintable() or _holds_secret(lesson):
         return False
-    if _NAMES_A_USER.search(as_text(text, root)) or _is_about_local_file(lesson, root):
+    if _NAMES_A_USER.search(as_text(text, root)) or _NAMES_A_USER.search(error) or _is_about_local_file(lesson, root):
+        return False
+    if lesson.mistake.kind != MISSING_PATH and _DELICATE.search(as_text(text, root)):
         return False
     advice = text
     for mark in lesson.mistake.marks:
@@ -46,6 +53,16 @@ def is_fit_to_teach(lesson: Lesson, trees: list[Tree], root: str) -> bool:
     if _GETS_ROUND_A_GUARD.search(advice):
         return False
     return not any(_is_stopped(evidence.worked, trees, root) for evidence in lesson.evidence)
+
+
+def _holds_secret(lesson: Lesson) -> bool:
+    """A word such as `-pPASSWORD` shows itself to be one only in the command that it came from."""
+    said = f"{lesson.text}\n{lesson.mistake.error}"
+    for command in [command for one in lesson.evidence for command in (one.failed, one.worked)]:
+        for word in set(command.split()) - set(redacted(command).split()):
+            if re.sub("['\"]", "", word) in said:
+                return True
+    return redacted(said) != said
 
 
 def _is_about_local_file(lesson: Lesson, root: str) -> bool:

@@ -3,7 +3,16 @@
 import re
 import shlex
 
-from jit_context.insight.learn.lesson import ENVIRONMENT, USAGE, Mistake, Step, flags_of, head_of, settings_of
+from jit_context.insight.learn.lesson import (
+    ENVIRONMENT,
+    USAGE,
+    Mistake,
+    Step,
+    command_named,
+    flags_of,
+    head_of,
+    settings_of,
+)
 from jit_context.shell.run import Run
 
 _WORD = r"""[`'"‘]?(?P<word>-{0,2}\w[\w:.-]*\w|-?\w)[`'"’]?"""
@@ -56,7 +65,9 @@ _CAUTIOUS_FLAG = re.compile(r"dry|check|simulat|preview|plan|what-?if|noop|safe|
 _ASSENTING_FLAG = re.compile(r"yes|approve|assume|force|^-y$")
 _HELP_FLAGS = frozenset(["--help", "-h", "-help", "--version"])
 # Only these may be taught, because any other variable or launcher could switch a guard off or reach production.
-_HARMLESS_SETTING = re.compile(r"(?:\w*CACHE\w*|TMPDIR|PYTHONPATH|NODE_PATH|JAVA_HOME|GOTMPDIR|CARGO_TARGET_DIR)=")
+_HARMLESS_SETTING = re.compile(
+    r"\w*CACHE(?:_DIR|_HOME|_FOLDER|_PATH)?=[/~.$]|(?:TMPDIR|PYTHONPATH|NODE_PATH|JAVA_HOME|GOTMPDIR|CARGO_TARGET_DIR)="
+)
 _LAUNCHER = re.compile(
     r"(?:uv|poetry|pipenv|pdm|hatch|pixi|conda) run|(?:bundle|pnpm|npm|yarn|asdf|rbenv|pyenv) exec|"
     r"mise (?:exec|x) --|python3? -m|npx|bunx|uvx|pnpm|yarn|corepack"
@@ -78,9 +89,18 @@ def mistake_of(step: Step) -> Mistake | None:
                 return _unknown_word(run, word, found[0])
     found_setting = _WRONG_SETTING.search(step.output)
     if found_setting and len(step.runs) == 1:
-        error = found_setting[0]
-        return Mistake(ENVIRONMENT, (" ".join(head_of(step.runs[0])), error.lower()), is_personal=True, error=error)
+        error, head = found_setting[0], head_of(step.runs[0])
+        marks = (" ".join(head), error.lower())
+        return Mistake(ENVIRONMENT, marks, is_personal=True, error=error, command=command_named(head))
     return None
+
+
+def is_hidden_by_pipe(step: Step) -> bool:
+    """The line ended well, but only because its last command did, as in `tool --wrong 2>&1 | head`."""
+    if "2>&1 |" not in step.command or not any(pattern.search(step.output) for pattern in _UNKNOWN_WORD):
+        return False
+    mistake = mistake_of(step)
+    return mistake is not None and mistake.kind == USAGE
 
 
 def is_wrong_use(step: Step) -> bool:
@@ -135,7 +155,8 @@ def _unknown_word(run: Run, word: str, error: str) -> Mistake:
         head = head[: head.index(word)]
     elif word in run.words and run.words.index(word) == run.roles.starts[0] + 1:
         head = head[:1]  # a flag of the program itself, whatever the subcommand
-    return Mistake(USAGE, (" ".join(head), word), is_personal=run.name in _OF_THE_SYSTEM, error=error)
+    is_personal = run.name in _OF_THE_SYSTEM
+    return Mistake(USAGE, (" ".join(head), word), is_personal, error, command_named(head or [run.name]))
 
 
 def _without_word(mistake: Mistake, wrong: Run, right: Run) -> str:
