@@ -18,7 +18,8 @@ def without_hosts(text: str) -> str:
     for link in links:
         pieces[-1] = pieces[-1].rstrip(_LETTERS + "+")
         pieces.append(link.lstrip(_HOST_CHARACTERS + ":@%"))
-    text = " ".join(pieces)
+    first, *after_www = " ".join(pieces).split("www.")
+    text = " ".join([first, *[piece.lstrip(_HOST_CHARACTERS) for piece in after_www]])
     for end in _ENDS_OF_BARE_HOSTS:
         *before_hosts, last = text.split(end)
         text = " ".join([*[piece.rstrip(_HOST_CHARACTERS + "@") for piece in before_hosts], last])

@@ -8,6 +8,7 @@ from jit_context.model.event import Event
 
 _LONGEST_PATH = 1024
 _MOST_CHARACTERS = 50_000  # that are searched for paths without `@`
+_FIRST_UNSPACED = "\u2e80"  # from here on come the scripts that put no space between words
 _SIGNS_AROUND_PATHS = "`'\"<>,;*|=“”‘’«»，。、；：！？（）「」"
 _SIGNS_TO_SPACES = str.maketrans(_SIGNS_AROUND_PATHS, " " * len(_SIGNS_AROUND_PATHS))
 
@@ -34,7 +35,7 @@ def _words_after_at_signs(text: str) -> list[str]:
     pieces = text.split("@")
     words = []
     for before, after in dict.fromkeys(zip(pieces, pieces[1:], strict=False)):  # noqa: RUF007
-        if before[-1:].isalnum() or not after[:1].strip():
+        if (before[-1:].isalnum() and before[-1] < _FIRST_UNSPACED) or not after[:1].strip():
             continue
         is_quoted = after.startswith('"')
         word = after[1:_LONGEST_PATH].partition('"')[0] if is_quoted else after[:_LONGEST_PATH].split()[0]
@@ -53,6 +54,8 @@ def _possible_paths(text: str) -> list[str]:
         word = _without_line_number(token).lstrip("([{").rstrip(".!?:)]}")
         if system.WINDOWS:
             word = word.replace("\\", "/")
+        if "(" in word and ")" not in word:  # a frame of a stack trace, as in `save(src/db.py:3)`
+            word = word.rpartition("(")[2]
         if word.strip("./") and len(word) <= _LONGEST_PATH:
             words.append(word)
     return words
@@ -72,9 +75,10 @@ def _as_paths(word: str, event: Event) -> list[str]:
     if system.exists(path):
         return [path]
     # Chinese and Japanese put no space around a path.
-    bare = "".join([" " if character >= "\u2e80" else character for character in word])
+    bare = "".join([" " if character >= _FIRST_UNSPACED else character for character in word])
     if bare != word:
-        return [path for part in bare.split() if part.strip("./") for path in _as_paths(part, event)]
+        parts = [part for part in bare.split() if part.strip("./") and not part.startswith("@")]
+        return [path for part in parts for path in _as_paths(part, event)]
     first, slash, rest = word.partition("/")
     name = rest.rpartition("/")[2]
     starts_with_host = "." in first.strip(".")

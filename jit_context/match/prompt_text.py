@@ -23,6 +23,7 @@ _TAG_STARTS = (
     "user_instructions",
     "user_shell_command",
     "turn_aborted",
+    "skill",
 )
 _TAG_ENDS = ("notification", "reminder", "-hook")
 _MOST_TAG_NAMES = 32  # each name costs one pass over the prompt

@@ -24,9 +24,12 @@ _ASKING = ("you to", "so you", "can you", "could you", "would you", "will you", 
 _ONLY_RECALLING = ("what", "when", "where", "why", "how", "which", "who", "if", "whether", "me")
 _PHRASES = (
     *("from now on", "for future reference", "for future sessions", "for next time"),
-    *("in your memory", "to your memory", "make a note of", "memorize this", "memorize that"),
+    *("in your memory", "to your memory", "this to memory", "that to memory"),
+    *("make a note of", "memorize this", "memorize that"),
 )
 _WRITING = frozenset(["add", "append", "put", "write", "note", "save", "record", "document", "mention", "store"])
+_CITING = frozenset(["described", "documented", "specified", "explained", "according", "following", "follow"])
+_NEGATIONS = frozenset(["don't", "dont", "not", "never"])
 _FILES = frozenset(name.lower() for name in (*instruction_files.NAMES, *instruction_files.PERSONAL_NAMES))
 
 
@@ -34,7 +37,9 @@ def offer_entry(prompt: str, notices: Notices) -> None:
     text = own_words(prompt)[:_PROMPT_READ].lower()
     for ending in _SENTENCE_ENDS:
         text = text.replace(ending, "\n")
-    if any(_asks_to_keep(sentence.translate(_BETWEEN_WORDS).rstrip(". ").split()) for sentence in text.split("\n")):
+    clauses = text.replace(", ", "\n").replace(": ", "\n").split("\n")
+    parts = dict.fromkeys([*text.split("\n"), *clauses])
+    if any(_asks_to_keep(part.translate(_BETWEEN_WORDS).rstrip(". ").split()) for part in parts):
         notices.add(_HOW, once="remember", audience=AGENT)
 
 
@@ -62,4 +67,7 @@ def _is_written_to(before: list[str], after: list[str]) -> bool:
     words = [word for word in before if word not in ("the", "our", "your", "my", "root", "project")]
     if words[-1:] == ["update"]:
         return not after or after[0] in ("with", "to", "and", "but", "so", "please", "file", "accordingly")
-    return words[-1:] in (["to"], ["in"], ["into"]) and not _WRITING.isdisjoint(words)
+    is_only_cited = not _CITING.isdisjoint(words[-3:])
+    verbs = [word for earlier, word in zip(["", *words], words, strict=False) if earlier not in _NEGATIONS]
+    is_wanted = not _WRITING.isdisjoint(verbs)
+    return words[-1:] in (["to"], ["in"], ["into"]) and is_wanted and not is_only_cited

@@ -43,6 +43,7 @@ def test_what_a_host_added_is_left_out(prompt, expected):
 def test_a_link_loses_its_host_and_keeps_its_path():
     text = "see (https://me@stripe.com:443/billing), github.com/shop, git@github.com:shop and 请看http://a.cn的文档"
     assert without_hosts(text).split() == ["see", "(", "/billing),", "shop,", "shop", "and", "请看", "的文档"]
+    assert without_hosts("www.billing.io is down").split() == ["is", "down"]
 
 
 @pytest.mark.parametrize(
@@ -71,6 +72,8 @@ def test_pasted_text_is_told_from_typed_text(typed, pasted):
         ("src and/or Node.js, e.g. HTTP/1.1 from origin/main", []),
         ("https://example.com/src/a.py, example.com/src/a.py or me@example.com", []),
         ("<ide_opened_file>The user opened src/a.py</ide_opened_file> go on", []),
+        ("看一下@src/a.py", ["src/a.py"]),
+        ("at save(src/a.py:3)", ["src/a.py"]),
     ],
 )
 def test_a_path_is_named_with_or_without_an_at_sign(tmp_path, prompt, expected):
