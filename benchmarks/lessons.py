@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 
 from jit_context.insight.learn.collect import Collector
+from jit_context.insight.learn.lesson import Lesson, Step
 from jit_context.insight.transcripts.history import History
 
 JIT = Path(sys.executable).with_name("jit")
@@ -44,10 +45,12 @@ def measure(record: dict, scratch: Path) -> tuple[list[dict], int, int]:
     learnt = subprocess.run([JIT, "learn", scratch / "earlier", "--json"], cwd=project, capture_output=True, check=True)
     lessons = json.loads(learnt.stdout)["lessons"]
 
-    collector = Collector(str(project))
-    collector.read(History(str(project), [scratch / "later"], 0, lambda *_: None))
+    collector, history = Collector(str(project)), History(str(project), [scratch / "later"], 0, lambda *_: None)
+    history.wants_results = True
+    steps = [Step(when, event) for moments in history.sessions() for when, event in moments if event.failed]
+    mistakes = filter(None, (collector.mistake_of(step) for step in steps if step.command))
     ids = {lesson["id"] for lesson in lessons if lesson["kind"] != "missing path"}
-    covered = sum(len(one.failures) for one in collector.lessons.values() if one.id in ids)
+    covered = sum(Lesson(mistake).id in ids for mistake in mistakes)
     events = [event for session in later for event in session["events"]]
     return lessons, covered, sum(event.get("tool") == "Bash" and event.get("failed", False) for event in events)
 

@@ -59,7 +59,7 @@ _IN_COMMAND = (
     Doubt(r"^\{.*\}$", f"has braces around it, which are matched as typed. Drop them. {_IF_MEANT}"),
     Doubt(r" \$\{?(?:BRANCH|REMOTE|NAME|FILE|ARGS?|[1-9@])\}?(?: |$)", f"{_PLACEHOLDER} {_IF_MEANT}"),
     Doubt(r"&(?:amp|lt|gt|quot);|\\[-_]|`.*`", f"holds Markdown or HTML, which is matched as typed. {_IF_MEANT}"),
-    Doubt(r"\w; +\w|^(git|npm|docker|kubectl|terraform) \w+ .*(?<= )\1 [a-z]", f"{_SEVERAL} {_IF_MEANT}"),
+    Doubt(r"\w; +[\w./]|^(git|npm|docker|kubectl|terraform) \w+ .*(?<= )\1 [a-z]", f"{_SEVERAL} {_IF_MEANT}"),
 )
 _IN_PATH = (
     Doubt(r"\*|^\./|^\$\{?HOME|\w\\\w", "is a substring of the path from the project's root. For a glob, use `globs`."),
@@ -105,7 +105,7 @@ _NOT_TOOLS = {"sh", "zsh", "cmd", "cli", "terminal", "command", "file", "files",
 def check(form: Form, entry: Entry, body: str) -> None:
     """Leaves warnings on the form. The hook announces those of a rule that can refuse or send a reply back."""
     _check_body(form, entry, body)
-    if "fires" not in form and (entry.tools or entry.command or entry.until or entry.before):
+    if "fires" not in form and (entry.tools or entry.command or entry.until or entry.before or entry.branch):
         _check_slips(form, entry)
     if entry.dimension == "vocabulary":
         return
@@ -122,6 +122,7 @@ def _check_slips(form: Form, entry: Entry) -> None:
         command = next(iter(form.texts("match") + form.texts("command")), "")
         found["require"] = [slips.in_flags(text, command) for text in entry.require]
         found["forbid"] = [slips.in_flags(text, command) for text in entry.forbid]
+    found["branch"] = [slips.in_branch(glob.removeprefix("!")) for glob in entry.branch]
     for key, of_key in found.items():
         for typed, meant in dict.fromkeys(filter(None, of_key)):
             form.say("warning", key, f'"{typed}" is not known. Did you mean "{meant}"? {_IF_MEANT}', announced=True)
@@ -158,6 +159,7 @@ def _doubts(form: Form, entry: Entry) -> dict[str, list[str]]:
     listed = ("unless", "until", "command", "require", "forbid")
     texts = {key: form.alternatives(key) for key in listed}
     texts |= {"match": form.texts("match"), "globs": form.commas("globs"), "after": form.commas("after")}
+    texts["contains"] = form.texts("contains")
     found = {key: [_first([_TYPOGRAPHY], text) for text in texts[key] if not text.isascii()] for key in texts}
     found["tool"] = [_tool(name) for name in entry.tools]
     for key in ("until", "command"):

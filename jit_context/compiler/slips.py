@@ -11,6 +11,7 @@ from jit_context.shell.roles import Roles
 _FLAGS_OF_MANY_PROGRAMS = ("--force", "--dry-run", "--no-verify", "--recursive")
 _SUBCOMMANDS_OF_MANY_PROGRAMS = ("apply", "clear", "delete", "deploy", "destroy", "drop", "prune", "publish", "remove")
 _SHORTEST_NAME = 4  # among shorter ones, nearly every slip is another real name
+_USUAL_BRANCHES = ("main", "master", "develop", "trunk", "staging", "production")
 
 Slip = tuple[str, str]  # the word as typed, and as it was likely meant
 
@@ -33,6 +34,13 @@ def in_command(text: str) -> Slip | None:
 def in_flags(text: str, command: str) -> Slip | None:
     """For an item of `require` or `forbid`, in a rule about this command."""
     return _in_flags(program_of(command), text.split())
+
+
+def in_branch(glob: str) -> Slip | None:
+    """A checkout is never on a remote's branch."""
+    if glob.startswith("origin/"):
+        return glob, glob.removeprefix("origin/")
+    return _slip_for(glob, _USUAL_BRANCHES)
 
 
 def program_of(command: str) -> Program | None:

@@ -9,6 +9,7 @@ from jit_context.index.pattern import describe, first_found
 from jit_context.match import within
 from jit_context.match.branches import Branches
 from jit_context.match.context import Context
+from jit_context.match.fields import text_of
 from jit_context.match.gates import Gate, describe_sleep
 from jit_context.match.subject import Subject
 from jit_context.match.touch import is_in_globs
@@ -193,7 +194,7 @@ class Conditions:
                 context.notices.add(f"{self._entry.file}: contains: {why}, so it was not checked.")
                 continue
             is_binary = b"\0\0\0\0" in data[:_BINARY_WITHIN]
-            if first_found(self._entry.contains, [data.decode(errors="replace") if is_binary else _text_of(data)]):
+            if first_found(self._entry.contains, [data.decode(errors="replace") if is_binary else text_of(data)]):
                 return True
             if len(data) > limits.FILE_READ.most and not is_binary:
                 raise limits.Unchecked(limits.FILE_READ.notice(touch.shown))
@@ -206,17 +207,3 @@ def _read_in_project(path: str, project: str) -> bytes:
     if system.relative(target, system.real(project)) is None:
         raise OSError(0, "It is outside the project", path)
     return system.read(target, limits.FILE_READ.most + 4)
-
-
-def _text_of(data: bytes) -> str:
-    """Decode a file however it was saved. The reader for that is loaded only for a file that is not plain UTF-8."""
-    text = data.decode(errors="replace")
-    if "\ufffd" not in text[:-1] and "\0" not in text:
-        return text.removeprefix("\ufeff").replace("\r\n", "\n")
-    system.load_libraries()
-    from jit_context import user_files
-
-    try:
-        return user_files.decode(data).text
-    except user_files.Unreadable:
-        return text.replace("\0", "")  # which leaves the ASCII of UTF-16 that has no byte order mark

@@ -60,7 +60,7 @@ class Fields:
             except (OSError, ValueError) as error:
                 unread.append(f"{path} ({getattr(error, 'strerror', error)})")
                 continue
-            texts.append(data.decode(errors="replace"))
+            texts.append(text_of(data))
             if len(data) > limits.FILE_READ.most:
                 self.unread["published"] = limits.FILE_READ.notice(path)
         if unread and (run.name != "git" or found.files):  # `git commit -m "Build $(date)"` is no news
@@ -88,3 +88,17 @@ def for_jev(entry: Entry, context: Context, subjects: list[Subject]) -> dict[str
         for key, value in (touch.for_jev() | texts).items():
             parts.setdefault(key, []).append(value)
     return about | {key: "\n".join(values) for key, values in parts.items()}
+
+
+def text_of(data: bytes) -> str:
+    """Decode a file however it was saved. The reader for that is loaded only for a file that is not plain UTF-8."""
+    text = data.decode(errors="replace")
+    if "\ufffd" not in text[:-1] and "\0" not in text:
+        return text.removeprefix("\ufeff").replace("\r\n", "\n")
+    system.load_libraries()
+    from jit_context import user_files
+
+    try:
+        return user_files.decode(data).text
+    except user_files.Unreadable:
+        return text.replace("\0", "")  # which leaves the ASCII of UTF-16 that has no byte order mark

@@ -13,6 +13,7 @@ from jit_context.shell.run import Run
 
 _LONGEST_SHOWN = 4000
 _SHORTEST_SECRET = 3
+_SECRET_SIGNS = ("auth", "login", "passw", "secret", "token", "credential", "openssl")
 _BETWEEN_WORDS = str.maketrans(dict.fromkeys("\"'`=:,;|&<>(){}[]@/", " "))
 
 
@@ -23,7 +24,8 @@ def redacted_call(call: ToolCall, cwd: str) -> str:
     if call.command:
         runs = Line(call.command, cwd, call.shell).runs
         text = call.command[: 3 * _LONGEST_SHOWN]
-        parts = {part for run in runs for part in _free_values(run)} | _lines_of_input(runs) | _strings_of_queries(runs)
+        parts = {part for run in runs for part in _free_values(run) + _words_after_secret_sign(run)}
+        parts |= _lines_of_input(runs) | _strings_of_queries(runs)
         for part in sorted(parts, key=len, reverse=True):
             if len(part) >= _SHORTEST_SECRET:
                 text = _without_whole(part, text)
@@ -50,11 +52,19 @@ def _free_values(run: Run) -> list[str]:
         value = roles.value(at)
         if role == "any" and look_up(value):
             break  # the rest is a command that this one starts
-        if role == "assignment" or (role in ("any", "flag") and "=" in value):
+        if role == "assignment" or ("=" in value and (role in ("any", "flag") or at in roles.operands)):
             values.append(value.partition("=")[2])
         elif role in ("any", "data", "text", "post") or (role == "value" and at not in roles.operands):
             values.append("" if value.startswith("-") else value)
     return [value for value in values if "$" not in value[:1] and not system.exists(resolve(value, run.cwd))]
+
+
+def _words_after_secret_sign(run: Run) -> list[str]:
+    """A known program's operands are kept, but not after a word such as `login`, `AUTH` or `user.password`."""
+    signs = [at for at, word in enumerate(run.words) if any(sign in word.lower() for sign in _SECRET_SIGNS)]
+    later = range(signs[0] + 1, len(run.words)) if signs else []
+    words = [run.words[at] for at in later if run.roles.of[at] not in ("sub", "flag")]
+    return [word for word in words if not word.startswith(("-", "$")) and not system.exists(resolve(word, run.cwd))]
 
 
 def _strings_of_queries(runs: list[Run]) -> set[str]:

@@ -109,6 +109,8 @@ def test_a_body_is_read_wherever_it_is_and_one_that_is_made_later_is_told(projec
     project.entry("tools/footer", "tool: Bash\nfield: published\nmatch: FOOTER\nmode: block")
     assert project.bash("gh pr create -F ../body.md").decision == "deny"
     assert project.bash(f"git commit -F {tmp_path}/body.md").decision == "deny"
+    (tmp_path / "wide.md").write_text("FOOTER", "utf-16")
+    assert project.bash("gh pr create -F ../wide.md").decision == "deny"
     project.write("old.md", "fine")
     for made_later in ("cp ../body.md old.md && gh pr create -F old.md", 'gh pr create -b "$(./notes)"'):
         assert "could not check" in project.bash(made_later).message

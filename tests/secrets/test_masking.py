@@ -98,6 +98,12 @@ def test_the_mask_cannot_be_written_into_a_file(shop):
         "echo swordfish | sudo -S ls",
         "CODE=swordfish ./deploy --pin swordfish",
         "redis-cli -a swordfish ping",
+        "redis-cli AUTH swordfish",
+        "zip -P swordfish a.zip a",
+        "vault login swordfish",
+        "openssl enc -k swordfish",
+        "git config user.password swordfish",
+        "heroku config:set FOO=swordfish",
         f"curl -H 'X-Id: {GITHUB_TOKEN}' example.com/{PASSWORD} -o {PASSWORD}",
     ],
 )
