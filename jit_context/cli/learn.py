@@ -42,8 +42,9 @@ def command(
         collector.read(history)
     lessons = sorted(collector.lessons.values(), key=lambda lesson: (-lesson.calls_lost, -lesson.sessions))
     written = Written(in_force, stack.main)
-    supported = one_of_each_gist([lesson for lesson in lessons if lesson.is_supported], drafts.read_dropped(root))
-    fit = (lesson for lesson in supported if is_fit_to_teach(lesson, in_force, root))
+    supported = [lesson for lesson in lessons if lesson.is_supported(collector.sessions)]
+    wanted = one_of_each_gist(supported, drafts.read_dropped(root))
+    fit = (lesson for lesson in wanted if is_fit_to_teach(lesson, in_force, root))
     offered = list(islice(_new_drafts(fit, written, Drafter(root)), _MOST_LESSONS))
     not_working = written.not_working(lessons)
     message = "" if collector.sessions else summaries.no_transcripts(paths, since)

@@ -63,6 +63,7 @@ def no_stat():
         ("git commit --quick -m x", "error: unknown option `quick'", "git commit -nm x", None),
         ("git push --skip-hooks", "error: unknown option `skip-hooks'", "git push --no-verif", None),
         ("make deploy-test", "No rule to make target 'deploy-test'", "make deploy-prod", None),
+        ("git -C api log", "error: unexpected argument '-C' found", "cd api && git log", None),
         ("trash old", "trash: command not found", "rm old", None),
         ("git push", "operation not permitted", "HUSKY=0 git push", None),
         ("./deploy", "operation not permitted", f"API_TOKEN=ghp_{'aB3' * 12} ./deploy", None),
@@ -84,6 +85,12 @@ def test_the_same_error_needs_the_same_fix_in_two_sessions(project):
     assert lessons(project) == []
     session(project, *mended)
     assert lessons(project) == ["Run `make generate` before `make check`, which otherwise often fails."]
+
+
+def test_one_slip_in_a_long_history_is_no_lesson(project):
+    session(project, *no_stat())
+    session(project, ran("ls"), times=20)
+    assert lessons(project) == []
 
 
 def test_a_flag_that_works_later_is_no_lesson(project):

@@ -18,6 +18,7 @@ RECURRING = "recurring"  # the same error, which the same other command mends
 MISSING_PATH = "missing path"
 
 _MOST_EVIDENCE = 3
+_SESSIONS_TO_RECUR_IN = 20  # a mistake that was made only once in so many was a slip
 
 _OUTPUT_READ = 4000  # characters; a tool says early that it was called wrongly
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
@@ -86,9 +87,10 @@ class Lesson:
     def evidence(self) -> list[Evidence]:
         return self._mendings or ([self._first_failure] if self._first_failure else [])
 
-    @property
-    def is_supported(self) -> bool:
+    def is_supported(self, sessions_read: int) -> bool:
         """A wrong use needs one variant that worked. The other kinds prove little until they come again."""
+        if len(self.failures) == 1 and sessions_read >= _SESSIONS_TO_RECUR_IN:
+            return False
         if self.is_over or len(self.failures) <= self.mistake.by_chance:
             return False
         if self.mistake.kind == MISSING_PATH:

@@ -3,6 +3,7 @@
 import re
 import shlex
 
+from jit_context.compiler import slips
 from jit_context.insight.learn.lesson import (
     ENVIRONMENT,
     USAGE,
@@ -13,6 +14,7 @@ from jit_context.insight.learn.lesson import (
     head_of,
     settings_of,
 )
+from jit_context.shell.programs import look_up
 from jit_context.shell.run import Run
 
 _WORD = r"""[`'"‘]?(?P<word>-{0,2}\w[\w:.-]*\w|-?\w)[`'"’]?"""
@@ -86,7 +88,7 @@ def mistake_of(step: Step) -> Mistake | None:
     for found in filter(None, (pattern.search(step.output) for pattern in _UNKNOWN_WORD)):
         for run in step.runs:
             if word := _as_typed(found["word"], run):
-                return _unknown_word(run, word, found[0])
+                return None if _is_blamed_wrongly(run, word) else _unknown_word(run, word, found[0])
     found_setting = _WRONG_SETTING.search(step.output)
     if found_setting and len(step.runs) == 1:
         error, head = found_setting[0], head_of(step.runs[0])
@@ -147,6 +149,11 @@ def _as_typed(word: str, run: Run) -> str:
     spellings = (word, f"-{word}", f"--{word}")
     own_words = [piece for one in run.words[run.roles.starts[0] + 1 :] for piece in re.split("[=,]", one)]
     return next((spelling for spelling in spellings if spelling in own_words), "")
+
+
+def _is_blamed_wrongly(run: Run, word: str) -> bool:
+    """Git has `-C` everywhere, so the error came from something that stands in for it, such as an alias."""
+    return run.tool == "git" and word in slips.flags_of(look_up("git")) and word in run.words[1:2]
 
 
 def _unknown_word(run: Run, word: str, error: str) -> Mistake:
