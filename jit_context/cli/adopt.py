@@ -221,6 +221,9 @@ def _print_warnings(adoption: adopt.Adoption, sections: list[dict[str, Any]], co
         text = adoption.remains.get(document.file, document.text)
         if notice := export.cut_off_notice(adoption.survey.tree, document.file, text):
             say(notice, "yellow")
+        if document.file in adoption.remains and (numbers := adopt.pointing_lines(document)):
+            lines = f"{document.file}:{','.join(map(str, numbers))}"
+            say(f'{lines}: words such as "see below" may now point at text that has moved. Reword them.', "yellow")
     common = [row for row in sections if row["place"] == MOVE and row["commits"] >= _MOSTLY * commits > 0]
     if common:
         say(f"Most commits get {len(common)} of these entries, which therefore save only on other kinds of work.")

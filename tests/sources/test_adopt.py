@@ -105,6 +105,14 @@ def shop(project):
     return project
 
 
+def test_an_entry_is_named_for_its_own_text_and_the_report_names_lines_that_point(shop):
+    long_heading = "Changing the schema of Postgres and of ClickHouse"
+    shop.write("AGENTS.md", f"# Shop\n\nSee the steps below.\n\n## Playbooks\n\n### {long_heading}\n\nMigrate.\n")
+    commit(shop)
+    assert 'AGENTS.md:3: words such as "see below"' in apply(shop, "{lines: 5-9, place: move, globs: ['*.py']}")
+    assert [path.name for path in (shop.root / LAYER).iterdir()] == ["changing-the-schema-of-postgres.md"]
+
+
 def test_alone_it_writes_only_a_plan_in_which_everything_stays(shop):
     before = snapshot(shop)
     assert "lines: 5-12" in shop.jit("adopt", "--dry-run") and not (shop.root / "jit-adopt.yaml").exists()

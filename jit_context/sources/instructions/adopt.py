@@ -30,6 +30,8 @@ from jit_context.sources.project import as_glob
 
 _LONGEST_NAME = 40
 _SHORTEST_NAME = 10  # a shorter heading, such as "Do not", says too little without the one above it
+_LOOSE_END = re.compile(r"(?:\W+(?:and|or|of|for|to|in|on|with|the|an?))+\W*$", re.I)  # of a name that was cut short
+_POINTER = re.compile(r"\]\(#|\b(?:see|sections?|checklist|rules?|steps|described)\b.{0,60}\b(?:above|below)\b", re.I)
 _Keys = dict[str, str | list[str]]
 
 
@@ -146,7 +148,7 @@ def _add_section(adoption: Adoption, document: Document, item: Item, part: list[
         limit = f"too long to arrive whole: the limit is {MOST_BYTES:,} bytes"
         raise Broken(f"{_where(document, part)} belongs together, and is {limit}. Let it stay.", item.line)
     first = adoption.survey.pieces[document.file][0].section
-    trail = part[0].section.trail
+    trail = _trail_of(part)
     if first.level == 1 and trail[:1] == first.trail and trail[1:]:  # the file's own title adds nothing
         trail = trail[1:]
     title = str(item.keys.get("title") or ": ".join(trail) or "Overview")
@@ -157,9 +159,18 @@ def _add_section(adoption: Adoption, document: Document, item: Item, part: list[
     hosts = [host for host in LOADERS if host not in document.not_for]
     keys["host"] = ", ".join(hosts) if document.not_for else ""
     file = _file_for("vocabulary", folders[0] if folders else "", name)
+    if any(one.entry.file == file and document.file not in one.entry.origin.files for one in adoption.placed):
+        file = f"{file.removesuffix('.md')}-{file_stem(Path(document.file).stem)}.md"  # another host's file has it too
     entry = _with_free_name(adoption, Adopted.new(file, keys, text_of(part, document.text.split("\n")), origin))
     _check(adoption, entry, item)
     adoption.placed.append(Placed(entry, item, _where(document, part), hosts, tuple(document.folders)))
+
+
+def _trail_of(part: list[Piece]) -> list[str]:
+    """Return the headings that its text stands under. A chapter's heading may have come with one section of it."""
+    trails = [piece.section.trail for piece in part if not piece.is_heading]
+    is_one_section = bool(trails) and all(trail[: len(trails[0])] == trails[0] for trail in trails)
+    return trails[0] if is_one_section else part[0].section.trail
 
 
 def _where(document: Document, part: list[Piece]) -> str:
@@ -184,6 +195,8 @@ def _check(adoption: Adoption, entry: Adopted, item: Item) -> None:
 def _file_for(dimension: str, folder: str, name: str) -> str:
     """The layer mirrors the project. The build skips hidden folders, so `.github` becomes `_github`."""
     short = textwrap.shorten(unicodedata.normalize("NFC", name), _LONGEST_NAME, placeholder="") or name
+    if short != name:
+        short = _LOOSE_END.sub("", short)
     return "/".join(filter(None, [dimension, LAYER, re.sub(r"(?<![^/])[.]", "_", folder), f"{file_stem(short)}.md"]))
 
 
@@ -218,7 +231,7 @@ def _add_guide(adoption: Adoption, item: Item) -> None:
         raise Broken(str(fault), item.key_lines["source"]) from fault
     name = Path(item.source.partition("#")[0]).stem
     title = str(item.keys.get("title") or next(iter(markdown.headings(text)), name))
-    file = _file_for("vocabulary", "", f"{title} guide")
+    file = _file_for("vocabulary", "", title if "guide" in title.lower() else f"{title} guide")
     keys = _keys_of(item, title) | {"source": item.source}
     entry = _with_free_name(adoption, Adopted.new(file, keys, "", Origin(source=item.source)))
     if any(other.origin.source == item.source and other != entry for other in adoption.entries):
@@ -256,6 +269,12 @@ def idle_globs(placed: Placed, files: list[str]) -> list[str]:
         if not any(search(pattern, file) for pattern in patterns for file in in_reach):
             idle.append(glob)
     return idle
+
+
+def pointing_lines(document: Document) -> list[int]:
+    """Return the numbers of the lines that point at another place in their file, as "see below" does."""
+    lines = markdown.without_code(document.text).split("\n")
+    return [number for number, line in enumerate(lines, 1) if _POINTER.search(line)]
 
 
 def obstacle(adoption: Adoption) -> str:

@@ -18,6 +18,7 @@ from jit_context.errors import JitError
 from jit_context.hosts.instruction_files import IN_SETTINGS_FOLDERS, LOADERS, NAMES, SHARED_NAME
 from jit_context.index.tree import Tree
 from jit_context.model.entry import DIMENSIONS, Entry
+from jit_context.sources.draft import slug
 from jit_context.sources.instructions import index_block
 from jit_context.sources.instructions.adopted import Adopted, read_adopted
 from jit_context.sources.instructions.documents import TREE, imports
@@ -206,7 +207,8 @@ def _adopted_line(entry: Adopted) -> str:
     """Every session pays for this line. Only reference is described, since the agent must think of reading that."""
     try:
         form = entry.form
-        return "" if "before" in form or "globs" in form else shorten(form.text("description"), 120)
+        description = "" if "before" in form or "globs" in form else form.text("description")
+        return "" if slug(description) == Path(entry.file).stem else shorten(description, 120)
     except Broken:
         return ""
 
