@@ -100,6 +100,8 @@ def _sign_after(text: str, name_start: int, name_end: int) -> tuple[str, int]:
         return sign, name_end if is_empty_variable else name_end + len(after) - len(rest.lstrip(" \t"))
     if after[0] == ">" and text[name_start - 1 : name_start] == "<":
         return ">", name_end + 1
+    if rest.startswith(",") and text[max(0, name_start - 10) : name_start].rstrip(" \"'").endswith("define("):  # in PHP
+        return ",", name_end + len(after) - len(rest[1:].lstrip(" "))
     if text[name_start:name_end].isupper() and "_" in text[name_start:name_end]:
         return "", name_end + _gap_in_listing(after)
     if after[0] not in " \t":

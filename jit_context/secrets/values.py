@@ -24,10 +24,10 @@ _NOT_SECRET_KINDS = _set_of(
 # After the secret word, these name something about the secret.
 _ABOUT_A_SECRET = _set_of(
     "address alg algorithm arn audience backend bits chars checksum class cmd command count digest dir domain "
-    "enabled endpoint env error expiration expires expiry field file filename fingerprint format hash header helper "
-    "host id ids issuer label len length lifetime limit location message method mode name names path pattern policy "
-    "port prefix provider ref regex region required scheme scope sha sha256 size sock source store strategy timeout "
-    "ttl type uri url user username var version"
+    "enabled endpoint env error expiration expires expiry field file filename fingerprint format hash hasher header "
+    "helper host id ids issuer label len length lifetime limit location message method mode name names path pattern "
+    "policy port prefix provider ref regex region required scheme scope sha sha256 size sock source store strategy "
+    "timeout ttl type uri url user username var version"
 )
 
 _PLACEHOLDER_PARTS = ("changeme", "dummy", "placeholder", "redacted", "replace", "sample", "your", "xxxx")
@@ -157,7 +157,8 @@ def is_placeholder(value: str) -> bool:
     if any(part in folded for part in _PLACEHOLDER_PARTS) or not folded.strip("x0*.-_#? "):
         return True
     words = words_of(value)
-    if any(word.rstrip("0123456789") in _PLACEHOLDER_WORDS for word in words):
+    stems = [word.rstrip("0123456789") for word in words]
+    if any(stem in _PLACEHOLDER_WORDS or (stem[:4] == "test" and stem[4:] in _ORDINARY_WORDS) for stem in stems):
         return True
     return all(word in _ORDINARY_WORDS or (word.isdecimal() and len(word) < 6) for word in words)
 

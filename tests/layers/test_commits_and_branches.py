@@ -51,6 +51,21 @@ def test_a_forced_removal_or_branch_reset_is_refused_only_if_it_loses_something(
     assert [shop.verdict(command) for command in commands] == ["deny", "deny", "deny", "none"]
 
 
+def test_a_step_that_only_saves_work_leaves_the_next_one_in_no_doubt(shop):
+    shop.git("branch", "base")
+    shop.git("branch", "work")
+    commands = [
+        "git branch -f work base",
+        "git stash && git reset --hard work",
+        "git tag saved && git worktree prune && git branch -D work",
+    ]
+    assert [shop.verdict(command) for command in commands] == ["none"] * 3
+    shop.git("switch", "-q", "work")
+    shop.git("commit", "-qm", "More", "--allow-empty")
+    shop.git("switch", "-q", "main")
+    assert [shop.verdict(command) for command in commands] == ["deny", "none", "ask"]
+
+
 def test_the_mask_is_not_stored_by_a_command_and_a_querys_strings_are_not_stored_by_us(shop, home):
     assert shop.verdict("git remote set-url origin 'https://bob:[jit:masked]@example.com/a.git'") == "deny"
     shop.entry("tools/no-drop", "tool: Bash\nmatch: drop table\nmode: block")

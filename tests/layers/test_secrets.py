@@ -61,6 +61,8 @@ PRINT_OR_SEND = [
     'grep -r STRIPE_KEY "$DIR"',
     "./setup && grep MODEL_NAME .env",
     "cp .env .env.staging && cat .env.staging",
+    "cp .env .env.example",
+    "cp .env docs/",
     "ssh web1 grep MODEL_NAME /srv/.env",
     "wsl -d Ubuntu cat .env",
     "scp web1:app/.env.production /tmp",
@@ -86,6 +88,7 @@ PRINT_OR_SEND = [
 ]
 HARMLESS = [
     "grep MODEL_NAME .env",
+    "cp .env .env.bak",
     "grep -E '^(PORT|DEBUG)=' .env",
     "grep -w KEY .env",
     "cat .env | grep PORT",

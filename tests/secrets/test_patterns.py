@@ -54,6 +54,7 @@ def test_a_token_is_masked_wherever_it_stands(prefix, place):
         "curl -su app:{} example.com",
         "serve --api-key {} --port 1",
         "machine example.com login app password {}",
+        "define('DB_PASSWORD', '{}');",
     ],
 )
 def test_a_value_is_masked_by_what_stands_before_it(template):
@@ -110,6 +111,8 @@ def test_no_line_of_a_private_key_is_left(shown):
         "MAX_TOKENS=100000\nTOKEN_URL=https://a.example.com/t\nSSH_AUTH_SOCK=/tmp/ssh-a1B2c3/agent.1\nPWD=/home/a1",
         "--- PASS: TestSha256Sum1 (0.00s)\nhf_hub_download_from_cache npm_config_user_agent sk-learn-is-a-library",
         "git@github.com:a/b.git https://example.com:8443/@scope/name ssh://git@example.com:22/a",
+        'User(password="testpass123")',
+        "PASSWORD_HASHER=argon2id",
     ],
 )
 def test_hashes_placeholders_and_source_code_are_left_alone(text):

@@ -13,9 +13,11 @@ from jit_context.shell.wildcards import fits
 
 _DESTROY_NOTHING = ("add", "commit", "merge", "mv", "pull", "revert", "cherry-pick", "stash", "stash push", "stash pop")
 # These leave no uncommitted change or untracked file that was not there before, and so add nothing to be lost.
-_ADD_NO_CHANGES = ("branch", "checkout", "clean", "pull", "remote", "switch", "tag", "stash drop")
+_ADD_NO_CHANGES = {"branch", "checkout", "clean", "pull", "remote", "switch", "tag"}
+_ADD_NO_CHANGES |= {"stash", "stash push", "stash drop"}
 # These leave every commit on the branches that have it.
-_KEEP_COMMITS = ("add", "checkout", "clean", "fetch", "pull", "push", "restore", "stash", "stash push", "switch")
+_KEEP_COMMITS = {"add", "checkout", "clean", "fetch", "merge", "pull", "push", "restore", "switch"}
+_KEEP_COMMITS |= {"stash", "stash push", "worktree remove", "worktree prune"}
 _MOVE_BRANCHES = frozenset(["-B", "--force-create", "--move", "--rebase", "--delete", "--mirror"])
 _OTHER_REPOSITORY = ("--git-dir", "--work-tree", "--namespace")
 
@@ -66,11 +68,7 @@ class GitCommand:
     def _checkout(self, only_path: str) -> Iterator[str]:
         reset_branches = [name for flag in ("-B", "--force-create") for name in self._values.get(flag, [])]
         if reset_branches and not only_path:
-            start = self._commit(self._run.operands[0] if self._run.operands else "HEAD")
-            reference = f"refs/heads/{reset_branches[-1]}"
-            if tip := self._commit(reference):
-                yield from self._left_behind(tip, [reference], start)
-                self._check_commits_stay(may_switch=bool(self._run.operands))
+            yield from self._moved(reset_branches[-1], self._run.operands[:1])
         elif not _MOVE_BRANCHES.isdisjoint(self._flags) and not only_path:
             raise Unknown
         words = checked_out(self._run) if self._run.subcommand == "checkout" else []
@@ -144,7 +142,16 @@ class GitCommand:
         if "--delete" in self._flags:
             yield from self._deleted(_deleted_references(self._run))
         elif "--force" in self._flags:
-            raise Unknown
+            if not (self._run.operands and self._flags.isdisjoint(["--move", "--copy"])):
+                raise Unknown
+            yield from self._moved(self._run.operands[0], self._run.operands[1:])
+
+    def _moved(self, branch: str, start: list[str]) -> Iterator[str]:
+        """The branch is set to another commit: the one in `start`, or else HEAD."""
+        reference = f"refs/heads/{branch}"
+        if tip := self._commit(reference):
+            yield from self._left_behind(tip, [reference], self._commit(start[0] if start else "HEAD"))
+            self._check_commits_stay(may_switch=bool(start))
 
     def _update_ref(self) -> Iterator[str]:
         names = _deleted_references(self._run)
@@ -252,8 +259,9 @@ def _keeps_commits(run: Run, may_switch: bool) -> bool:
         return is_predictable(run) or run.roles.is_checker
     name, flags = run.subcommand, run.roles.flags
     if name in ("branch", "tag", "update-ref"):
-        return bool(_deleted_references(run)) or not run.operands
-    moves_head = name in ("pull", "switch") or (name == "checkout" and not checked_out(run))
+        only_adds = name != "update-ref" and flags.isdisjoint(["--force", "-f", "--move"])
+        return only_adds or bool(_deleted_references(run)) or not run.operands
+    moves_head = name in ("merge", "pull", "switch") or (name == "checkout" and not checked_out(run))
     is_forced = "--force" in flags and name in ("push", "fetch")
     if is_forced or not _MOVE_BRANCHES.isdisjoint(flags) or (moves_head and not may_switch):
         return False

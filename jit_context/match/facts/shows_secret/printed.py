@@ -3,7 +3,7 @@
 import os
 
 from jit_context import system
-from jit_context.checkout import top_of
+from jit_context.checkout import project_of, top_of
 from jit_context.match.facts.inquiry import Inquiry, Unknown, folder_before_pattern, is_predictable
 from jit_context.match.facts.shows_secret.reading import (
     ignored_by_git,
@@ -13,7 +13,7 @@ from jit_context.match.facts.shows_secret.reading import (
 )
 from jit_context.model import tools
 from jit_context.model.call import READS, WRITES, FileUse
-from jit_context.secrets.files import kind_of
+from jit_context.secrets.files import VARIABLES, kind_of
 from jit_context.secrets.search import find_secrets
 from jit_context.secrets.values import names_secret
 from jit_context.shell.expand import resolve
@@ -106,12 +106,24 @@ class Command:
             return self._shown_of_pattern(path)
         if system.is_folder(path):
             return self._shown_of_folder(path)
+        if self._stays_guarded(path):
+            return {}
         text = self._text_of(path)
         if run.tool == "jq":
             text = _picked_by_jq(run, text)
         if "revision" in run.roles.of and top_of(path):
             text += inquiry.git(top_of(path), "log", "--all", "--patch", "--format=", "--max-count=50", "--", path)
         return {path: labels_shown(path, text, self._searches)}
+
+    def _stays_guarded(self, path: str) -> bool:
+        """`cp` makes another `.env` file beside this one, or in the same place in another worktree."""
+        run = self._run
+        operands = [resolve(run.words[at], run.cwd) for at in run.roles.having("copy")]
+        if run.tool != "cp" or len(operands) != 2 or operands[0] != path or "into" in run.roles.of:
+            return False
+        copy = f"{operands[1]}/{path.rpartition('/')[2]}" if system.is_folder(operands[1]) else operands[1]
+        is_guarded = f"{copy.rpartition('/')[2]}.".startswith(".env.") and kind_of(copy) == VARIABLES
+        return is_guarded and project_of(system.parent(copy)) == project_of(system.parent(path))
 
     def _text_of(self, path: str) -> str:
         """Give the file's text, with what the line writes into it first."""
