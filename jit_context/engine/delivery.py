@@ -1,6 +1,5 @@
 """Fit notices and entries into the context that a host takes with one event. The most specific go first."""
 
-from jit_context.engine.excerpt import excerpt
 from jit_context.engine.wording import clip, heading, size_of
 from jit_context.match.touch import deciding_pattern
 from jit_context.model import held
@@ -53,6 +52,8 @@ def fill_context(verdict: Verdict, hits: list[Hit], event: Event, session: Sessi
             excerpt_bytes = _room_for_excerpt(room - _room_for_list(others) - _SUGGESTION_BYTES, later)
             if excerpt_bytes >= _LEAST_EXCERPT_BYTES:
                 given = session.sections_given(hit.entry) if hit.is_once else []
+                from jit_context.engine.excerpt import excerpt  # which only a long entry needs
+
                 texts[hit], hit.sections = excerpt(hit, event, given, excerpt_bytes - len(_GAP))
                 sizes[hit] = size_of(texts[hit] + _GAP)
                 list_bytes = 0  # which has been allowed for

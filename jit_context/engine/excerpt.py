@@ -116,8 +116,8 @@ def excerpt(hit: Hit, event: Event, given: list[int], most_bytes: int) -> tuple[
 
 
 def has_new_section(hit: Hit, event: Event, given: list[int]) -> bool:
-    """The agent lacks the part of the entry that fits this event best. `given` is empty if it has no part at all."""
-    return not given or any(part.first_line not in given for part in _fitting(_parts_of(hit), hit, event)[:1])
+    """The agent lacks the part of the entry that fits this event best."""
+    return any(part.first_line not in given for part in _fitting(_parts_of(hit), hit, event)[:1])
 
 
 def _parts_of(hit: Hit) -> list[Part]:

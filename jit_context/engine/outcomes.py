@@ -2,7 +2,6 @@
 
 from jit_context.engine import backlog, wording
 from jit_context.engine.delivery import add_suggestions, fill_context, most_specific_first
-from jit_context.engine.excerpt import has_new_section
 from jit_context.model import held
 from jit_context.model.entry import BLOCK, precedence
 from jit_context.model.event import REPLY, Event
@@ -47,10 +46,20 @@ def _hold_needless(ranked: list[Hit], verdict: Verdict, event: Event, session: S
             continue
         if hit.body() is None:
             hit.hold(held.FILE_IS_GONE)  # since an index that is still being rebuilt was made
-        elif hit.is_once and not hit.pauses and not has_new_section(hit, event, session.sections_given(hit.entry)):
+        elif hit.is_once and not hit.pauses and not _has_news(hit, event, session):
             hit.hold(held.ALREADY_DELIVERED)
     _keep_one_of_each_group([hit for hit in ranked if not (hit.held or hit.only_suggested)])
     backlog.cut_off([hit for hit in ranked if not hit.held], verdict.notices, session)
+
+
+def _has_news(hit: Hit, event: Event, session: Session) -> bool:
+    """The agent has no part of the entry yet, or lacks the one that this event needs."""
+    given = session.sections_given(hit.entry)
+    if not given:
+        return True
+    from jit_context.engine.excerpt import has_new_section  # which only a long entry needs
+
+    return has_new_section(hit, event, given)
 
 
 def _keep_one_of_each_group(ranked: list[Hit]) -> None:

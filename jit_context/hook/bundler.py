@@ -40,4 +40,10 @@ def _compile(source: str) -> CodeType:
         syntax = _WithoutTypes().visit(ast.parse(file.read(), source))
     flags = __future__.annotations.compiler_flag
     code: CodeType = compile(syntax, source, "exec", flags, optimize=2)  # which drops docstrings
-    return code
+    return _with_short_names(code)
+
+
+def _with_short_names(code: CodeType) -> CodeType:
+    """A function's qualified name is one more string to load, and only a debugger shows it."""
+    constants = tuple(_with_short_names(one) if isinstance(one, CodeType) else one for one in code.co_consts)
+    return code.replace(co_qualname=code.co_name, co_consts=constants)

@@ -1,7 +1,6 @@
 """A judge settles the hits that are in doubt. This one has only the words to go by, and the others build on it."""
 
 from jit_context import system
-from jit_context.index.ranking import best_fits
 from jit_context.index.tree import Tree
 from jit_context.model import held
 from jit_context.model.event import Event
@@ -26,6 +25,8 @@ class Judge:
 
     def rank(self, tree: Tree, text: str, most: int, least_fit: float) -> dict[str, float]:
         """The fits of the vocabulary entries that suit a prompt best, by id, with the best first."""
+        from jit_context.index.ranking import best_fits  # which no tool call needs
+
         return best_fits(tree.table("vocabulary"), text, most, least_fit)
 
     def confirm(self, hits: list[Hit], event: Event, session: Session, verdict: Verdict) -> None:

@@ -5,8 +5,6 @@ from jit_context.index.table import unescape
 from jit_context.match import within
 from jit_context.match.conditions import Trigger, try_entry
 from jit_context.match.context import Context
-from jit_context.match.fitting import for_edited_paths
-from jit_context.match.keywords import match_keywords
 from jit_context.match.mentioned import paths_named_in
 from jit_context.match.subject import Subject, of_command
 from jit_context.match.touch import Touch, deciding_pattern, touch_at
@@ -46,6 +44,8 @@ def on_paths(context: Context, touches: list[Touch]) -> list[Hit]:
     """For the paths that a call names, or that a prompt mentions."""
     hits = _by_globs(context, "paths", touches)
     if context.tree.table("paths").meta.get("vocabulary"):
+        from jit_context.match.keywords import match_keywords  # which few trees need on a call
+
         hits += _by_globs(context, "vocabulary", touches)
         for touch in touches:
             by_keyword = match_keywords(context, touch.shown)
@@ -136,6 +136,8 @@ def _on_edits(context: Context, touches: list[Touch]) -> list[Hit]:
     if not new:
         return []
     paths = "\n".join(touch.for_jev()["path"] for touch in new)
+    from jit_context.match.fitting import for_edited_paths  # which only Jev needs on a call
+
     hits = for_edited_paths(context, paths)
     about = {"edited_path": paths}
     for hit in hits:

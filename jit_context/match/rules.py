@@ -6,7 +6,6 @@ from jit_context.index.table import holds_needs, unescape
 from jit_context.match.conditions import try_entry
 from jit_context.match.context import Context
 from jit_context.match.fields import Fields, for_jev
-from jit_context.match.routine import is_routine
 from jit_context.match.subject import Subject, of_command
 from jit_context.model import held, tools
 from jit_context.model.call import NAMES, READS, WRITES
@@ -97,10 +96,13 @@ def _try_rule(entry: Entry, context: Context, fields: Fields) -> Hit | None:
     if entry.until:
         commands = " or ".join(f"`{pattern['text']}`" for pattern in entry.until)
         hit.detail += f"\nUntil: {commands} has succeeded, run alone or followed by &&"
-    if entry.confirm and entry.skip_routine and is_routine(context):
-        hit.hold(held.ROUTINE)
-    elif entry.confirm:
-        hit.about = for_jev(entry, context, subjects)
+    if entry.confirm:
+        from jit_context.match.routine import is_routine  # which only a question for Jev needs
+
+        if entry.skip_routine and is_routine(context):
+            hit.hold(held.ROUTINE)
+        else:
+            hit.about = for_jev(entry, context, subjects)
     return hit
 
 

@@ -2,7 +2,7 @@
 
 from jit_context.index import pattern
 from jit_context.index.table import unescape
-from jit_context.match import before, gates, knowledge, prompts
+from jit_context.match import before, gates, knowledge
 from jit_context.match.context import Context
 from jit_context.match.rules import match_rules
 from jit_context.match.subject import Subject
@@ -33,15 +33,21 @@ def _rules(context: Context) -> list[Hit]:
 def _knowledge(context: Context) -> list[Hit]:
     kind, parts = context.event.kind, context.event.parts
     hits = knowledge.always(context) if _brings_always(context) else []
-    if "prompt" in parts and kind == PROMPT:
-        hits += before.foreseen(context) + prompts.by_words(context)
-    if "path" in parts and kind == PROMPT:
-        hits += prompts.by_paths(context)
+    if kind == PROMPT:
+        hits += _on_prompt(context)
     if "path" in parts and kind == TOOL:
         hits += before.foreseen(context) + knowledge.on_call(context)
     if "path" in parts and kind in (START, PROMPT, TOOL):
         hits += knowledge.in_working_folder(context)
     return hits
+
+
+def _on_prompt(context: Context) -> list[Hit]:
+    from jit_context.match import prompts  # with keywords and the ranking, which no tool call needs
+
+    parts = context.event.parts
+    hits = before.foreseen(context) + prompts.by_words(context) if "prompt" in parts else []
+    return hits + prompts.by_paths(context) if "path" in parts else hits
 
 
 def _brings_always(context: Context) -> bool:
