@@ -29,6 +29,8 @@ _LEAST_BYTES_TO_MAP = 200_000  # a smaller index is read sooner than it is mappe
 _SEARCHES_BEFORE_HOLDING = 10
 _SCANS_FOR_A_LOOK_UP = 30  # so many pieces are sought in a short text while one character's pieces are looked up
 _MOST_BYTES_TO_HOLD = 1_000_000
+_MOST_BYTES_FOR_AN_EVENT = 8_000_000  # a prompt reads all over an index, so a larger one is released as it goes
+_LOOK_UPS_BETWEEN_RELEASES = 3
 _MOST_ROWS_HELD = 3000
 _MOST_RECORDS_HELD = 100
 _ESCAPES = (("\\", "\\\\"), ("\t", "\\t"), ("\n", "\\n"), ("\r", "\\r"))
@@ -69,6 +71,7 @@ class Table:
         self._rows = self._sieve + self._slots + 1
         self._kinds: dict[str, list[int]] = self.meta.get("rows", {})  # how many rows, from where, and to where
         self._searches = 0
+        self._look_ups = 0
         self._held: dict[str, dict[str, list[list[str]]]] = {}  # by kind, and then by piece
         self._records: dict[tuple[str, str], dict[str, Any]] = {}
 
@@ -85,6 +88,11 @@ class Table:
         """What has been read of a mapped file counts as this process's memory, until it is released."""
         if isinstance(self._data, mmap.mmap) and len(self._data) > _MOST_BYTES_TO_HOLD:
             self._data.madvise(mmap.MADV_DONTNEED)
+
+    def _note_look_up(self) -> None:
+        self._look_ups += 1
+        if self._look_ups % _LOOK_UPS_BETWEEN_RELEASES == 0 and len(self._data) > _MOST_BYTES_FOR_AN_EVENT:
+            self.release_pages()
 
     def count(self, kind: str) -> int:
         return self._kinds[kind][0] if kind in self._kinds else 0
@@ -103,6 +111,7 @@ class Table:
         """The remaining cells of every row of this kind, or of this kind and key. Cells are left escaped."""
         if not self.count(kind):
             return []
+        self._note_look_up()
         prefix = (f"{kind}\t" if key is None else f"{kind}\t{escape(key)}\t").encode(errors="replace")
         data, size = self._data, len(prefix)
         start, end = self._rows + self._kinds[kind][1], self._rows + self._kinds[kind][2]
@@ -119,6 +128,7 @@ class Table:
         """The remaining cells of the one row of this kind and key, or none. Faster than `rows`."""
         if kind not in self._kinds:
             return []
+        self._note_look_up()
         prefix = f"\n{kind}\t{escape(key)}\t".encode(errors="replace")
         data, size = self._data, len(prefix)
         low, high = self._rows + self._kinds[kind][1] - 1, self._rows + self._kinds[kind][2] - 1  # both at a line's end
