@@ -197,7 +197,13 @@ def _file_for(dimension: str, folder: str, name: str) -> str:
     short = textwrap.shorten(unicodedata.normalize("NFC", name), _LONGEST_NAME, placeholder="") or name
     if short != name:
         short = _LOOSE_END.sub("", short)
-    return "/".join(filter(None, [dimension, LAYER, re.sub(r"(?<![^/])[.]", "_", folder), f"{file_stem(short)}.md"]))
+    file = "/".join(filter(None, [dimension, LAYER, re.sub(r"(?<![^/])[.]", "_", folder), f"{file_stem(short)}.md"]))
+    try:
+        os.fsencode(file)
+    except UnicodeEncodeError as error:
+        advice = "Use a UTF-8 locale, or set PYTHONUTF8=1."
+        raise JitError(f"A heading makes a file name that this locale cannot spell. {advice}") from error
+    return file
 
 
 def _with_free_name(adoption: Adoption, entry: Adopted) -> Adopted:
@@ -281,10 +287,6 @@ def obstacle(adoption: Adoption) -> str:
     """Return why the changes must not be made as things stand, or ""."""
     tree, repository = adoption.survey.tree, adoption.survey.repository
     paths = [project_path(one.entry.file) for one in adoption.placed]
-    try:
-        os.fsencode("".join(paths))
-    except UnicodeEncodeError:
-        return "A heading makes a file name that this locale cannot spell. Use a UTF-8 locale, or set PYTHONUTF8=1."
     corrected = [project_path(one.entry.file) for one in adoption.placed if one.dropped]
     unsaved = [path for path in corrected if not repository.tracks(path)]
     if changing := [*adoption.remains, *corrected]:
