@@ -86,7 +86,8 @@ class Helper:
     def run(self) -> None:
         gc.freeze()
         self._folder.announce_start()
-        while not _has_stray_thread():
+        # To end at once would take away a reply that its shell has yet to read.
+        while not (_has_stray_thread() and all(slot.caller is None for slot in self._slots)):
             waited_on: list[Slot | int] = [*self._slots, self._bell]
             ready = select.select(waited_on, [], [], _MOST_SECONDS_BETWEEN_RINGS)[0]
             if ready and isinstance(slot := ready[0], Slot):
