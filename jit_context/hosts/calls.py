@@ -42,7 +42,9 @@ _INPUT_WORDS = {"source", "src", "from", "input", "attachment", "attachments", "
 _OUTPUT_WORDS = {"output", "out", "destination", "dest", "save", "new"}
 _WRITING_VERBS = {"write", "edit", "create", "update", "append", "replace", "insert", "patch", "save", "modify", "put"}
 _WRITING_VERBS |= {"delete", "remove", "move", "rename", "rm", "mkdir", "touch", "download", "export", "screenshot"}
-_MOVING_VERBS = {"move", "rename", "delete", "remove", "rm"}  # these change their source too
+# A tool with one of these may change a file in place, even one that it calls its source.
+_CHANGING_VERBS = {"move", "rename", "delete", "remove", "rm"}
+_CHANGING_VERBS |= {"write", "edit", "update", "append", "replace", "insert", "patch", "modify"}
 _READING_VERBS = {"read", "view", "cat", "search", "grep"}
 _LISTING_VERBS = {"list", "ls", "tree", "find", "glob", "info", "stat", "exists"}
 _RUNNING_VERBS = {"run", "exec", "execute", "start", "send"}
@@ -205,7 +207,7 @@ def _action(words: set[str], path: _Field, fields: list[_Field]) -> str:
     """What a tool with these words in its name does to a path. In doubt, it reads it."""
     if words & _FORUM_NOUNS and not words & _FILE_NOUNS:
         return NAMES
-    if words.isdisjoint(_MOVING_VERBS) and _is_input(words, path, fields):
+    if words.isdisjoint(_CHANGING_VERBS) and _is_input(words, path, fields):
         return READS
     if "copy" in words:
         return WRITES
@@ -223,7 +225,7 @@ def _is_input(words: set[str], path: _Field, fields: list[_Field]) -> bool:
     if not _INPUT_WORDS.isdisjoint(path.words):
         return True
     if "local" in path.words:
-        return words.isdisjoint(("download", "export", "save", "write"))
+        return words.isdisjoint(("download", "export", "save"))
     has_destination = any(_is_destination(field) for field in fields)
     return "copy" in words and has_destination and not _is_destination(path)
 

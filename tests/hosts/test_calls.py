@@ -46,6 +46,8 @@ UNKNOWN_TOOLS = [
     ("copy_file", {"path": "gen/api.py", "destination": "a.txt"}, ""),
     ("copy_file", {"source": "both.py", "to": "gen/a.py"}, "gen"),
     ("move_file", {"source": "gen/api.py", "destination": "a.py"}, "gen"),
+    ("edit_code", {"source_file": "gen/api.py", "new_text": "y"}, "gen"),
+    ("update_template", {"template_path": "gen/api.py"}, "gen"),
     ("edit_cell", {"target_notebook": "gen/a.ipynb"}, "gen"),
     ("explain_command", {"command": FORCE}, ""),
 ]
