@@ -47,6 +47,12 @@ class Copy:
     digest: str  # of the text that was written
 
     @property
+    def name(self) -> str:
+        """Its file without the layer, as in `tools/a.md`."""
+        dimension, _, rest = self.file.split("/", 2)
+        return f"{dimension}/{rest}"
+
+    @property
     def is_as_written(self) -> bool:
         return system.digest(self.text) == self.digest
 

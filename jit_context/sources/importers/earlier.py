@@ -19,7 +19,7 @@ _KEYS_OF_RULES = ("tool", "match", "until")
 def entries_of(batch: Batch) -> dict[str, str]:
     """Return the texts of the entries that no one has edited since, by `dimension/name.md`."""
     copies = owned.copies_of(batch.tree, batch.owner, batch.layer)
-    return {copy.file.replace(f"/{batch.layer}/", "/", 1): copy.text for copy in copies if copy.is_as_written}
+    return {copy.name: copy.text for copy in copies if copy.is_as_written}
 
 
 def is_lost(entry: str, original: str) -> bool:

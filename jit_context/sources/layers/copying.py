@@ -95,11 +95,10 @@ def _keep_last_copies(tree: Tree, layer: Layer, staying: dict[str, str]) -> list
     if layer.kind != FOLDER:
         return []
     source = Path(tree.root, layer.source, layer.subfolder)
-    copies = {copy.file.replace(f"/{layer.folder}/", "/", 1): copy for copy in layer.copies_in(tree)}
     kept = [
-        owned.set_aside(tree, layer.folder, name, copy.text)
-        for name, copy in copies.items()
-        if copy.is_as_written and name not in staying and not (source / name).exists()
+        owned.set_aside(tree, layer.folder, copy.name, copy.text)
+        for copy in layer.copies_in(tree)
+        if copy.is_as_written and copy.name not in staying and not (source / copy.name).exists()
     ]
     return [f"  Entries that {layer.source} no longer has are kept in {system.parent(kept[0])}/."] if kept else []
 
